@@ -1,0 +1,3 @@
+from engine.game import Mode
+
+MODES: tuple[Mode, ...] = ()

@@ -1,0 +1,24 @@
+"""Mode name → game. Scene games need their assets, so start-up loads and registers them."""
+
+from engine.arena.modes import MODES as ARENAS
+from engine.game import Mode
+from engine.race.modes import RACE
+from engine.refusals import Refusal
+
+_modes = {each.name: each for each in (RACE, *ARENAS)}
+
+
+def register(mode: Mode) -> None:
+    """Add a mode, or replace one: lobbies that play the old one then start over on the new."""
+    _modes[mode.name] = mode
+
+
+def modes() -> list[Mode]:
+    return list(_modes.values())
+
+
+def mode(name: str) -> Mode:
+    try:
+        return _modes[name.strip().lower()]
+    except KeyError:
+        raise Refusal("BAD_MESSAGE", f"The mode must be one of: {', '.join(_modes)}.") from None

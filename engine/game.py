@@ -1,0 +1,174 @@
+"""The one interface between a lobby and a game.
+
+A `Game` is one match. Its lobby makes it while players wait, so that they can move about, calls
+`start` once, and replaces it for the next match. Nothing here waits, reads a clock or draws
+unseeded randomness: the same calls in the same order give the same match.
+
+A *viewer* is anyone who gets frames. A player views under their player id, and a spectator under
+an id that no player has. Ids are never reused in a lobby, and fit 32 bits.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import msgspec
+
+from engine.settings import Settings, Value
+
+Event = dict[str, Any]  # a JSON object with a `type`, sent as a text frame
+Frame = tuple[bytes, Sequence[int] | None]  # a payload and its viewers; None is all of them
+
+MAX_STEERING_BYTES = 64
+
+
+class Score(msgspec.Struct, kw_only=True):
+    """How one player did in one match, or in one life."""
+
+    player: int
+    score: int
+    place: int  # from 1; equals may share one. For a life, the best rank that it reached.
+    won: bool = False  # counts only if the match is played out
+    life: int = 0  # with the player, unique in the match
+    orbs: int = 0
+    kills: int = 0
+    deaths: int = 0
+    seconds: float = 0.0
+
+
+class Player(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def bot(self) -> bool: ...
+
+
+class Table(Protocol):
+    """What a game may ask of its lobby."""
+
+    @property
+    def seed(self) -> int:
+        """A secret 63-bit number, different for each match."""
+
+    @property
+    def public(self) -> bool: ...
+
+    def player(self, player: int) -> Player: ...
+
+    def add_bot(self) -> int:
+        """Put a named bot on the roster and return its id. `Game.join` is not called for it."""
+
+    def remove_bot(self, player: int) -> None: ...
+
+    def emit(self, event: Event, to: Collection[int] | None = None) -> None:
+        """Send an event just ahead of the next frame, to some viewers or to all."""
+
+    def record(self, score: Score) -> None:
+        """Store the result of a life that has ended, for a player who is still on the roster."""
+
+    def refresh(self, viewers: Collection[int] | None = None) -> None:
+        """Have the next frame be a keyframe, for some viewers or for all."""
+
+
+class Game(ABC):
+    step_rate: int  # steps a second
+    snapshot_rate: int  # calls of `frames` a second, at most `step_rate` and at most 60
+    min_players = 1
+    over = False  # a game sets this once it is played out; the lobby then reads `scores`
+
+    @abstractmethod
+    def rules(self) -> dict[str, Any]:
+        """The sizes and speeds that a client needs, as JSON. They hold for the whole match."""
+
+    @abstractmethod
+    def start(self) -> None: ...
+
+    @abstractmethod
+    def join(self, player: int) -> None:
+        """Take a person, before or during the match. A spectator who sits keeps their id."""
+
+    @abstractmethod
+    def leave(self, player: int) -> None:
+        """Lose a person for good. They are on the roster until this returns."""
+
+    @abstractmethod
+    def set_away(self, player: int, away: bool) -> None:
+        """Stop a player whose socket dropped or was replaced. Frames may skip them while away."""
+
+    @abstractmethod
+    def steer(self, player: int, data: bytes) -> None:
+        """Take what a player is holding now. It is untrusted, and may repeat or be superseded."""
+
+    def act(self, player: int, action: Mapping[str, Any]) -> None:  # noqa: B027
+        """Take one untrusted JSON action, such as a click. May raise `Refusal`."""
+
+    def watch(self, viewer: int, target: int | None) -> None:  # noqa: B027
+        """Add a spectator, or change whom they follow. None, or someone gone, is the leader."""
+
+    def unwatch(self, viewer: int) -> None: ...  # noqa: B027
+
+    @abstractmethod
+    def step(self) -> None:
+        """Advance by one step. Called while players wait and play, and not after the match."""
+
+    @abstractmethod
+    def frames(self) -> Sequence[Frame]:
+        """What changed since the last call. A viewer is in at most one frame, and may be in none."""
+
+    @abstractmethod
+    def keyframe(self, viewer: int) -> bytes:
+        """The viewer's whole picture, sent in place of their part of the latest `frames`.
+
+        It is asked for straight after `frames`. The viewer's next frame builds on it, and nobody
+        else's frames change.
+        """
+
+    def recap(self, viewer: int) -> Sequence[Event]:
+        """Events that go with a keyframe, to rebuild lasting facts that it does not hold."""
+        return ()
+
+    @abstractmethod
+    def scores(self) -> list[Score]:
+        """The results, best first, if the match ended now. Leaves out what was `record`ed."""
+
+    @abstractmethod
+    def checkpoint(self) -> bytes:
+        """Versioned plain data from which `Mode.create` goes on exactly. Never pickle.
+
+        It need not hold spectators or what viewers have seen: after a restore the lobby calls
+        `watch` again, and every viewer gets a keyframe.
+        """
+
+
+class View(Protocol):
+    """A client's picture of the world: the Python twin of the browser's decoder."""
+
+    def apply(self, payload: bytes, keyframe: bool) -> None: ...
+
+    def hear(self, event: Event) -> None:
+        """Take any text frame from the server; most are of no interest."""
+
+    def steering(self, x: float, y: float) -> bytes:
+        """The input that heads in a direction, whose length is at most 1."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mode:
+    """A game as the catalog lists it. Making one imports nothing heavy."""
+
+    name: str
+    title: str
+    blurb: str
+    renderer: str  # the browser loads static/games/<renderer>/index.js
+    settings: type[Settings]
+    # Makes a match: a new one, or the one in a checkpoint. Raises if that cannot be restored.
+    create: Callable[[Table, Any, bytes | None], Game]
+    view: Callable[[Mapping[str, Any]], View]  # from the match's rules
+    # Each life is a result. In public such a game starts at once, never ends and has no replay.
+    per_life: bool = False
+    # Loads and compiles what `create` needs, before a worker takes lobbies.
+    warm: Callable[[], None] = lambda: None
+    # Presets to ship beside the default one, by title.
+    presets: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)

@@ -1,0 +1,102 @@
+"""The race's payloads, in both directions. docs/protocol.md has the layout."""
+
+import struct
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from engine.game import Event
+from engine.race.settings import UNITS
+from engine.race.world import Orb, Racer
+from engine.steering import encode_direction
+
+MOVES, RACERS = 0, 1  # a delta's first byte
+_U16 = struct.Struct("<H")
+_RACER = struct.Struct("<IHHHH")
+_ORB = struct.Struct("<HHH")
+_MOVE = struct.Struct("bb")
+
+
+def _listed(rows: list[bytes]) -> bytes:
+    return _U16.pack(len(rows)) + b"".join(rows)
+
+
+def _racers(racers: Iterable[Racer]) -> bytes:
+    return _listed([_RACER.pack(r.id, r.x, r.y, r.score, r.scored_at) for r in racers])
+
+
+def encode_keyframe(steps_left: int, racers: Iterable[Racer], orbs: Iterable[Orb]) -> bytes:
+    dealt = _listed([_ORB.pack(orb.id, orb.x, orb.y) for orb in orbs])
+    return _U16.pack(steps_left) + _racers(racers) + dealt
+
+
+class DeltaEncoder:
+    """Remembers where viewers last saw each racer."""
+
+    def __init__(self) -> None:
+        self._seen: dict[int, tuple[int, int]] = {}
+
+    def encode(self, racers: Collection[Racer]) -> bytes:
+        before, self._seen = self._seen, {racer.id: (racer.x, racer.y) for racer in racers}
+        moved, moves = 0, []
+        if list(before) == list(self._seen):
+            for index, (racer, (x, y)) in enumerate(zip(racers, before.values(), strict=True)):
+                dx, dy = racer.x - x, racer.y - y
+                if not (-128 <= dx <= 127 and -128 <= dy <= 127):  # several steps after a stall
+                    break
+                if dx or dy:
+                    moved |= 1 << index
+                    moves.append(_MOVE.pack(dx, dy))
+            else:
+                mask = moved.to_bytes((len(racers) + 7) // 8, "little")
+                return bytes([MOVES]) + mask + b"".join(moves)
+        return bytes([RACERS]) + _racers(racers)
+
+
+@dataclass
+class SeenRacer:
+    x: float
+    y: float
+    score: int
+
+
+class RaceView:
+    """A race as a client sees it, in pixels."""
+
+    def __init__(self) -> None:
+        self.players: dict[int, SeenRacer] = {}
+        self.orbs: dict[int, tuple[float, float]] = {}
+
+    def apply(self, payload: bytes, keyframe: bool) -> None:
+        if keyframe:
+            end = self._read_racers(payload, _U16.size)
+            rows = _ORB.iter_unpack(payload[end + _U16.size :])
+            self.orbs = {orb: (x / UNITS, y / UNITS) for orb, x, y in rows}
+        elif payload[0] == RACERS:
+            self._read_racers(payload, 1)
+        else:
+            end = 1 + (len(self.players) + 7) // 8
+            moved = int.from_bytes(payload[1:end], "little")
+            moves = _MOVE.iter_unpack(payload[end:])
+            for index, racer in enumerate(self.players.values()):
+                if moved >> index & 1:
+                    dx, dy = next(moves)
+                    racer.x += dx / UNITS
+                    racer.y += dy / UNITS
+
+    def _read_racers(self, payload: bytes, at: int) -> int:
+        start = at + _U16.size
+        end: int = start + _U16.unpack_from(payload, at)[0] * _RACER.size
+        self.players = {
+            player: SeenRacer(x / UNITS, y / UNITS, score)
+            for player, x, y, score, _ in _RACER.iter_unpack(payload[start:end])
+        }
+        return end
+
+    def hear(self, event: Event) -> None:
+        if event["type"] == "orb" and self.orbs.pop(event["id"], None):
+            # Someone who joined in this very frame arrives with the frame, score and all.
+            if racer := self.players.get(event["by"]):
+                racer.score += 1
+
+    def steering(self, x: float, y: float) -> bytes:
+        return encode_direction(x, y)

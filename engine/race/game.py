@@ -1,0 +1,247 @@
+"""The rules of the orb race.
+
+Scores, leavers' included, plus the orbs that remain always equal the orbs that were dealt.
+"""
+
+import math
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+import msgspec
+
+from engine.game import Frame, Game, Score, Table
+from engine.names import name_key
+from engine.race.bots import BOT_THINKS_EVERY, BOT_WAITS, bot_heading
+from engine.race.frames import DeltaEncoder, encode_keyframe
+from engine.race.movement import move
+from engine.race.settings import (
+    ORB_MARGIN,
+    ORB_RADIUS,
+    PLAYER_RADIUS,
+    STEP_RATE,
+    UNITS,
+    Course,
+    RaceSettings,
+)
+from engine.race.world import STILL, Orb, Racer
+from engine.refusals import Refusal
+from engine.steering import decode_direction
+
+REACH = (PLAYER_RADIUS + ORB_RADIUS) * UNITS
+PUBLIC_BOTS = 3
+_CELL = 8 * REACH  # of the grid that finds touches; most racers then stand in an empty cell
+_DEALING_TRIES = 20  # for an orb's place that no racer already touches
+
+
+class _State(msgspec.Struct):
+    version: Literal[1] = 1
+    started: bool = False
+    over: bool = False
+    step: int = 0  # since the start
+    racers: dict[int, Racer] = {}
+    leavers: list[Racer] = []
+    orbs: list[Orb] = []
+
+
+class Race(Game):
+    step_rate = snapshot_rate = STEP_RATE
+
+    def __init__(self, table: Table, settings: RaceSettings, saved: bytes | None = None) -> None:
+        self._table = table
+        self._settings = settings
+        self.course = Course.of(settings)
+        self._state = msgspec.msgpack.decode(saved, type=_State) if saved else _State()
+        self.over = self._state.over
+        self.racers = self._state.racers
+        self.orbs = self._state.orbs
+        self._deltas = DeltaEncoder()
+        self._index_orbs()
+
+    def rules(self) -> dict[str, Any]:
+        return {
+            "width": self.course.width,
+            "height": self.course.height,
+            "playerRadius": PLAYER_RADIUS,
+            "orbRadius": ORB_RADIUS,
+            "reach": REACH // UNITS,
+            "speed": self.course.speed,
+            "orbCount": self.course.orb_count,
+            "timeLimit": self._settings.time_limit,
+        }
+
+    def join(self, player: int) -> None:
+        self._enter(player)
+        self._balance_bots()
+
+    def leave(self, player: int) -> None:
+        self._withdraw(player)
+        self._balance_bots()
+
+    def set_away(self, player: int, away: bool) -> None:
+        self.racers[player].heading = STILL
+
+    def steer(self, player: int, data: bytes) -> None:
+        self.racers[player].heading = decode_direction(data)
+
+    def start(self) -> None:
+        """Deal: racers evenly round a ring, in an order drawn by lot, and orbs anywhere else."""
+        chance = random.Random(self._table.seed)
+        width, height = self.course.width * UNITS, self.course.height * UNITS
+        racers = chance.sample(list(self.racers.values()), len(self.racers))
+        turn = chance.random()
+        for index, racer in enumerate(racers):
+            angle = math.tau * (turn + index / len(racers))
+            racer.x = round(width * (0.5 + 0.3 * math.cos(angle)))
+            racer.y = round(height * (0.5 + 0.3 * math.sin(angle)))
+        near = {cell for racer in racers for cell in _cells_touching(racer.x, racer.y)}
+        for number in range(self.course.orb_count):
+            for _ in range(_DEALING_TRIES):
+                orb = Orb(number, *self._anywhere(chance))
+                if _cell(orb.x, orb.y) not in near or all(_gap(r, orb) > REACH for r in racers):
+                    break
+            self.orbs.append(orb)
+        self._state.started = True
+        self._index_orbs()
+
+    def step(self) -> None:
+        state = self._state
+        state.step += state.started
+        touches = []
+        for racer in self.racers.values():
+            racer.steps += state.started
+            if (
+                racer.bot
+                and state.step > BOT_WAITS
+                and not (state.step + racer.id) % BOT_THINKS_EVERY
+            ):
+                racer.heading = bot_heading(racer, self.remaining.values())
+            if racer.heading != STILL:
+                racer.x, racer.y = move(racer.x, racer.y, racer.heading, self.course)
+            for orb in self._grid.get(_cell(racer.x, racer.y), ()):
+                if (gap := _gap(racer, orb)) <= REACH:
+                    touches.append((gap, self._lot(racer, orb), racer.id, orb.id))
+        for _, _, player, orb_id in sorted(touches):
+            try:
+                self.claim(player, orb_id)
+            except Refusal:  # someone nearer has it
+                continue
+        if state.started and not self._steps_left():
+            self._end()
+
+    def claim(self, player: int, orb_id: int) -> None:
+        """Give an orb to a racer who touches it. Nothing else changes a score."""
+        if not self._state.started or self.over:
+            raise Refusal("GAME_NOT_ACTIVE", "The race is not on.")
+        if (racer := self.racers.get(player)) is None:
+            raise Refusal("PLAYER_NOT_FOUND")
+        if not 0 <= orb_id < len(self.orbs):
+            raise Refusal("COLLECTIBLE_NOT_FOUND")
+        orb = self.orbs[orb_id]
+        if orb.taken_by is not None:
+            winner = next(each for each in self._everyone() if each.id == orb.taken_by)
+            raise Refusal("ALREADY_COLLECTED", f"{winner.name} got that orb first.")
+        if _gap(racer, orb) > REACH:
+            raise Refusal("TOO_FAR")
+        orb.taken_by, orb.taken_at = player, self._state.step
+        racer.score += 1
+        racer.scored_at = self._state.step
+        del self.remaining[orb_id]
+        for cell in _cells_touching(orb.x, orb.y):
+            self._grid[cell].remove(orb)
+        self._table.emit({"type": "orb", "id": orb_id, "by": player})
+        if not self.remaining:
+            self._end()
+
+    def frames(self) -> Sequence[Frame]:
+        return [(self._deltas.encode(self.racers.values()), None)]
+
+    def keyframe(self, viewer: int) -> bytes:
+        steps_left = self._steps_left() if self._state.started and not self.over else 0
+        return encode_keyframe(steps_left, self.racers.values(), self.remaining.values())
+
+    def scores(self) -> list[Score]:
+        ranking = sorted(self._everyone(), key=lambda r: (-r.score, r.scored_at, name_key(r.name)))
+        return [
+            Score(
+                player=racer.id,
+                score=racer.score,
+                orbs=racer.score,
+                place=place,
+                won=place == 1 and racer.score > 0,
+                seconds=racer.steps / STEP_RATE,
+            )
+            for place, racer in enumerate(ranking, 1)
+        ]
+
+    def checkpoint(self) -> bytes:
+        return msgspec.msgpack.encode(self._state)
+
+    def _everyone(self) -> list[Racer]:
+        return [*self.racers.values(), *self._state.leavers]
+
+    def _steps_left(self) -> int:
+        return self._settings.time_limit * STEP_RATE - self._state.step
+
+    def _end(self) -> None:
+        self.over = self._state.over = True
+
+    def _lot(self, racer: Racer, orb: Orb) -> float:
+        """Settles a dead heat without regard to seat order."""
+        return random.Random(f"{self._table.seed} {racer.id} {orb.id}").random()
+
+    def _anywhere(self, chance: random.Random) -> tuple[int, int]:
+        margin = ORB_MARGIN * UNITS
+        return (
+            chance.randint(margin, self.course.width * UNITS - margin),
+            chance.randint(margin, self.course.height * UNITS - margin),
+        )
+
+    def _enter(self, player: int) -> None:
+        who = self._table.player(player)
+        place = self._anywhere(random.Random(f"{self._table.seed} {player}"))
+        self.racers[player] = Racer(player, who.name, who.bot, *place)
+
+    def _withdraw(self, player: int) -> None:
+        racer = self.racers.pop(player)
+        if self._state.started and not self.over and (racer.score or not racer.bot):
+            self._state.leavers.append(racer)
+
+    def _balance_bots(self) -> None:
+        """Bots make up the field, and give way to people. None joins a race that is under way."""
+        bots = [racer for racer in self.racers.values() if racer.bot]
+        people = len(self.racers) - len(bots)
+        company = self._settings.bots
+        if company is None:
+            company = PUBLIC_BOTS if self._table.public else 0
+        field = min(company + 1, self._settings.max_players) if people else 0
+        wanted = max(field - people, 0)
+        for bot in sorted(bots, key=lambda bot: -bot.score)[wanted:]:
+            self._withdraw(bot.id)
+            self._table.remove_bot(bot.id)
+        if not self._state.started:
+            for _ in range(wanted - len(bots)):
+                self._enter(self._table.add_bot())
+
+    def _index_orbs(self) -> None:
+        self.remaining = {orb.id: orb for orb in self.orbs if orb.taken_by is None}
+        self._grid: dict[tuple[int, int], list[Orb]] = defaultdict(list)
+        for orb in self.remaining.values():
+            for cell in _cells_touching(orb.x, orb.y):
+                self._grid[cell].append(orb)
+
+
+def _gap(racer: Racer, orb: Orb) -> float:
+    return math.hypot(racer.x - orb.x, racer.y - orb.y)
+
+
+def _cell(x: int, y: int) -> tuple[int, int]:
+    return x // _CELL, y // _CELL
+
+
+def _cells_touching(x: int, y: int) -> Iterator[tuple[int, int]]:
+    """Every cell that holds a point within reach of this one."""
+    left, top = _cell(x - REACH, y - REACH)
+    right, bottom = _cell(x + REACH, y + REACH)
+    return ((i, j) for i in range(left, right + 1) for j in range(top, bottom + 1))

@@ -1,0 +1,14 @@
+from engine.game import Mode
+from engine.race.frames import RaceView
+from engine.race.game import Race
+from engine.race.settings import RaceSettings
+
+RACE = Mode(
+    name="race",
+    title="Orb race",
+    blurb="Grab more orbs than anyone else before they run out.",
+    renderer="race",
+    settings=RaceSettings,
+    create=Race,
+    view=lambda _rules: RaceView(),
+)

@@ -1,0 +1,25 @@
+"""Racers and orbs, as plain data. Positions are in quarter pixels."""
+
+import msgspec
+
+STILL = (0.0, 0.0)
+
+
+class Racer(msgspec.Struct, array_like=True):
+    id: int
+    name: str
+    bot: bool
+    x: int
+    y: int
+    heading: tuple[float, float] = STILL
+    score: int = 0
+    scored_at: int = 0  # the step of its latest orb
+    steps: int = 0  # spent in the match
+
+
+class Orb(msgspec.Struct, array_like=True):
+    id: int
+    x: int
+    y: int
+    taken_by: int | None = None
+    taken_at: int = 0  # a step

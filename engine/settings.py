@@ -1,0 +1,101 @@
+"""Typed game settings. A field's annotation is the one source of its bounds, form and help text."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from engine.refusals import Refusal
+
+Value = bool | int | float | str | None
+
+
+def about(
+    text: str, low: float | None = None, high: float | None = None, *, per_seat: float | None = None
+) -> Any:
+    """Describe a setting: `speed: Annotated[int, about("Pixels a second.", 50, 600)] = 260`.
+
+    Numbers need `low` and `high`. Give `per_seat` to a setting that costs the server CPU or memory:
+    a player, unlike an admin, may set it to that much for each seat of the largest private lobby.
+    """
+    return msgspec.Meta(description=text, extra={"low": low, "high": high, "per_seat": per_seat})
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str  # as Python spells it
+    key: str  # as JSON spells it
+    kind: type
+    default: Value  # None: the game works it out from the other settings
+    help: str
+    low: float | None
+    high: float | None
+    per_seat: float | None
+    choices: tuple[str, ...]
+
+
+class Settings(msgspec.Struct, kw_only=True, rename="camel", forbid_unknown_fields=True):
+    """What every game has. Numbers are clamped here, so no door leads to an unplayable world."""
+
+    max_players: Annotated[int, about("Seats for people.", 1, 100, per_seat=1)] = 10
+
+    def __post_init__(self) -> None:
+        for field in describe(type(self)):
+            value = getattr(self, field.name)
+            if value is not None and field.low is not None and field.high is not None:
+                if isinstance(value, float) and math.isnan(value):
+                    raise ValueError(f"`{field.key}` is not a number")
+                setattr(self, field.name, field.kind(min(max(value, field.low), field.high)))
+
+
+_KINDS = {
+    inspect.BoolType: bool,
+    inspect.FloatType: float,
+    inspect.IntType: int,
+    inspect.LiteralType: str,
+    inspect.StrType: str,
+}
+
+
+@cache
+def describe(settings: type[Settings]) -> tuple[Field, ...]:
+    """List the fields. Each is a bool, int, float, str or Literal of strings, or that or None."""
+    info = inspect.type_info(settings)
+    assert isinstance(info, inspect.StructType)
+    return tuple(_describe(settings, field) for field in info.fields)
+
+
+def _describe(settings: type[Settings], field: inspect.Field) -> Field:
+    if not isinstance(field.type, inspect.Metadata) or not field.type.extra:
+        raise TypeError(f"{settings.__name__}.{field.name} must be Annotated with about(...)")
+    inner, extra = field.type.type, field.type.extra
+    if isinstance(inner, inspect.UnionType):
+        inner = next(each for each in inner.types if not isinstance(each, inspect.NoneType))
+    kind = _KINDS[type(inner)]
+    if kind in (int, float) and None in (extra["low"], extra["high"]):
+        raise TypeError(f"{settings.__name__}.{field.name} is a number, so it needs bounds")
+    return Field(
+        name=field.name,
+        key=field.encode_name,
+        kind=kind,
+        default=field.default,
+        help=(field.type.extra_json_schema or {})["description"],
+        choices=tuple(map(str, inner.values)) if isinstance(inner, inspect.LiteralType) else (),
+        **extra,
+    )
+
+
+S = TypeVar("S", bound=Settings)
+
+
+def resolve(settings: type[S], *layers: Mapping[str, Value]) -> S:
+    """Build settings from JSON-keyed layers, where a later layer overrides an earlier one."""
+    merged = {key: value for layer in layers for key, value in layer.items()}
+    try:
+        return msgspec.convert(merged, settings, strict=False)
+    except msgspec.ValidationError as error:
+        raise Refusal("BAD_MESSAGE", f"Those settings cannot be used: {error}.") from None

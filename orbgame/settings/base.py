@@ -1,0 +1,175 @@
+"""Settings for the site and for its two deployments."""
+
+import os
+import socket
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from csp.constants import NONCE, NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+
+from orbgame import environment
+from orbgame.environment import count, read
+
+environment.load_env_file()
+
+ORBGAME_DATA_DIR = environment.data_dir()
+ORBGAME_URL = read("ORBGAME_URL", environment.origin, "")
+ORBGAME_REDIS_URLS: list[str] = read("REDIS_URL", environment.redis_urls, [])
+ORBGAME_TRUSTED_PROXIES: list[Any] = read("ORBGAME_TRUSTED_PROXIES", environment.networks, [])
+ORBGAME_CLIENTS_PER_ADDRESS = read("ORBGAME_CLIENTS_PER_ADDRESS", count, 200)
+ORBGAME_MAX_PRIVATE_SEATS = read("ORBGAME_MAX_PRIVATE_SEATS", count, 100)
+ORBGAME_WORKER_CAPACITY = read("ORBGAME_WORKER_CAPACITY", count, 5000)
+ORBGAME_METRICS_TOKEN = read("ORBGAME_METRICS_TOKEN", str, "")
+ORBGAME_REPLAY_DAYS = read("ORBGAME_REPLAY_DAYS", count, 30)
+ORBGAME_ASSET_URL = read("ORBGAME_ASSET_URL", str, "")
+ORBGAME_GAMES = [Path(each) for each in read("ORBGAME_GAMES", str, "").split(os.pathsep) if each]
+
+DEBUG = False
+SECRET_KEY = read("ORBGAME_SECRET_KEY", str, "")
+if not SECRET_KEY:
+    if ORBGAME_REDIS_URLS:
+        raise ImproperlyConfigured("ORBGAME_SECRET_KEY must be set, and shared, with REDIS_URL.")
+    SECRET_KEY = environment.stored_secret_key(ORBGAME_DATA_DIR)
+
+ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
+if ORBGAME_URL:
+    _host = urlsplit(ORBGAME_URL).hostname or ""
+    _machine = socket.gethostname().lower()
+    ALLOWED_HOSTS += [f"[{_host}]" if ":" in _host else _host, _machine, f"{_machine}.local"]
+    CSRF_TRUSTED_ORIGINS = [ORBGAME_URL]
+if ORBGAME_URL.startswith("https:"):
+    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = [r"^health$", r"^metrics$"]  # probes come from behind the proxy
+    # Preloading binds a whole domain for years: that is for its owner to choose, at the proxy.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+else:
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # browsers log an error for it on plain http
+
+
+def _database(url: str) -> dict[str, Any]:
+    if urlsplit(url).scheme not in ("postgres", "postgresql"):
+        raise ValueError("it must start with postgres://. Leave it unset to use SQLite.")
+    database: dict[str, Any] = environ.Env.db_url_config(url)
+    # A frozen process must not hold locks that its successor needs.
+    timeouts = "-c lock_timeout=2s -c idle_in_transaction_session_timeout=2s"
+    database["OPTIONS"] = {
+        "connect_timeout": 2,
+        "options": timeouts,
+        # The pool backs off for up to 16 s after an outage unless it is told to give up early.
+        "pool": {"min_size": 2, "max_size": 10, "timeout": 2, "reconnect_timeout": 1},
+        **database.get("OPTIONS", {}),
+    }
+    return database | {"CONN_HEALTH_CHECKS": True}
+
+
+_SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": ORBGAME_DATA_DIR / "orbgame.sqlite3",
+    "OPTIONS": {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 5,
+    },
+}
+DATABASES = {"default": read("DATABASE_URL", _database, _SQLITE)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "lobbies.layers.InProcessLayer"}}
+CACHES: dict[str, Any] = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},  # at the default of 300, throttles would be forgotten
+    }
+}
+if ORBGAME_REDIS_URLS:
+    # redis-py's own socket timeout of 5 s kills an idle listener.
+    _redis = {"socket_timeout": None, "socket_connect_timeout": 1, "socket_keepalive": True}
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [{"address": url, **_redis} for url in ORBGAME_REDIS_URLS]},
+    }
+    CACHES["default"] = {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": ORBGAME_REDIS_URLS[0],
+        "OPTIONS": {"socket_timeout": 1, "socket_connect_timeout": 1},
+    }
+
+INSTALLED_APPS = [
+    "orbgame",
+    "lobbies",
+    "accounts",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "orbgame.urls"
+ASGI_APPLICATION = "orbgame.asgi.application"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+_package = Path(__file__).resolve().parent.parent
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+TEMPLATES: list[dict[str, Any]] = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static"]
+
+X_FRAME_OPTIONS = "SAMEORIGIN"  # the board and stats open over the game
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "script-src": [SELF, NONCE],
+        "img-src": [SELF, "data:", "blob:"],
+        "media-src": [SELF, "blob:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "frame-ancestors": [SELF],
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "lobbies": {"level": "INFO"},
+        "orbgame": {"level": "INFO"},
+    },
+}
