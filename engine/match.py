@@ -1,0 +1,196 @@
+"""One match: its game, the table that the game plays on, and the reports that come of it.
+
+A match ends once. After that its game is only looked at.
+"""
+
+import hashlib
+from collections.abc import Collection, Iterable
+
+import msgspec
+from msgspec.structs import asdict
+
+from engine import catalog
+from engine.game import Event, Score
+from engine.news import News
+from engine.plan import Plan
+from engine.reports import Outcome, Report, Result
+from engine.roster import Member, Roster
+
+REMEMBERED_LEAVERS = 5000  # so that a match with no end cannot grow without one
+
+
+class Charter(msgspec.Struct, frozen=True, kw_only=True):
+    """What never changes about a lobby."""
+
+    id: int
+    secret: bytes  # every seed and match key derives from it
+    public: bool
+    pinned: bool = False  # an admin made it, so it stays open while empty
+
+    def derive(self, purpose: str) -> bytes:
+        return hashlib.blake2b(purpose.encode(), key=self.secret, digest_size=16).digest()
+
+    def seed(self, purpose: str) -> int:
+        return int.from_bytes(self.derive(f"seed {purpose}")[:8]) >> 1
+
+
+class Entrant(msgspec.Struct, array_like=True):
+    name: str
+    identity: str
+    bot: bool
+
+
+class MatchState(msgspec.Struct):
+    number: int
+    plan: Plan
+    seated: int  # when it was made, which may have widened its settings
+    started: bool = False
+    ended: bool = False
+    steps: int = 0  # since the start
+    players: dict[int, None] = {}  # people whom the game has; an ordered set
+    leavers: dict[int, Entrant] = {}
+    lives: list[Result] = []  # recorded, and not yet handed over
+    taped: int = 0  # bytes of replay
+    game: bytes | None = None  # in a checkpoint only
+
+
+class Match:
+    def __init__(self, state: MatchState, charter: Charter, roster: Roster, news: News) -> None:
+        self.state = state
+        self.mode = catalog.mode(state.plan.mode)
+        self.settings = state.plan.settings(state.seated)
+        self.key = charter.derive(f"key {state.number}").hex()
+        self.seed = charter.seed(str(state.number))
+        self.public = charter.public
+        self._lobby = charter.id
+        self._roster = roster
+        self._news = news
+        saved, state.game = state.game, None
+        self.game = self.mode.create(self, self.settings, saved)
+        for member in list(roster.members.values()):
+            if not member.bot and member.id not in state.players:
+                self.enter(member)
+        news.all_fresh = True
+
+    def rules(self) -> Event:
+        return self.game.rules() | {
+            "stepRate": self.game.step_rate,
+            "snapshotRate": self.game.snapshot_rate,
+            "maxPlayers": self.settings.max_players,
+        }
+
+    def has(self, member: Member) -> bool:
+        """Whether this member's input counts."""
+        return member.id in self.state.players and not self.state.ended
+
+    def enter(self, member: Member) -> None:
+        """Someone who takes a seat on the results screen watches until the next match."""
+        if member.watching or self.state.ended:
+            self.game.watch(member.id, member.target)
+            return
+        self.state.players[member.id] = None
+        self.game.join(member.id)
+        if member.away_since is not None:
+            self.game.set_away(member.id, True)
+
+    def exit(self, member: Member) -> None:
+        if member.id not in self.state.players:
+            self.game.unwatch(member.id)
+            return
+        self.game.leave(member.id)
+        del self.state.players[member.id]
+        self._remember(member)
+
+    def set_away(self, member: Member, away: bool) -> None:
+        if member.id in self.state.players:
+            self.game.set_away(member.id, away)
+
+    def start(self) -> None:
+        self.state.started = True
+        self.game.start()
+        self._news.all_fresh = True
+
+    def step(self) -> None:
+        self.state.steps += self.state.started
+        if not self.state.ended:
+            self.game.step()
+
+    @property
+    def under_way(self) -> bool:
+        return self.state.started and not self.state.ended
+
+    def take_lives(self) -> list[Report]:
+        lives, self.state.lives = self.state.lives, []
+        return [self._report("playing", lives)] if lives else []
+
+    def report(self, outcome: Outcome) -> Report:
+        """The results as they stand."""
+        results = self._results(self.game.scores())
+        for result in results:
+            result.won &= outcome == "finished"
+        return self._report(outcome, results)
+
+    def saved(self) -> MatchState:
+        return msgspec.structs.replace(self.state, game=self.game.checkpoint())
+
+    # The game's side of the table.
+
+    def player(self, player: int) -> Member:
+        return self._roster.members[player]
+
+    def add_bot(self) -> int:
+        bot = self._roster.add_bot()
+        self._news.change([bot])
+        return bot.id
+
+    def remove_bot(self, player: int) -> None:
+        bot = self._roster.members[player]
+        self._remember(bot)
+        self._roster.remove(bot)
+        self._news.lose(bot, "left")
+
+    def emit(self, event: Event, to: Collection[int] | None = None) -> None:
+        self._news.tell(event, to)
+
+    def record(self, score: Score) -> None:
+        if self.under_way:
+            self.state.lives += [each for each in self._results([score]) if not each.bot]
+
+    def refresh(self, viewers: Collection[int] | None = None) -> None:
+        if viewers is None:
+            self._news.all_fresh = True
+        else:
+            self._news.fresh.update(viewers)
+
+    def _remember(self, member: Member) -> None:
+        leavers = self.state.leavers
+        if self.under_way and not self.mode.per_life:
+            leavers[member.id] = _entrant(member)
+            if len(leavers) > REMEMBERED_LEAVERS:
+                del leavers[next(iter(leavers))]
+
+    def _results(self, scores: Iterable[Score]) -> list[Result]:
+        results = []
+        for score in scores:
+            member = self._roster.members.get(score.player)
+            if who := _entrant(member) if member else self.state.leavers.get(score.player):
+                results.append(Result(**asdict(score), **asdict(who), left=member is None))
+        return results
+
+    def _report(self, outcome: Outcome, results: list[Result]) -> Report:
+        return Report(
+            key=self.key,
+            lobby=self._lobby,
+            match=self.state.number,
+            mode=self.mode.name,
+            public=self.public,
+            ranked=self.public and self.state.plan.ranked,
+            per_life=self.mode.per_life,
+            outcome=outcome,
+            seconds=self.state.steps / self.game.step_rate,
+            results=results,
+        )
+
+
+def _entrant(member: Member) -> Entrant:
+    return Entrant(member.name, member.person.identity, member.bot)
