@@ -1,0 +1,97 @@
+/**
+ * What the shell and a renderer promise each other. Types only: no page loads this file.
+ *
+ * A renderer is static/games/<renderer>/index.js, and exports `create(stage)`, which returns a
+ * `Renderer`. One renderer draws for players, spectators and replays. It is made anew when the
+ * match, its rules or the viewer's seat change, and when a replay seeks backwards.
+ *
+ * The shell owns the socket, the roster, the lobby panel, the countdown, the results, emotes, the
+ * spectator's bar (bottom centre) and the top left 200 × 56 px. The rest of `root` is the
+ * renderer's. `root` shrinks while the lobby panel is open, and keeps clear of notches through the
+ * CSS variables --safe-top, --safe-right, --safe-bottom and --safe-left.
+ *
+ * @typedef {object} Stage
+ * @property {HTMLElement} root Empty, positioned and focusable; emptied again afterwards.
+ * @property {AbortSignal} signal Aborts when the renderer is dropped. Give it to every listener.
+ * @property {Rules} rules
+ * @property {Lobby} lobby Always current.
+ * @property {ReadonlyMap<number, Player>} players Always current.
+ * @property {number | null} me Null for a spectator, and in a replay.
+ * @property {number | null} following Whom a spectator follows; null is the leader.
+ * @property {boolean} replay
+ * @property {number} speed 1 in live play. In a replay its speed, and 0 while it is paused.
+ * @property {(bytes: ArrayLike<number>) => void} steer Say what is held now, as often as you like.
+ *   Changes are sent at most 30 times a second, so one may supersede another: count presses, or
+ *   `act`. Also call it from `Controls`' `onRelease`, as a hidden tab does not draw.
+ * @property {(action: object) => void} act Send one action.
+ * @property {(lines: Hints) => void} hint Show the one line that teaches the controls.
+ *
+ * @typedef {object} Renderer
+ * @property {(frame: Frame) => void} frame Take a snapshot; the first is a keyframe, and none is
+ *   missing. A hidden tab and a seeking replay get thousands with no `draw` between them, so keep
+ *   whatever waits for `draw` bounded.
+ * @property {(message: Message) => void} hear Take any text frame, after the shell has. `state`
+ *   means that a keyframe follows.
+ * @property {(moment: Moment) => void} draw Called once per display frame.
+ * @property {boolean} [framed] Keep the shell's bars outside `root` instead of over it.
+ * @property {boolean} [ownsKeys] Turn off the shell's shortcuts (1 to 8, M). Escape stays.
+ *
+ * @typedef {object} Frame
+ * @property {DataView} payload The game's bytes, never empty. Yours to keep.
+ * @property {boolean} keyframe
+ * @property {number} step The lobby's step count, unwrapped.
+ * @property {number} previous The latest earlier step at which the old picture was known to hold.
+ * @property {number} asOf When (`performance.now()`) the player made the input that it reflects.
+ *
+ * @typedef {object} Moment
+ * @property {number} now `performance.now()`, in milliseconds.
+ * @property {number} dt Real seconds since the last draw, at most 0.25.
+ * @property {number} step The fractional step at which to draw other players (see `Track`). It
+ *   trails the newest frame by a delay that adapts to the network, and never passes it.
+ *
+ * @typedef {{keys: string, touch: string, gamepad?: string}} Hints
+ * @typedef {{type: string} & Record<string, any>} Message
+ * @typedef {{stepRate: number, snapshotRate: number, maxPlayers: number} & Record<string, any>} Rules
+ * @typedef {[x: number, y: number]} Point
+ *
+ * @typedef {object} Player
+ * @property {number} id
+ * @property {string} name
+ * @property {number} look
+ * @property {boolean} [bot]
+ * @property {boolean} [account]
+ * @property {boolean} [away]
+ *
+ * @typedef {object} Standing
+ * @property {number} id
+ * @property {string} name
+ * @property {number} score
+ * @property {number} place
+ * @property {boolean} [won]
+ * @property {boolean} [left]
+ * @property {boolean} [bot]
+ *
+ * @typedef {object} Lobby See docs/protocol.md.
+ * @property {"WAITING" | "ACTIVE" | "FINISHED" | "ABANDONED"} phase
+ * @property {string} mode
+ * @property {string} title
+ * @property {string} renderer
+ * @property {string | number | null} preset
+ * @property {boolean} perLife
+ * @property {number} match
+ * @property {boolean} public
+ * @property {number} maxPlayers
+ * @property {number} minPlayers
+ * @property {number} spectators
+ * @property {number | null} startsIn
+ * @property {{key: string, standings: Standing[]} | null} results
+ * @property {number | null} [host]
+ * @property {boolean} [locked]
+ * @property {boolean} [generatedNames]
+ * @property {Record<string, boolean | number | string | null>} [settings]
+ * @property {{id: number, name: string}[]} [kicked]
+ * @property {{id: number, name: string}[]} [watchers]
+ * @property {{name: string, wins: number, points: number}[]} [evening]
+ */
+
+export {};

@@ -1,0 +1,126 @@
+/**
+ * One heading and a few buttons, from whichever of keyboard, mouse, touch and gamepad was used last.
+ *
+ * @import {Point} from "../games/contract.js"
+ *
+ * @typedef {object} Button
+ * @property {string} label Shown on touch screens, bottom right. Empty for no button there.
+ * @property {string[]} codes Keys, by position.
+ * @property {number} pad The gamepad's button: 0 is A, 1 is B, 2 is X.
+ * @property {(down: boolean) => void} onChange Every press is followed by a release.
+ */
+
+import { element } from "../ui/dom.js";
+import { direction } from "./direction.js";
+import { readGamepads } from "./gamepad.js";
+import { heldKeys, onInputLost } from "./keys.js";
+import { Stick } from "./stick.js";
+
+/** @type {Record<string, Point>} */
+const MOVES = {
+  ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0],
+  KeyW: [0, -1], KeyS: [0, 1], KeyA: [-1, 0], KeyD: [1, 0],
+};
+const MOUSE_REST = 8; // CSS pixels round the player in which the mouse means "stay"
+const MOUSE_WAKES = 6; // CSS pixels that a mouse must move to take over, so a nudged desk does not
+
+export class Controls {
+  /** @type {Point | null} In the root's CSS pixels, while the mouse is what steers. */
+  mouse = null;
+  /** @type {Point | null} Where the mouse lay when it was last not steering. */
+  #parked = null;
+  #keys;
+  #stick;
+  #buttons;
+  /** @type {Map<Button, Set<string>>} What holds each button down. */
+  #holders;
+
+  /**
+   * @param {{root: HTMLElement, signal: AbortSignal}} stage
+   * @param {object} options
+   * @param {() => void} options.onRelease Focus was lost and nothing is held: steer to a stop.
+   * @param {Button[]} [options.buttons]
+   * @param {boolean} [options.mouse] False where the mouse is for clicking, not for steering.
+   */
+  constructor(stage, { onRelease, buttons = [], mouse = true }) {
+    const { root, signal } = stage;
+    this.#buttons = buttons;
+    this.#holders = new Map(buttons.map((button) => [button, new Set()]));
+    this.#stick = new Stick(stage);
+    this.#keys = heldKeys(signal, (code, down) => {
+      if (code in MOVES) this.#park();
+      for (const button of buttons) if (button.codes.includes(code)) this.#hold(button, code, down);
+    });
+    if (mouse) {
+      root.addEventListener("pointermove", (event) => this.#point(event, root), { signal });
+      root.addEventListener("pointerleave", () => this.#park(), { signal });
+    }
+    const shown = buttons.filter(({ label }) => label).map((button) => this.#touchButton(button));
+    root.append(element("div", { className: "touch-buttons" }, ...shown));
+    onInputLost(() => {
+      this.#park();
+      for (const [button, holders] of this.#holders) {
+        for (const holder of holders) this.#hold(button, holder, false);
+      }
+      onRelease();
+    }, signal);
+  }
+
+  /**
+   * Call it once per drawn frame: it also reads the gamepad's buttons.
+   * @param {Point} [origin] Where the player is drawn, in the root's CSS pixels.
+   * @param {number} [reach] How far from there the mouse means full speed.
+   * @returns {Point} At most 1 long.
+   */
+  heading(origin = [0, 0], reach = 60) {
+    const pad = readGamepads();
+    for (const button of this.#buttons) this.#hold(button, "pad", pad.pressed.has(button.pad));
+    if (this.#stick.heading) return this.#stick.heading;
+    let [x, y] = pad.heading;
+    if (x || y) this.#park();
+    for (const code of this.#keys.keys()) {
+      x += MOVES[code]?.[0] ?? 0;
+      y += MOVES[code]?.[1] ?? 0;
+    }
+    if (x || y || !this.mouse) return direction(x, y);
+    [x, y] = [this.mouse[0] - origin[0], this.mouse[1] - origin[1]];
+    return Math.hypot(x, y) < MOUSE_REST ? [0, 0] : direction(x / reach, y / reach);
+  }
+
+  /** @param {PointerEvent} event @param {HTMLElement} root */
+  #point({ pointerType, clientX, clientY }, root) {
+    if (pointerType !== "mouse") return this.#park();
+    const { left, top } = root.getBoundingClientRect();
+    const [x, y] = [clientX - left, clientY - top];
+    if (this.#parked && Math.hypot(x - this.#parked[0], y - this.#parked[1]) < MOUSE_WAKES) return;
+    this.#parked = null;
+    this.mouse = [x, y];
+  }
+
+  #park() {
+    this.#parked = this.mouse ?? this.#parked;
+    this.mouse = null;
+  }
+
+  /** @param {Button} button @param {string} holder @param {boolean} down */
+  #hold(button, holder, down) {
+    const holders = /** @type {Set<string>} */ (this.#holders.get(button));
+    const was = holders.size > 0;
+    holders[down ? "add" : "delete"](holder);
+    if (was !== holders.size > 0) button.onChange(!was);
+  }
+
+  /** @param {Button} button */
+  #touchButton(button) {
+    /** @param {boolean} down @returns {(event: PointerEvent) => void} */
+    const finger = (down) => (event) => {
+      event.preventDefault();
+      this.#hold(button, `finger ${event.pointerId}`, down);
+    };
+    return element(
+      "button",
+      { type: "button", tabIndex: -1, onpointerdown: finger(true), onpointerup: finger(false), onpointerleave: finger(false) },
+      button.label,
+    );
+  }
+}

@@ -1,0 +1,26 @@
+/**
+ * Gamepads, in the standard mapping. They have no events, so they are read once per frame.
+ * @import {Point} from "../games/contract.js"
+ */
+
+const DEAD_ZONE = 0.2; // a worn stick rests this far from its centre
+const [UP, DOWN, LEFT, RIGHT] = [12, 13, 14, 15];
+
+/** @returns {{heading: Point, pressed: Set<number>}} What all connected pads hold, together. */
+export function readGamepads() {
+  const pressed = new Set();
+  let [x, y] = [0, 0];
+  // Some browsers have no gamepads on plain http.
+  for (const pad of navigator.getGamepads?.() ?? []) {
+    if (!pad || !document.hasFocus()) continue;
+    pad.buttons.forEach((button, index) => button.pressed && pressed.add(index));
+    const [across = 0, down = 0] = pad.axes;
+    const tilt = Math.hypot(across, down);
+    const gain = tilt > DEAD_ZONE ? (tilt - DEAD_ZONE) / (1 - DEAD_ZONE) / tilt : 0;
+    x += across * gain;
+    y += down * gain;
+  }
+  x += +pressed.has(RIGHT) - +pressed.has(LEFT);
+  y += +pressed.has(DOWN) - +pressed.has(UP);
+  return { heading: [x, y], pressed };
+}

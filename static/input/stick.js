@@ -1,0 +1,57 @@
+/**
+ * A floating stick: it appears under the first finger on the canvas, and trails a finger that
+ * pulls past its rim, so that turning round is always a short move.
+ *
+ * @import {Point} from "../games/contract.js"
+ */
+
+import { element } from "../ui/dom.js";
+import { direction } from "./direction.js";
+import { onInputLost } from "./keys.js";
+
+const REACH = 44; // CSS pixels from the centre to full speed
+const DEAD_ZONE = 5; // CSS pixels: a resting thumb wobbles this much
+
+export class Stick {
+  /** @type {Point | null} Null while no finger holds it. */
+  heading = null;
+  /** @type {number | null} */
+  #finger = null;
+  /** @type {Point} */
+  #centre = [0, 0];
+  #knob = element("div");
+  #base = element("div", { className: "stick", hidden: true }, this.#knob);
+
+  /** @param {{root: HTMLElement, signal: AbortSignal}} stage */
+  constructor({ root, signal }) {
+    root.append(this.#base);
+    /** @param {"pointerdown" | "pointermove" | "pointerup" | "pointercancel"} type @param {(event: PointerEvent) => void} listener */
+    const on = (type, listener) => root.addEventListener(type, listener, { signal });
+    on("pointerdown", (event) => {
+      const onCanvas = event.target instanceof HTMLCanvasElement;
+      if (event.pointerType === "mouse" || this.#finger !== null || !onCanvas) return;
+      this.#finger = event.pointerId;
+      this.#centre = [event.clientX, event.clientY];
+      this.#pull(event);
+    });
+    on("pointermove", (event) => event.pointerId === this.#finger && this.#pull(event));
+    on("pointerup", (event) => event.pointerId === this.#finger && this.#release());
+    on("pointercancel", (event) => event.pointerId === this.#finger && this.#release());
+    onInputLost(() => this.#release(), signal);
+  }
+
+  /** @param {PointerEvent} event */
+  #pull({ clientX, clientY }) {
+    const [x, y] = direction((clientX - this.#centre[0]) / REACH, (clientY - this.#centre[1]) / REACH);
+    this.#centre = [clientX - x * REACH, clientY - y * REACH];
+    this.heading = Math.hypot(x, y) * REACH < DEAD_ZONE ? [0, 0] : [x, y];
+    this.#base.hidden = false;
+    this.#base.style.translate = `${this.#centre[0]}px ${this.#centre[1]}px`;
+    this.#knob.style.translate = `${x * REACH}px ${y * REACH}px`;
+  }
+
+  #release() {
+    this.heading = this.#finger = null;
+    this.#base.hidden = true;
+  }
+}

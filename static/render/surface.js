@@ -1,0 +1,54 @@
+/** A canvas that fills its parent at the display's pixel density, and the palette for drawing. */
+
+import { element } from "../ui/dom.js";
+
+const MAX_DENSITY = 3; // device pixels per CSS pixel: beyond this, fill rate costs more than it shows
+
+export const FONT = getComputedStyle(document.documentElement).getPropertyValue("--font");
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** When true, leave out whatever moves only for show: particles, pulses and shakes. */
+export const reducedMotion = () => calm.matches;
+
+/** @param {string} name A colour in css/site.css, without its dashes. Look it up once. */
+export const colour = (name) =>
+  getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+
+export class Surface {
+  /** In CSS pixels. */
+  width = 0;
+  height = 0;
+  density = 1;
+
+  /**
+   * @param {{root: HTMLElement, signal: AbortSignal}} stage
+   * @param {string} label What a screen reader calls the picture.
+   */
+  constructor({ root, signal }, label) {
+    this.canvas = element("canvas", { className: "surface", role: "img", ariaLabel: label });
+    this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d", { alpha: false }));
+    root.prepend(this.canvas);
+    const measure = () => ({ clientWidth: this.width, clientHeight: this.height } = root);
+    const observer = new ResizeObserver(measure);
+    observer.observe(root);
+    signal.addEventListener("abort", () => observer.disconnect());
+    measure();
+  }
+
+  /**
+   * Start a frame: fill it, and return a pen that draws in CSS pixels.
+   * @param {string} ground
+   */
+  begin(ground) {
+    const { canvas, pen } = this;
+    // Resizing clears a canvas, so it happens here, where it cannot flicker.
+    this.density = Math.min(devicePixelRatio, MAX_DENSITY);
+    const width = Math.round(this.width * this.density);
+    const height = Math.round(this.height * this.density);
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    pen.setTransform(this.density, 0, 0, this.density, 0, 0);
+    pen.fillStyle = ground;
+    pen.fillRect(0, 0, this.width + 1, this.height + 1);
+    return pen;
+  }
+}

@@ -1,0 +1,49 @@
+/** Making and finding elements. Strings become text nodes, so a name is never markup. */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties] Such as `className` and `onclick`.
+ * @param {(Node | string | false | null | undefined)[]} children Empty ones are left out.
+ */
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  for (const child of children) if (child) made.append(child);
+  return made;
+}
+
+/**
+ * An element that the page's template is known to have.
+ * @template {HTMLElement} [Kind=HTMLElement]
+ * @param {string} id
+ * @param {new () => Kind} [kind]
+ * @returns {Kind}
+ */
+export function byId(id, kind) {
+  const found = document.getElementById(id);
+  if (!(found instanceof (kind ?? HTMLElement))) throw new Error(`The page has no #${id}.`);
+  return /** @type {Kind} */ (found);
+}
+
+/**
+ * Set text without disturbing layout, selection or a screen reader when it has not changed.
+ * @param {Element} target
+ * @param {string} text
+ */
+export function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/**
+ * Load a stylesheet. Await it at the top of a renderer module.
+ * @param {URL} url
+ * @returns {Promise<unknown>}
+ */
+export function loadStyles(url) {
+  const link = element("link", { rel: "stylesheet", href: url.href });
+  document.head.append(link);
+  return new Promise((resolve, reject) => {
+    link.onload = resolve;
+    link.onerror = reject;
+  });
+}
