@@ -1,3 +1,12 @@
-from django.urls import URLPattern
+from django.urls import include, path
+from django.views.generic import TemplateView
 
-urlpatterns: list[URLPattern] = []
+page = TemplateView.as_view(template_name="base.html")
+urlpatterns = [
+    path("leaderboard", page, name="leaderboard"),
+    path("stats", page, name="stats"),
+    path("profile", page, name="profile_edit"),
+    path("not-you", page, name="not_you"),
+    path("matches/<str:key>", page, name="match"),
+    path("accounts/", include("allauth.urls")),
+]

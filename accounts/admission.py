@@ -1,0 +1,60 @@
+"""Decides whether a socket may play or watch, and as whom.
+
+A returning guest costs three reads and no write. Nothing is cached that could be out of date.
+"""
+
+from dataclasses import replace
+
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.db.models import Q
+from django.http import HttpRequest
+from django.utils import timezone
+
+from accounts import addresses
+from accounts.identity import Visitor, describe, new_guest, stored_guest
+from accounts.lookalikes import likeness
+from accounts.models import Player, Switches
+from accounts.rules import rules
+from engine.refusals import Refusal
+
+
+def admit(session_key: str | None, address: str, typed_name: str | None) -> Visitor:
+    """The visitor under the name to play with, or a `Refusal`. A spectator types no name."""
+    request = HttpRequest()
+    request.session = SessionStore(session_key)
+    user = get_user(request)
+    who = describe(stored_guest(request.session) or new_guest(), user)
+
+    switches = Switches.current()
+    in_force = rules(switches)
+    packed = addresses.pack(address)
+    in_force.check_bans(who.identity, "" if who.staff else packed)
+    if not who.account and typed_name is not None:
+        if not switches.guest_play:
+            raise Refusal("SWITCHED_OFF", "Guest play is switched off. Sign in to play.")
+        who = replace(who, name=in_force.clean_name(typed_name))
+    _record(who, packed, named=not who.account and typed_name is not None)
+    return who
+
+
+def _record(who: Visitor, address: str, *, named: bool) -> None:
+    """Note where and when a player was last seen, and the name that a guest now goes by."""
+    facts: dict[str, object] = {"address": address, "seen": timezone.localdate()}
+    wanted = Q(identity=who.identity)
+    if named:
+        facts["name"] = who.name
+        wanted |= Q(claim=likeness(who.name))
+    rows = {
+        row["identity"]: row for row in Player.objects.filter(wanted).values("identity", *facts)
+    }
+    own = rows.pop(who.identity, None)
+    if rows:
+        raise Refusal(
+            "USERNAME_TAKEN", "That name belongs to an account. Sign in, or pick another."
+        )
+    if own is None:
+        fresh = Player(identity=who.identity, look=who.look, **{"name": who.name, **facts})
+        Player.objects.bulk_create([fresh], ignore_conflicts=True)  # two tabs may join at once
+    elif own != {"identity": who.identity, **facts}:
+        Player.objects.filter(identity=who.identity, deleted=False).update(**facts)

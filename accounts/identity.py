@@ -1,0 +1,98 @@
+"""Who is at this browser. The session alone says so.
+
+A guest is a value in the session, which survives the new key that signing in gives it. A page
+view creates no `Player`: a guest gets one by playing.
+"""
+
+import random
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+from django.contrib.sessions.backends.base import SessionBase
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
+
+from accounts.models import Player, User
+from accounts.models.people import new_identity
+from engine.names import LOOKS, generate_name
+
+_SESSION_KEY = "guest"
+_chance = random.SystemRandom()
+
+
+@dataclass(frozen=True)
+class Visitor:
+    identity: str  # stable; on seats and results
+    browser: str  # survives signing in, but not signing out; not a secret
+    name: str
+    look: int
+    account: bool = False
+    staff: bool = False
+
+
+class Guest(TypedDict):
+    identity: str
+    browser: str
+    name: str
+    look: int
+    renewed: str  # the day on which the session's life was last extended
+
+
+def new_guest() -> Guest:
+    return Guest(
+        identity=new_identity(),
+        browser=new_identity(),
+        name=generate_name(_chance),
+        look=_chance.randrange(LOOKS),
+        renewed="",
+    )
+
+
+def stored_guest(session: SessionBase) -> Guest | None:
+    guest: Guest | None = session.get(_SESSION_KEY)
+    return guest
+
+
+def keep_guest(session: SessionBase, **changes: Any) -> Guest:
+    """The session's guest, made if need be. The session is saved on a change, or once a day."""
+    before = stored_guest(session)
+    today = timezone.localdate().isoformat()
+    after = {**(before or new_guest()), "renewed": today, **changes}
+    if after != before:
+        session[_SESSION_KEY] = after
+    guest: Guest = session[_SESSION_KEY]
+    return guest
+
+
+def describe(guest: Guest, user: object) -> Visitor:
+    if isinstance(user, User):
+        player = user.player
+        return Visitor(
+            player.identity, guest["browser"], player.name, player.look, True, user.is_staff
+        )
+    return Visitor(guest["identity"], guest["browser"], guest["name"], guest["look"])
+
+
+def visitor(request: HttpRequest) -> Visitor:
+    user = request.user if request.user.is_authenticated else None  # may flush a stale session
+    return describe(keep_guest(request.session), user)
+
+
+def guest_player(session: SessionBase) -> Player | None:
+    """The session's guest, if they have played and are still their own player."""
+    if not (guest := stored_guest(session)):
+        return None
+    return Player.objects.filter(
+        identity=guest["identity"], merged_into=None, deleted=False
+    ).first()
+
+
+def own_player(request: HttpRequest) -> Player | None:
+    if isinstance(request.user, User):
+        return request.user.player
+    return guest_player(request.session)
+
+
+def context(request: HttpRequest) -> dict[str, object]:
+    return {"visitor": SimpleLazyObject(lambda: visitor(request))}

@@ -1,0 +1,125 @@
+"""What an admin forbids: bans, words and whole features."""
+
+import secrets
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.lookalikes import MIN_WORD_LETTERS, letters
+from accounts.models.people import Player
+
+
+class Switches(models.Model):
+    """One row, read afresh for each decision, so that a change acts at once in every process."""
+
+    maintenance = models.BooleanField(
+        default=False, help_text="No new match starts. Those in progress are played out."
+    )
+    sign_ups = models.BooleanField(
+        "sign-ups", default=True, help_text="Visitors can create accounts."
+    )
+    guest_play = models.BooleanField(
+        default=True, help_text="Visitors can play without signing in. Anyone can still watch."
+    )
+    lobby_creation = models.BooleanField(
+        default=True, help_text="Players can create private lobbies."
+    )
+    # Changes with any ban or blocked word: it tells each process to drop its copy of them.
+    revision = models.CharField(max_length=16, editable=False)
+
+    class Meta:
+        default_permissions = ("view", "change")
+        verbose_name = verbose_name_plural = "switches"
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_row_of_switches")]
+
+    def __str__(self) -> str:
+        return "Switches"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.pk = 1
+        self.revision = secrets.token_hex(8)  # never an earlier one, which a process may hold
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def current(cls) -> "Switches":
+        return next(iter(cls.objects.all()), None) or cls(pk=1)
+
+    @classmethod
+    def revise(cls) -> None:
+        cls.objects.update_or_create(pk=1)
+
+
+class BanQuerySet(models.QuerySet["Ban"]):
+    def in_force(self) -> "BanQuerySet":
+        return self.filter(Q(expires=None) | Q(expires__gt=timezone.now()))
+
+
+class Ban(models.Model):
+    """Saving one ends the current play of everyone whom it hits."""
+
+    player = models.ForeignKey(
+        Player,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="bans",
+        help_text="An account or a guest.",
+    )
+    network = models.CharField(
+        "address",
+        max_length=64,
+        blank=True,
+        help_text="An address or a range, such as 203.0.113.7 or 203.0.113.0/24. Staff are exempt.",
+    )
+    reason = models.CharField(max_length=200, help_text="The banned player sees this.")
+    expires = models.DateTimeField(null=True, blank=True, help_text="In UTC. Blank is for good.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    objects = BanQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(player__isnull=False) | ~Q(network=""),
+                name="ban_has_a_target",
+                violation_error_message="Choose a player or give an address.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Ban of {' and '.join(str(each) for each in (self.player, self.network) if each)}"
+
+    @property
+    def in_force(self) -> bool:
+        return self.expires is None or self.expires > timezone.now()
+
+    @property
+    def message(self) -> str:
+        until = f" until {self.expires:%d %b %Y, %H:%M} UTC" if self.expires else ""
+        return f"You are banned from this server{until}. Reason: {self.reason}"
+
+
+def validate_word(word: str) -> None:
+    if len(letters(word)) < MIN_WORD_LETTERS:
+        raise ValidationError(f"A word needs at least {MIN_WORD_LETTERS} letters or digits.")
+
+
+class BlockedWord(models.Model):
+    word = models.CharField(
+        max_length=50,
+        unique=True,
+        validators=[validate_word],
+        help_text="Case, spacing, accents, repeated and look-alike letters make no difference.",
+    )
+    anywhere = models.BooleanField(
+        "also inside words",
+        default=False,
+        help_text="Leave this off for a word that is part of ordinary names, as “ass” is of "
+        "“Cassie”. Turn it on for scripts that are written without spaces.",
+    )
+
+    def __str__(self) -> str:
+        return self.word

@@ -1,0 +1,65 @@
+"""Who signs in (`User`, private) and who plays (`Player`, public)."""
+
+import secrets
+from typing import Any
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.lookalikes import likeness
+from engine.names import MAX_NAME_CODE_POINTS
+
+
+def new_identity() -> str:
+    return secrets.token_hex(12)
+
+
+class User(AbstractUser):
+    # There is nowhere to keep a real name, so no page can show one.
+    first_name = None  # type: ignore[assignment]
+    last_name = None  # type: ignore[assignment]
+
+    def get_full_name(self) -> str:
+        return self.username
+
+    get_short_name = get_full_name
+
+
+class Player(models.Model):
+    """One identity. `account` never changes, and only a guest is merged, into an account.
+
+    A merged or deleted player's row stays for a while, since seats may still carry its identity.
+    """
+
+    identity = models.CharField(max_length=64, unique=True, default=new_identity, editable=False)
+    account = models.BooleanField(default=False, editable=False)
+    user = models.OneToOneField(User, models.SET_NULL, null=True, editable=False)
+    name = models.CharField(max_length=MAX_NAME_CODE_POINTS)
+    # An account's claim on its name and on all that look like it. A guest has none.
+    claim = models.TextField(null=True, unique=True, editable=False)
+    look = models.PositiveSmallIntegerField(default=0)
+    merged_into = models.ForeignKey(
+        "self", models.CASCADE, null=True, editable=False, related_name="merged"
+    )
+    deleted = models.BooleanField(default=False, editable=False)
+    address = models.CharField(max_length=32, db_index=True, editable=False)  # addresses.pack
+    seen = models.DateField("last seen", default=timezone.localdate, db_index=True, editable=False)
+
+    class Meta:
+        default_permissions = ("view", "change")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.claim = likeness(self.name) if self.account and not self.deleted else None
+        super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("profile", args=[self.pk])
+
+    def identities(self) -> list[str]:
+        """Every identity that this player's seats may carry."""
+        return [self.identity, *self.merged.values_list("identity", flat=True)]

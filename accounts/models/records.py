@@ -1,0 +1,102 @@
+"""Matches, their results, and the standings that sum them. Only `accounts.ledger` sums."""
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from accounts.models.people import Player
+
+
+class Match(models.Model):
+    key = models.CharField(max_length=64, unique=True)
+    mode = models.CharField(max_length=64)
+    public = models.BooleanField()
+    ranked = models.BooleanField()
+    per_life = models.BooleanField()
+    outcome = models.CharField(max_length=16)
+    seconds = models.FloatField()
+    ended = models.DateTimeField()  # while it is still playing, when its latest life did
+
+    class Meta:
+        default_permissions = ()
+        verbose_name_plural = "matches"
+
+    def __str__(self) -> str:
+        return f"{self.mode} match {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.key])
+
+
+class Tally(models.Model):
+    """What adds up. All are whole numbers, so that a sum is exact in any order."""
+
+    wins = models.IntegerField(default=0)
+    orbs = models.BigIntegerField(default=0)
+    kills = models.BigIntegerField(default=0)
+    deaths = models.BigIntegerField(default=0)
+    milliseconds = models.BigIntegerField(default=0)
+    rated = models.IntegerField(default=0)  # games that moved the rating
+    skill = models.BigIntegerField(default=0)  # this and the next: see accounts.ratings
+    certainty = models.BigIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+
+class Result(Tally):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="results", db_index=False)
+    seat = models.BigIntegerField()
+    life = models.BigIntegerField()
+    # None for a bot, and for someone who was deleted or pruned.
+    player = models.ForeignKey(
+        Player, models.SET_NULL, null=True, related_name="results", db_index=False
+    )
+    bot_name = models.TextField(blank=True)  # a person's name is on their Player alone
+    left = models.BooleanField(default=False)
+    place = models.IntegerField()
+    score = models.BigIntegerField()
+    # Copied from the match, so that summing a player's results needs no join.
+    mode = models.CharField(max_length=64)
+    ranked = models.BooleanField()
+    day = models.DateField()
+    ended = models.DateTimeField()
+    spare = models.BooleanField(default=False)  # a player's lesser seat in a match: not summed
+    voided = models.BooleanField(default=False)
+
+    class Meta:
+        default_permissions = ("view",)
+        permissions = [("void_result", "Can void and restore results")]
+        constraints = [models.UniqueConstraint(fields=["match", "seat", "life"], name="one_result")]
+        indexes = [
+            models.Index(fields=["player", "mode", "id"], name="result_history"),
+            models.Index(fields=["mode", "id"], name="result_by_mode"),
+            models.Index(fields=["id"], condition=Q(voided=True), name="result_voided"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.mode} result {self.pk}"
+
+
+class Standing(Tally):
+    """The sum of one player's results in one mode and period. Each board is an index on it."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="standings", db_index=False)
+    mode = models.CharField(max_length=64)
+    period = models.CharField(max_length=16)  # see accounts.periods
+    games = models.IntegerField(default=0)
+    best = models.BigIntegerField(default=0)
+    rating = models.IntegerField(null=True)  # None without a rated game in the period
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(fields=["player", "mode", "period"], name="one_standing")
+        ]
+        indexes = [
+            models.Index(fields=["period", "mode", f"-{metric}", "player"], name=f"board_{metric}")
+            for metric in ("best", "kills", "wins", "orbs", "rating")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.mode} standing {self.pk}"

@@ -1,0 +1,51 @@
+"""A player's name and look: who may have which, and telling lobbies of a change."""
+
+import random
+
+from django.db import IntegrityError, transaction
+
+from accounts import signals
+from accounts.lookalikes import likeness
+from accounts.models import Player, User
+from accounts.rules import rules
+from engine.names import LOOKS, generate_name
+from engine.refusals import Refusal
+
+_chance = random.SystemRandom()
+
+
+def free_name(typed: str, player: Player | None = None) -> str:
+    """The cleaned name, or a `Refusal` if it is not allowed or looks like another account's."""
+    name = rules().clean_name(typed)
+    holder = Player.objects.filter(claim=likeness(name)).first()
+    if holder and holder != player:
+        raise Refusal("USERNAME_TAKEN", "Someone already has that name, or one very like it.")
+    return name
+
+
+def numbered_name() -> str:
+    """A generated name with a number, so that no account claims one that guests are offered."""
+    return f"{generate_name(_chance)} {_chance.randrange(100, 10_000)}"
+
+
+def create_player(user: User, wanted: str) -> Player:
+    while True:
+        try:
+            with transaction.atomic():
+                return Player.objects.create(
+                    user=user, account=True, name=free_name(wanted), look=_chance.randrange(LOOKS)
+                )
+        except (Refusal, IntegrityError):
+            if Player.objects.filter(user=user).exists():
+                raise
+            wanted = numbered_name()
+
+
+def announce(player: Player) -> None:
+    signals.send_on_commit(
+        signals.profile_changed,
+        identities=player.identities(),
+        name=player.name,
+        look=player.look,
+        account=player.account,
+    )

@@ -1,0 +1,56 @@
+"""Skill ratings: openskill's Plackett-Luce model, kept in a form that adds up.
+
+A result holds how far it moved a player's skill (the mean) and certainty (one over the variance),
+in millionths. A rating follows from the sums, so voiding a result takes back exactly what it gave.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from openskill.models import PlackettLuce
+
+_MODEL = PlackettLuce(limit_sigma=True)  # certainty never falls, so any subset of steps is valid
+_UNIT = 1_000_000
+STARTING_RATING = 1000
+POINTS_PER_SKILL = 40  # spreads ratings over about the range that chess players know
+
+
+class Belief(NamedTuple):
+    """Skill and certainty beyond a newcomer's, or a step in them."""
+
+    skill: int = 0
+    certainty: int = 0
+
+    @property
+    def mean(self) -> float:
+        return _MODEL.mu + self.skill / _UNIT
+
+    @property
+    def deviation(self) -> float:
+        return float((_MODEL.sigma**-2 + self.certainty / _UNIT) ** -0.5)
+
+    @property
+    def rating(self) -> int:
+        """The skill that a player almost surely has, so that one lucky match tops no board."""
+        return round(STARTING_RATING + POINTS_PER_SKILL * (self.mean - 3 * self.deviation))
+
+    @property
+    def sway(self) -> float:
+        """How far a match moves this player, as a share of how far it moves a newcomer."""
+        return (self.deviation / _MODEL.sigma) ** 2
+
+    def after(self, step: "Belief") -> "Belief":
+        return Belief(self.skill + step.skill, self.certainty + step.certainty)
+
+
+def steps(beliefs: Sequence[Belief], scores: Sequence[float]) -> list[Belief]:
+    """How one match moves each of its players. Equal scores are a draw."""
+    teams = [[_MODEL.rating(each.mean, each.deviation)] for each in beliefs]
+    rated = _MODEL.rate(teams, scores=list(scores))
+    return [
+        Belief(
+            round((new.mu - old.mean) * _UNIT),
+            max(0, round((new.sigma**-2 - old.deviation**-2) * _UNIT)),
+        )
+        for old, (new,) in zip(beliefs, rated, strict=True)
+    ]

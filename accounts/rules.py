@@ -1,0 +1,43 @@
+"""The bans and blocked words in force, copied into each process until their revision changes."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+from accounts import addresses
+from accounts.lookalikes import WordFilter
+from accounts.models import Ban, BlockedWord, Switches
+from engine.names import clean_name
+from engine.refusals import Refusal
+
+
+class Rules:
+    def __init__(self) -> None:
+        self._words = WordFilter(BlockedWord.objects.values_list("word", "anywhere"))
+        self._by_identity = defaultdict(list)
+        self._by_address = []
+        for ban in Ban.objects.in_force().select_related("player"):
+            if ban.player:
+                self._by_identity[ban.player.identity].append(ban)
+            if ban.network:
+                self._by_address.append((*addresses.bounds(ban.network), ban))
+
+    def check_bans(self, identity: str, packed_address: str) -> None:
+        hits = [ban for first, last, ban in self._by_address if first <= packed_address <= last]
+        for ban in (*self._by_identity.get(identity, ()), *hits):
+            if ban.in_force:
+                raise Refusal("BANNED", ban.message)
+
+    def clean_name(self, typed: str) -> str:
+        name = clean_name(typed)
+        if self._words.blocks(name):
+            raise Refusal("INVALID_NAME", "That name is not allowed here. Pick another.")
+        return name
+
+
+@lru_cache(maxsize=1)
+def _rules_at(revision: str) -> Rules:
+    return Rules()
+
+
+def rules(switches: Switches | None = None) -> Rules:
+    return _rules_at((switches or Switches.current()).revision)
