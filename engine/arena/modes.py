@@ -1,3 +1,51 @@
-from engine.game import Mode
+"""The arena's three modes. Importing this loads neither NumPy nor Numba."""
 
-MODES: tuple[Mode, ...] = ()
+from functools import partial
+
+from engine.arena.settings import ArenaSettings, SplitSettings, TeamSettings
+from engine.arena.view import ArenaView
+from engine.game import Game, Mode, Table
+
+
+def _create(table: Table, settings: ArenaSettings, saved: bytes | None) -> Game:
+    from engine.arena.game import Arena
+
+    return Arena(table, settings, saved)
+
+
+def _warm() -> None:
+    from engine.arena.game import warm
+
+    warm()
+
+
+_arena = partial(
+    Mode,
+    renderer="arena",
+    create=_create,
+    view=lambda _rules: ArenaView(),
+    per_life=True,
+    warm=_warm,
+)
+
+MODES: tuple[Mode, ...] = (
+    _arena(
+        name="arena",
+        title="Arena",
+        blurb="Eat orbs to grow, then eat everyone smaller than you.",
+        settings=ArenaSettings,
+        presets={"Arena at 60 Hz": {"snapshotRate": 60}},
+    ),
+    _arena(
+        name="arena-split",
+        title="Split arena",
+        blurb="Split to pounce, eject to feed, and keep clear of the viruses.",
+        settings=SplitSettings,
+    ),
+    _arena(
+        name="arena-teams",
+        title="Team arena",
+        blurb="Three teams. Feed your friends and outweigh the rest.",
+        settings=TeamSettings,
+    ),
+)

@@ -1,0 +1,232 @@
+"""The arena as a lobby sees it: lives, their results, and the time limit.
+
+A person's life gives one result: `record` if it ends in death or leaving, and `scores` otherwise.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.arena import checkpoints, standings
+from engine.arena.audience import Audience
+from engine.arena.kernels import entries
+from engine.arena.kernels.studio import allocate_studio
+from engine.arena.kernels.world import Record, Rows, allocate
+from engine.arena.seats import Seats
+from engine.arena.settings import (
+    ORB_RADIUS,
+    RADIUS_PER_ROOT_MASS,
+    SPLIT_MASS,
+    STEP_RATE,
+    ArenaSettings,
+    Plan,
+)
+from engine.arena.wire import PLAY_AGAIN
+from engine.game import Event, Frame, Game, Score, Table
+from engine.refusals import Refusal
+
+SPECTATOR_DELAY = 3  # seconds, in public: too late to guide a friend by
+_RETURNS_AFTER = 2 * STEP_RATE  # steps until a bot, or anyone before the match, lives again
+_STILL = bytes(2)
+
+
+def warm() -> None:
+    """Compile or load every entry point. Their types are the same for every world."""
+    settings = ArenaSettings(max_players=1, orb_count=1)
+    world = allocate(settings, Plan.of(settings), 0)
+    studio = allocate_studio(world, 1)
+    entries.settle(world, True)
+    entries.step(world)
+    entries.publish(world, studio)
+    entries.film(world, studio, np.array([0]), False)
+
+
+class Arena(Game):
+    step_rate = STEP_RATE
+
+    def __init__(self, table: Table, settings: ArenaSettings, saved: bytes | None = None) -> None:
+        self._table, self._settings = table, settings
+        self.snapshot_rate = settings.snapshot_rate
+        self.plan = Plan.of(settings)
+        self.world = world = allocate(settings, self.plan, table.seed)
+        self._progress = checkpoints.Progress() if saved is None else checkpoints.load(world, saved)
+        entries.settle(world, saved is None)
+        self.over = self._progress.over
+        self.seats = Seats(table, world, self.plan)
+        self._time_limit = 0 if table.public else settings.time_limit
+        self._delay = SPECTATOR_DELAY if table.public else 0
+        self._kills: list[tuple[int, int, int]] = []  # since the last ranking
+        self._audience = Audience(world, self.seats.of, self._delay * STEP_RATE)
+        rows = world.seats
+        for player in rows["player"][rows["taken"] & ~rows["bot"] & ~rows["away"]].tolist():
+            self._audience.show_own_view(player)
+        self._post(standings.by_mass(rows))
+
+    def rules(self) -> dict[str, Any]:
+        settings = self._settings
+        return {
+            "worldSize": self.plan.size,
+            "orbCount": self.plan.orbs,
+            "orbRadius": ORB_RADIUS,
+            "radiusPerRootMass": RADIUS_PER_ROOT_MASS,
+            "speed": settings.speed,
+            "slowdown": settings.slowdown,
+            "startMass": settings.start_mass,
+            "eatMargin": settings.eat_margin,
+            "maxCells": settings.max_cells,
+            "splitMass": SPLIT_MASS,
+            "eject": settings.eject,
+            "teams": self.plan.teams,
+            "timeLimit": self._time_limit,
+            "viewWidth": settings.view_width,
+            "viewHeight": settings.view_height,
+            "spectatorDelay": self._delay,
+        }
+
+    def start(self) -> None:
+        self._progress.began = int(self.world.state["step"])
+        self.seats.start_over()
+
+    def join(self, player: int) -> None:
+        self.seats.add_person(player)
+        self._audience.show_own_view(player)
+
+    def leave(self, player: int) -> None:
+        seat = self._seat(player)
+        if seat["cells"] and self._under_way:
+            self._table.record(standings.score_of(self.world, seat))
+        self._audience.remove(player)
+        self.seats.remove_person(player)
+
+    def set_away(self, player: int, away: bool) -> None:
+        self._seat(player)["away"] = away
+        if away:
+            self.seats.set_stick(player, _STILL)
+            self._audience.remove(player)
+        elif not self._audience.is_spectating(player):
+            self._audience.show_own_view(player)
+
+    def steer(self, player: int, data: bytes) -> None:
+        if len(data) != len(_STILL):
+            if data[len(_STILL) :] == PLAY_AGAIN:
+                self._play_again(player)
+                data = data[: len(_STILL)]
+            else:
+                data = _STILL
+        self.seats.set_stick(player, data)
+
+    def act(self, player: int, action: Mapping[str, Any]) -> None:
+        seat = self._seat(player)
+        match action:
+            case {"do": "split"}:
+                seat["wants_split"] = True
+            case {"do": "eject"}:
+                seat["wants_eject"] = True
+            case {"do": "play"}:
+                self._play_again(player)
+            case {"do": "spectate"} if isinstance(action.get("playerId"), int | None):
+                if _is_out(seat):
+                    self._audience.follow(player, action.get("playerId"))
+            case _:
+                raise Refusal("BAD_MESSAGE", "In an arena you can split, eject, play or spectate.")
+
+    def watch(self, viewer: int, target: int | None) -> None:
+        self._audience.follow(viewer, target)
+
+    def unwatch(self, viewer: int) -> None:
+        self._audience.remove(viewer)
+
+    def step(self) -> None:
+        world = self.world
+        if fallen := entries.step(world):
+            for seat in world.fallen[:fallen].tolist():
+                self._bury(seat)
+        step = int(world.state["step"])
+        if self._time_limit and self._under_way and not self._steps_left():
+            self.over = self._progress.over = True
+        if step % standings.RANKED_EVERY == 0 or self.over:
+            self._post(standings.rank(world.seats))
+
+    def frames(self) -> Sequence[Frame]:
+        return self._audience.frames()
+
+    def keyframe(self, viewer: int) -> bytes:
+        return self._audience.keyframe(viewer)
+
+    def recap(self, viewer: int) -> Sequence[Event]:
+        if viewer not in self.seats.of or self._audience.is_spectating(viewer):
+            return ()
+        seat = self._seat(viewer)
+        return [_card(seat, standings.score_of(self.world, seat))] if _is_out(seat) else ()
+
+    def scores(self) -> list[Score]:
+        """A private match is placed as it stands. A public one has no end, and so no winner."""
+        rows = self.world.seats
+        living = [rows[seat] for seat in standings.by_mass(rows)]
+        if self._table.public:
+            return [standings.score_of(self.world, seat) for seat in living if not seat["bot"]]
+        teams = standings.team_masses(rows, self.plan.teams)
+        scores: list[Score] = []
+        for index, seat in enumerate(living):
+            score = standings.score_of(self.world, seat)
+            tied = index and seat["mass"] == living[index - 1]["mass"]
+            score.score = int(seat["mass"])
+            score.place = scores[-1].place if tied else index + 1
+            score.won = teams[seat["team"] - 1] == max(teams) if teams else score.place == 1
+            scores.append(score)
+        return scores
+
+    def checkpoint(self) -> bytes:
+        return checkpoints.save(self.world, self._progress)
+
+    @property
+    def _under_way(self) -> bool:
+        return self._progress.began is not None and not self.over
+
+    def _seat(self, player: int) -> Record:
+        return self.world.seats[self.seats.of[player]]
+
+    def _steps_left(self) -> int:
+        began = self._progress.began
+        played = 0 if began is None else int(self.world.state["step"]) - began
+        return max(self._time_limit * STEP_RATE - played, 0)
+
+    def _play_again(self, player: int) -> None:
+        if _is_out(self._seat(player)):
+            self.seats.revive(self.seats.of[player])
+            self._audience.show_own_view(player)
+
+    def _bury(self, index: int) -> None:
+        seat = self.world.seats[index]
+        self._kills.append((int(seat["peak"]), int(seat["killer"]), int(seat["player"])))
+        if seat["bot"] or not self._under_way:
+            self.seats.revive(index, _RETURNS_AFTER)
+            return
+        score = standings.score_of(self.world, seat)
+        seat["best_rank"] = score.place
+        self._table.record(score)
+        self._table.emit(_card(seat, score), [score.player])
+
+    def _post(self, order: Rows) -> None:
+        seconds_left = -(-self._steps_left() // STEP_RATE)
+        board = standings.board(self.world.seats, order, self.plan.teams, seconds_left)
+        self._audience.post(board, standings.feed(self._kills), order[0] if len(order) else 0)
+        self._kills.clear()
+
+
+def _is_out(seat: Record) -> bool:
+    """Dead, and not yet on the way back."""
+    return not (seat["cells"] or seat["spawn_at"])
+
+
+def _card(seat: Record, score: Score) -> Event:
+    return {
+        "type": "died",
+        "score": score.score,
+        "kills": score.kills,
+        "orbs": score.orbs,
+        "seconds": round(score.seconds, 1),
+        "bestRank": score.place,
+        "killer": int(seat["killer"]),
+    }

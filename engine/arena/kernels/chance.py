@@ -1,0 +1,26 @@
+"""Seeded randomness. A number depends on the seed and a key alone, so there is little to save."""
+
+import numpy as np
+
+from engine.arena.kernels.jit import kernel
+from engine.arena.kernels.world import Record
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # these three are SplitMix64's
+_FIRST = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND = np.uint64(0x94D049BB133111EB)
+
+
+@kernel
+def lot(seed: int, key: int) -> float:
+    """A number from 0 up to 1."""
+    bits = np.uint64(seed) + np.uint64(key) * _GOLDEN
+    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
+    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
+    return float(bits >> np.uint64(11)) / 2.0**53
+
+
+@kernel
+def draw(rules: Record, state: Record) -> float:
+    """The next of a sequence of lots. Its keys are negative, since orbs use the others."""
+    state.draws += 1
+    return lot(rules.seed, -state.draws)

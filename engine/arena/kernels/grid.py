@@ -1,0 +1,87 @@
+"""Finding cells by place. The grid holds them as they were at the latest `file_cells`."""
+
+from engine.arena.kernels.jit import kernel
+from engine.arena.kernels.world import NONE, Grid, Record, Rows
+from engine.arena.wire import FREE
+
+ANY_MASS = 2**31 - 1
+
+
+@kernel
+def _column(level: Record, at: float) -> int:
+    return int(min(max(at * level.per_pixel, 0.0), level.columns - 1.0))
+
+
+@kernel
+def file_cells(grid: Grid, cells: Rows, slots: int) -> None:
+    levels, tiles = grid.levels, grid.tiles
+    for index in range(len(tiles)):
+        tiles[index].lightest = ANY_MASS
+        tiles[index].first = NONE
+    for index in range(len(levels)):
+        levels[index].widest = 0
+    for slot in range(slots):
+        cell = cells[slot]
+        if cell.kind == FREE:
+            continue
+        index = 0
+        while index < len(levels) - 1 and 2 * cell.radius > levels[index].tile:
+            index += 1
+        level = levels[index]
+        level.widest = max(level.widest, cell.radius)
+        tile = tiles[level.start + _column(level, cell.y) * level.columns + _column(level, cell.x)]
+        tile.lightest = min(tile.lightest, cell.mass)
+        cell.neighbour = tile.first
+        tile.first = slot
+
+
+@kernel
+def find_touching(
+    grid: Grid, cells: Rows, x: float, y: float, half_width: float, half_height: float, most: int
+) -> int:
+    """Put in `grid.found` the cells whose squares reach into a box, the widest levels first."""
+    count = 0
+    for index in range(len(grid.levels) - 1, -1, -1):
+        level = grid.levels[index]
+        if not level.widest:
+            continue
+        across, down = half_width + level.widest, half_height + level.widest
+        left, right = _column(level, x - across), _column(level, x + across)
+        for row in range(_column(level, y - down), _column(level, y + down) + 1):
+            for column in range(left, right + 1):
+                slot = grid.tiles[level.start + row * level.columns + column].first
+                while slot != NONE:
+                    cell = cells[slot]
+                    grid.found[count] = slot
+                    count += (abs(cell.x - x) <= half_width + cell.radius) & (
+                        abs(cell.y - y) <= half_height + cell.radius
+                    )
+                    if count == most:
+                        return count
+                    slot = cell.neighbour
+    return count
+
+
+@kernel
+def find_covered(grid: Grid, cells: Rows, over: Record) -> int:
+    """Put in `grid.found` the lighter cells whose centres a cell covers."""
+    count = 0
+    x, y, radius = over.x, over.y, over.radius
+    for index in range(len(grid.levels)):
+        level = grid.levels[index]
+        left, right = _column(level, x - radius), _column(level, x + radius)
+        for row in range(_column(level, y - radius), _column(level, y + radius) + 1):
+            for column in range(left, right + 1):
+                tile = grid.tiles[level.start + row * level.columns + column]
+                # This is what keeps a pile of equals from costing the square of their number.
+                slot = tile.first if tile.lightest < over.mass else NONE
+                while slot != NONE:
+                    cell = cells[slot]
+                    dx, dy = cell.x - x, cell.y - y
+                    if (dx * dx + dy * dy < radius * radius) & (cell.mass < over.mass):
+                        grid.found[count] = slot
+                        count += cell.kind != FREE
+                    slot = cell.neighbour
+        if 2 * radius <= level.tile:  # the coarser levels hold only wider cells
+            break
+    return count

@@ -1,0 +1,278 @@
+"""Encoding what changed in each camera's view. engine/arena/view.py reads what this writes.
+
+A camera remembers its box and its list of cells. It needs no list of orbs: its viewers know exactly
+those inside the box. Each writer takes the place to write at, and returns the next.
+"""
+
+from engine.arena import wire
+from engine.arena.kernels.cells import is_protected, zoom
+from engine.arena.kernels.grid import file_cells, find_touching
+from engine.arena.kernels.jit import kernel, wide
+from engine.arena.kernels.orbs import orb_column
+from engine.arena.kernels.studio import BATCH, Studio
+from engine.arena.kernels.world import NONE, Record, Rows, World
+from engine.arena.wire import UNITS
+
+Box = tuple[int, int, int, int]  # centre and half sizes, in the wire's units
+_HALF_WIDTH, _HALF_HEIGHT = map(wire.STATUS_FIELDS.index, ("half_width", "half_height"))
+
+
+def publish(world: World, studio: Studio) -> None:
+    """Close a frame: work out, once for all cameras, how each cell changed in it."""
+    state = world.state
+    file_cells(world.grid, world.cells, state.slots)
+    for slot in range(state.slots):
+        cell, shown = world.cells[slot], studio.shown[slot]
+        x, y = _on_wire(cell.x), _on_wire(cell.y)
+        traits = cell.kind + cell.team * wire.TEAM
+        if cell.kind == wire.PLAYER and is_protected(world.rules, state, world.seats[cell.seat]):
+            traits += wire.PROTECTED
+        shown.marks = wire.MOVED * ((x != shown.x) | (y != shown.y)) + wire.CHANGED * (
+            (cell.mass != shown.mass) | (traits != shown.traits)
+        )
+        shown.dx, shown.dy = x - shown.x, y - shown.y
+        shown.x, shown.y, shown.mass, shown.traits = x, y, cell.mass, traits
+    state.frame += 1
+
+
+def film(world: World, studio: Studio, cameras: Rows, afresh: bool) -> int:
+    """Write a snapshot of the latest frame for each camera that fits, and return how many did.
+
+    One that missed the frame before starts afresh. Taking the same frame again afresh keeps the
+    order of the list, so viewers who have either snapshot can share the next.
+    """
+    out, frame, at = studio.out, world.state.frame - 1, 0
+    for index in range(len(cameras)):
+        if at > BATCH:
+            return index
+        camera, slots = studio.cameras[cameras[index]], studio.lists[cameras[index]]
+        whole = afresh or not camera.frame or camera.frame != frame - 1
+        if whole and camera.frame != frame:
+            camera.count = 0
+        camera.frame = frame
+        studio.log.take += 1
+        head = at
+        out[head] = wire.AFRESH if whole else 0
+        if whole:
+            camera.x = camera.y = 0
+            for field in range(len(wire.STATUS_FIELDS)):
+                camera.status[field] = 0
+        old = _box(camera)
+        at = _write_camera(world.rules, world.seats[camera.seat], camera, out, head)
+        new = _box(camera)
+        found = _look(world, studio, camera, slots, new, whole)
+        at, orbs = _write_orbs_gone(world, studio, old, new, head, at)
+        at = _write_cells(world, studio, camera, slots, found, whole, head, at)
+        begun = at
+        for each in range(orbs):
+            orb = world.orbs[world.queue[each]]
+            at = _put(out, at, world.queue[each] + 1)
+            at = _put_signed(out, at, orb.x - camera.x // UNITS)
+            at = _put_signed(out, at, orb.y - camera.y // UNITS)
+        at = _close(out, head, wire.ORBS_NEW, begun, at)
+        if studio.log.board and (whole or studio.log.board_is_new):
+            out[head] |= wire.BOARD
+            for each in range(studio.log.board):
+                at = _put(out, at, studio.board[each])
+        if studio.log.kills and not whole:
+            out[head] |= wire.KILLS
+            for each in range(studio.log.kills):
+                at = _put(out, at, studio.kills[each])
+        studio.ends[index] = at
+    return len(cameras)
+
+
+@kernel
+def _on_wire(pixels: float) -> int:
+    return int(pixels * UNITS + 0.5)
+
+
+@kernel
+def _put(out: Rows, at: int, number: int) -> int:
+    """Seven bits a byte, lowest first. The top bit says that more follow."""
+    left = number
+    while left > 0x7F:
+        out[at] = left & 0x7F | 0x80
+        left >>= 7
+        at += 1
+    out[at] = left
+    return at + 1
+
+
+@kernel
+def _put_signed(out: Rows, at: int, number: int) -> int:
+    return _put(out, at, (number << 1) ^ (number >> 63))
+
+
+@kernel
+def _close(out: Rows, head: int, section: int, begun: int, at: int) -> int:
+    """End a list with a zero and flag it, unless it is empty."""
+    if at == begun:
+        return at
+    out[head] |= section
+    out[at] = 0
+    return at + 1
+
+
+@kernel
+def _box(camera: Record) -> Box:
+    return (
+        wide(camera.x),
+        wide(camera.y),
+        wide(camera.status[_HALF_WIDTH]),
+        wide(camera.status[_HALF_HEIGHT]),
+    )
+
+
+@kernel
+def _holds(box: Box, x: int, y: int) -> bool:
+    """Of a point in pixels. A box of no size holds nothing."""
+    return (abs(x * UNITS - box[0]) < box[2]) & (abs(y * UNITS - box[1]) < box[3])
+
+
+@kernel
+def _write_camera(rules: Record, seat: Record, camera: Record, out: Rows, head: int) -> int:
+    sight = zoom(rules, seat) if seat.life else 0.0
+    status = (  # as STATUS_FIELDS has them
+        wide(seat.player),
+        _on_wire(rules.half_width * sight),
+        _on_wire(rules.half_height * sight),
+        wide(seat.mass),
+        wide(seat.loot),
+        wide(seat.rank),
+        wide(seat.kills),
+        wide(seat.victim),
+    )
+    at, changed = head + 2, 0
+    for field in range(len(status)):
+        if camera.status[field] != status[field]:
+            camera.status[field] = status[field]
+            changed |= 1 << field
+            at = _put(out, at, status[field])
+    if changed:
+        out[head] |= wire.STATUS
+        out[head + 1] = changed
+    else:
+        at = head + 1
+    x, y = _on_wire(seat.x), _on_wire(seat.y)
+    at = _put_signed(out, _put_signed(out, at, x - camera.x), y - camera.y)
+    camera.x, camera.y = x, y
+    return at
+
+
+@kernel
+def _look(world: World, studio: Studio, camera: Record, slots: Rows, box: Box, whole: bool) -> int:
+    """Put in `grid.found` the subject's cells and those in the box, and mark them and the known."""
+    shown, take, found = studio.shown, studio.log.take, world.grid.found
+    seat, count = world.seats[camera.seat], 0
+    if box[2]:
+        x, y, across, down = box[0] / UNITS, box[1] / UNITS, box[2] / UNITS, box[3] / UNITS
+        most = len(slots) - seat.cells
+        count = find_touching(world.grid, world.cells, x, y, across, down, most)
+    for index in range(count):
+        shown[found[index]].visible = take
+    slot = seat.first if seat.cells else NONE
+    while slot != NONE:
+        if shown[slot].visible != take:
+            shown[slot].visible = take
+            found[count] = slot
+            count += 1
+        slot = world.cells[slot].sibling
+    for place in range(camera.count):
+        slot = slots[place]
+        if whole or world.cells[slot].ended != camera.frame:
+            shown[slot].known, shown[slot].place = take, place
+    return count
+
+
+@kernel
+def _eater(shown: Rows, take: int, slot: int) -> int:
+    """One more than its place in the viewer's list, or 0 if they do not know it."""
+    return int(shown[slot].place + 1) if slot != NONE and shown[slot].known == take else 0
+
+
+@kernel
+def _write_orbs_gone(
+    world: World, studio: Studio, old: Box, new: Box, head: int, at: int
+) -> tuple[int, int]:
+    """Also put the orbs that are new to the view in `world.queue`, and return their number."""
+    rules, orbs, out, frame = world.rules, world.orbs, studio.out, world.state.frame - 1
+    begun, count, side = at, 0, rules.orb_tile
+    left = orb_column(rules, (new[0] - new[2]) / UNITS)
+    right = orb_column(rules, (new[0] + new[2]) / UNITS)
+    top = orb_column(rules, (new[1] - new[3]) / UNITS)
+    for row in range(top, orb_column(rules, (new[1] + new[3]) / UNITS) + 1):
+        # A tile holds nothing new if it is unchanged, and its part of the box was in the old one.
+        row_seen = _within(row * side, side, new[1], new[3], old[1], old[3])
+        for column in range(left, right + 1):
+            tile = world.orb_tiles[row * rules.orb_columns + column]
+            if tile.changed == frame:
+                number = tile.first_eaten
+                while number != NONE:
+                    orb = orbs[number]
+                    if _holds(old, wide(orb.was_x), wide(orb.was_y)):
+                        at = _put(out, at, number + 1)
+                        at = _put(out, at, _eater(studio.shown, studio.log.take, wide(orb.eater)))
+                    number = orb.next_eaten
+            elif row_seen and _within(column * side, side, new[0], new[2], old[0], old[2]):
+                continue
+            number = tile.first
+            while number != NONE:
+                orb = orbs[number]
+                x, y = wide(orb.x), wide(orb.y)
+                if _holds(new, x, y) & ((orb.moved == frame) | (not _holds(old, x, y))):
+                    world.queue[count] = number
+                    count += 1
+                number = orb.neighbour
+    return _close(out, head, wire.ORBS_GONE, begun, at), count
+
+
+@kernel
+def _within(start: int, side: int, centre: int, half: int, old_centre: int, old_half: int) -> bool:
+    low = max(start * UNITS - 1, centre - half)
+    high = min((start + side) * UNITS, centre + half)
+    return (low >= old_centre - old_half) & (high <= old_centre + old_half)
+
+
+@kernel
+def _write_cells(
+    world: World, studio: Studio, camera: Record, slots: Rows, found: int, whole: bool, head: int,
+    at: int,
+) -> int:  # fmt: skip
+    shown, out, take = studio.shown, studio.out, studio.log.take
+    begun, kept = at, 0
+    for place in range(camera.count):
+        slot = slots[place]
+        if shown[slot].known == take and shown[slot].visible == take:
+            slots[kept] = slot
+            kept += 1
+        elif not whole:
+            eater = NONE if shown[slot].known == take else world.cells[slot].eater
+            at = _put(out, _put(out, at, place + 1), _eater(shown, take, eater))
+    at = _close(out, head, wire.CELLS_GONE, begun, at)
+
+    marks_at = at
+    for place in range(0 if whole else kept):
+        cell, shift = shown[slots[place]], place % wire.MARKS_PER_BYTE * 2
+        if not shift:
+            marks_at, at = at, at + 1
+            out[marks_at] = 0
+        out[marks_at] |= cell.marks << shift
+        if cell.marks & wire.MOVED:
+            at = _put_signed(out, _put_signed(out, at, wide(cell.dx)), wide(cell.dy))
+        if cell.marks & wire.CHANGED:
+            at = _put(out, _put(out, at, wide(cell.traits)), wide(cell.mass))
+
+    count = kept
+    for index in range(found):
+        slot = world.grid.found[index]
+        if shown[slot].known != take:
+            slots[count] = slot
+            count += 1
+    camera.count, begun = count, at
+    for place in range(0 if whole else kept, count):
+        cell = shown[slots[place]]
+        at = _put(out, _put(out, at, wide(cell.traits)), wide(cell.mass))
+        at = _put(out, at, wide(world.cells[slots[place]].player))
+        at = _put_signed(out, _put_signed(out, at, cell.x - camera.x), cell.y - camera.y)
+    return _close(out, head, wire.CELLS_NEW, begun, at)

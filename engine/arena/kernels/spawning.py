@@ -1,0 +1,62 @@
+"""Finding new players and viruses a place. Whoever finds none tries again in the next step."""
+
+import math
+
+from engine.arena.kernels.cells import add_cell
+from engine.arena.kernels.chance import draw
+from engine.arena.kernels.grid import ANY_MASS, file_cells, find_touching
+from engine.arena.kernels.jit import kernel
+from engine.arena.kernels.splitting import VIRUS_MASS
+from engine.arena.kernels.world import Grid, Record, Rows, World
+from engine.arena.settings import RADIUS_PER_ROOT_MASS
+from engine.arena.wire import PLAYER, VIRUS
+
+CLEARANCE = 200.0  # pixels between a new cell's edge and that of any larger one
+_TRIES = 8
+
+
+@kernel
+def _find_place(
+    rules: Record, state: Record, grid: Grid, cells: Rows, mass: int
+) -> tuple[bool, float, float]:
+    radius = RADIUS_PER_ROOT_MASS * math.sqrt(mass)
+    reach = radius + CLEARANCE
+    for _ in range(_TRIES):
+        x = radius + draw(rules, state) * (rules.size - 2 * radius)
+        y = radius + draw(rules, state) * (rules.size - 2 * radius)
+        clear = True
+        for index in range(find_touching(grid, cells, x, y, reach, reach, ANY_MASS)):
+            cell = cells[grid.found[index]]
+            dx, dy, apart = cell.x - x, cell.y - y, reach + cell.radius
+            clear &= cell.mass <= mass or dx * dx + dy * dy >= apart * apart
+        if clear:
+            return True, x, y
+    return False, 0.0, 0.0
+
+
+@kernel
+def spawn(world: World) -> None:
+    rules, state, cells, grid = world.rules, world.state, world.cells, world.grid
+    filed = False  # since the cells last grew
+    for index in range(len(world.seats)):
+        seat = world.seats[index]
+        if not 0 < seat.spawn_at <= state.step:
+            continue
+        if not filed:
+            file_cells(grid, cells, state.slots)
+            filed = True
+        found, x, y = _find_place(rules, state, grid, cells, rules.start_mass)
+        if found:
+            cell = add_cell(state, cells, PLAYER, x, y, rules.start_mass)
+            cell.seat, cell.player, cell.team = index, seat.player, seat.team
+            state.minted += cell.mass
+            seat.life += 1
+            seat.born = state.step
+            seat.spawn_at = seat.loot = seat.peak = seat.orbs = seat.kills = 0
+            seat.rank = seat.best_rank = seat.victim = seat.killer = 0
+            seat.owed = 0.0
+    for _ in range(rules.viruses - state.viruses):
+        found, x, y = _find_place(rules, state, grid, cells, VIRUS_MASS)
+        if found:
+            add_cell(state, cells, VIRUS, x, y, VIRUS_MASS)
+            state.minted += VIRUS_MASS

@@ -1,0 +1,101 @@
+"""Who has which row of the world's seats: people, the bots that keep them company, and teams."""
+
+import numpy as np
+
+from engine.arena.kernels.world import NONE, SEAT, Rows, World
+from engine.arena.settings import Plan
+from engine.arena.wire import FREE, PELLET, PLAYER
+from engine.game import Table
+
+_STICK = (SEAT.fields or {})["stick_x"][1]
+
+
+class Seats:
+    def __init__(self, table: Table, world: World, plan: Plan) -> None:
+        self._table, self._world, self._plan = table, world, plan
+        self.rows = rows = world.seats
+        self.of: dict[int, int] = {  # player id → seat
+            int(rows["player"][seat]): seat for seat in np.flatnonzero(rows["taken"]).tolist()
+        }
+        self._bots = int(np.count_nonzero(rows["bot"]))
+        self._bytes = rows.view(np.uint8).data
+
+    def set_stick(self, player: int, stick: bytes) -> None:
+        at = self.of[player] * SEAT.itemsize + _STICK
+        self._bytes[at : at + 2] = stick
+
+    def add_person(self, player: int) -> None:
+        team = self._weakest_team(for_person=True)
+        if self._bots:  # the first person finds none
+            sizes = self._team_sizes(self.rows["taken"])
+            sizes[team] += 1
+            self._remove_bot(sizes)
+        self._take(player, team, bot=False)
+        self._add_bots()
+
+    def remove_person(self, player: int) -> None:
+        self._vacate(player)
+        if len(self.of) > self._bots:
+            self._add_bots()
+            return
+        for bot in list(self.of):
+            self._vacate(bot)
+            self._table.remove_bot(bot)
+
+    def revive(self, seat: int, wait: int = 1) -> None:
+        """Have a dead player spawn after some steps, changing sides if that evens them."""
+        row = self.rows[seat]
+        row["spawn_at"] = self._world.state["step"] + wait
+        if self._plan.teams:
+            sizes = self._team_sizes(self.rows["taken"])
+            if sizes[row["team"]] > sizes[1:].min() + 1:
+                row["team"] = 1 + sizes[1:].argmin()
+
+    def start_over(self) -> None:
+        """Clear away what players have made of themselves, and spawn them all again."""
+        kinds = self._world.cells["kind"][: self._world.state["slots"]]
+        self._end_cells(np.flatnonzero((kinds == PLAYER) | (kinds == PELLET)))
+        self.rows["cells"] = self.rows["mass"] = self.rows["life"] = 0
+        self.rows["spawn_at"] = self.rows["taken"] * (self._world.state["step"] + 1)
+
+    def _add_bots(self) -> None:
+        while len(self.of) <= self._plan.bots:
+            self._take(self._table.add_bot(), self._weakest_team(for_person=False), bot=True)
+
+    def _remove_bot(self, team_sizes: Rows) -> None:
+        """The one that will be missed least: the lightest of the largest team."""
+        bots = np.flatnonzero(self.rows["bot"])
+        order = np.lexsort((self.rows["mass"][bots], -team_sizes[self.rows["team"][bots]]))
+        bot = int(self.rows["player"][bots[order[0]]])
+        self._vacate(bot)
+        self._table.remove_bot(bot)
+
+    def _team_sizes(self, among: Rows) -> Rows:
+        return np.bincount(self.rows["team"][among], minlength=self._plan.teams + 1)
+
+    def _weakest_team(self, *, for_person: bool) -> int:
+        if not self._plan.teams:
+            return 0
+        sizes = self._team_sizes(self.rows["taken"])
+        people = self._team_sizes(self.rows["taken"] & ~self.rows["bot"]) * for_person
+        return 1 + int(np.lexsort((sizes[1:], people[1:]))[0])
+
+    def _take(self, player: int, team: int, *, bot: bool) -> None:
+        self.of[player] = seat = int(self.rows["taken"].argmin())
+        self._bots += bot
+        row = self.rows[seat]
+        row["taken"], row["player"], row["team"], row["bot"] = True, player, team, bot
+        row["spawn_at"] = self._world.state["step"] + 1
+
+    def _vacate(self, player: int) -> None:
+        seat = self.of.pop(player)
+        cells = self._world.cells[: self._world.state["slots"]]
+        self._end_cells(np.flatnonzero((cells["seat"] == seat) & (cells["kind"] == PLAYER)))
+        self._bots -= bool(self.rows["bot"][seat])
+        self.rows[seat] = 0
+
+    def _end_cells(self, slots: Rows) -> None:
+        cells, state = self._world.cells, self._world.state
+        state["lost"] += cells["mass"][slots].sum()
+        cells["kind"][slots], cells["until"][slots] = FREE, state["step"]
+        cells["ended"][slots], cells["eater"][slots] = state["frame"], NONE
