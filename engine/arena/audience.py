@@ -79,13 +79,13 @@ class Audience:
         switched = self._tune() if self._must_tune else {}
         if self._cameras is None:
             players = [self._seat_of[player] for player in self._playing]
-            self._cameras = np.array(players + [each.camera for each in self._channels.values()])
+            self._cameras = np.array(players + [c.camera for c in self._channels.values()], np.int64)
         snapshots = self._film(self._cameras, afresh=False)
         frames: list[Frame] = list(zip(snapshots, self._playing.values(), strict=False))
 
         channels, step = self._channels.values(), int(self._world.state["step"])
         due = [channel.camera for channel in channels if channel.wants_whole]
-        wholes = dict(zip(due, self._film(np.array(due), afresh=True), strict=True)) if due else {}
+        wholes = dict(zip(due, self._film(np.array(due, np.int64), afresh=True), strict=True)) if due else {}
         for channel, snapshot in zip(channels, snapshots[len(frames) :], strict=True):
             channel.hold(step, snapshot, wholes.get(channel.camera))
             was_on_air = channel.on_air
@@ -103,7 +103,7 @@ class Audience:
     def keyframe(self, viewer: int) -> bytes:
         if viewer in self._targets or viewer not in self._seat_of:
             return self._tuned.get(viewer, self._leader).catch_up()
-        return self._film(np.array([self._seat_of[viewer]]), afresh=True)[0]
+        return self._film(np.array([self._seat_of[viewer]], np.int64), afresh=True)[0]
 
     def _film(self, cameras: Rows, *, afresh: bool) -> list[bytes]:
         studio, snapshots = self._studio, []

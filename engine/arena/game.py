@@ -6,12 +6,9 @@ A person's life gives one result: `record` if it ends in death or leaving, and `
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from engine.arena import checkpoints, standings
 from engine.arena.audience import Audience
 from engine.arena.kernels import entries
-from engine.arena.kernels.studio import allocate_studio
 from engine.arena.kernels.world import Record, Rows, allocate
 from engine.arena.seats import Seats
 from engine.arena.settings import (
@@ -29,17 +26,6 @@ from engine.refusals import Refusal
 SPECTATOR_DELAY = 3  # seconds, in public: too late to guide a friend by
 _RETURNS_AFTER = 2 * STEP_RATE  # steps until a bot, or anyone before the match, lives again
 _STILL = bytes(2)
-
-
-def warm() -> None:
-    """Compile or load every entry point. Their types are the same for every world."""
-    settings = ArenaSettings(max_players=1, orb_count=1)
-    world = allocate(settings, Plan.of(settings), 0)
-    studio = allocate_studio(world, 1)
-    entries.settle(world, True)
-    entries.step(world)
-    entries.publish(world, studio)
-    entries.film(world, studio, np.array([0]), False)
 
 
 class Arena(Game):

@@ -1,6 +1,7 @@
 """The arena's three modes. Importing this loads neither NumPy nor Numba."""
 
 from functools import partial
+from importlib import import_module
 
 from engine.arena.settings import ArenaSettings, SplitSettings, TeamSettings
 from engine.arena.view import ArenaView
@@ -14,9 +15,7 @@ def _create(table: Table, settings: ArenaSettings, saved: bytes | None) -> Game:
 
 
 def _warm() -> None:
-    from engine.arena.game import warm
-
-    warm()
+    import_module("engine.arena.game")
 
 
 _arena = partial(

@@ -1,4 +1,4 @@
-"""The constants of an arena snapshot, for its encoder and its decoder. docs/arena.md has the layout."""
+"""The constants of a snapshot, for its encoder and its decoder. docs/arena.md has the layout."""
 
 UNITS = 2  # to a pixel: one step of a new cell then fits a byte at the usual snapshot rates
 

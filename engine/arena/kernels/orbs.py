@@ -36,7 +36,6 @@ def file_orbs(rules: Record, orbs: Rows, tiles: Rows) -> None:
     for number in range(len(orbs)):
         orb = orbs[number]
         tile = _tile_of(rules, tiles, orb)
-        orb.claimant = NONE
         orb.neighbour, tile.first = tile.first, number
 
 
@@ -81,20 +80,21 @@ def eat_orbs(world: World) -> None:
                     orb = orbs[number]
                     gap = _gap_squared(cell, orb)
                     if gap < reach * reach:
-                        if orb.claimant == NONE:
+                        meal = world.meals[number]
+                        if meal.claimed != world.state.step:
                             world.queue[claimed] = number
                             claimed += 1
-                            orb.claimant = slot
-                        elif gap < _gap_squared(cells[orb.claimant], orb):
-                            orb.claimant = slot
+                            meal.claimed, meal.claimant = world.state.step, slot
+                        elif gap < _gap_squared(cells[meal.claimant], orb):
+                            meal.claimant = slot
                     number = orb.neighbour
     for index in range(claimed):
         number = world.queue[index]
-        cell = cells[orbs[number].claimant]
+        cell = cells[world.meals[number].claimant]
         world.state.minted += rules.orb_mass
         grow(rules, world.state, cell, rules.orb_mass)
         world.seats[cell.seat].orbs += 1
-        _renew(rules, world.state, orbs, world.orb_tiles, number)
+        _renew(rules, world.state, orbs, world.orb_tiles, world.meals[number], number)
 
 
 @kernel
@@ -104,7 +104,7 @@ def _touch(state: Record, tile: Record) -> None:
 
 
 @kernel
-def _renew(rules: Record, state: Record, orbs: Rows, tiles: Rows, number: int) -> None:
+def _renew(rules: Record, state: Record, orbs: Rows, tiles: Rows, meal: Record, number: int) -> None:
     """Move an eaten orb, and leave word for the next snapshot in the tile where viewers saw it."""
     orb = orbs[number]
     tile = _tile_of(rules, tiles, orb)
@@ -115,11 +115,10 @@ def _renew(rules: Record, state: Record, orbs: Rows, tiles: Rows, number: int) -
         while orbs[before].neighbour != number:
             before = orbs[before].neighbour
         orbs[before].neighbour = orb.neighbour
-    if orb.moved != state.frame:
+    if meal.moved != state.frame:
         _touch(state, tile)
-        orb.moved, orb.was_x, orb.was_y, orb.eater = state.frame, orb.x, orb.y, orb.claimant
-        orb.next_eaten, tile.first_eaten = tile.first_eaten, number
-    orb.claimant = NONE
+        meal.moved, meal.was_x, meal.was_y, meal.eater = state.frame, orb.x, orb.y, meal.claimant
+        meal.next_eaten, tile.first_eaten = tile.first_eaten, number
     scatter_orb(rules, state, orbs, number)
     tile = _tile_of(rules, tiles, orb)
     _touch(state, tile)

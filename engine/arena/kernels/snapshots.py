@@ -206,21 +206,23 @@ def _write_orbs_gone(
         row_seen = _within(row * side, side, new[1], new[3], old[1], old[3])
         for column in range(left, right + 1):
             tile = world.orb_tiles[row * rules.orb_columns + column]
-            if tile.changed == frame:
+            changed = tile.changed == frame
+            if changed:
                 number = tile.first_eaten
                 while number != NONE:
-                    orb = orbs[number]
-                    if _holds(old, wide(orb.was_x), wide(orb.was_y)):
+                    meal = world.meals[number]
+                    if _holds(old, wide(meal.was_x), wide(meal.was_y)):
                         at = _put(out, at, number + 1)
-                        at = _put(out, at, _eater(studio.shown, studio.log.take, wide(orb.eater)))
-                    number = orb.next_eaten
+                        at = _put(out, at, _eater(studio.shown, studio.log.take, wide(meal.eater)))
+                    number = meal.next_eaten
             elif row_seen and _within(column * side, side, new[0], new[2], old[0], old[2]):
                 continue
             number = tile.first
             while number != NONE:
                 orb = orbs[number]
                 x, y = wide(orb.x), wide(orb.y)
-                if _holds(new, x, y) & ((orb.moved == frame) | (not _holds(old, x, y))):
+                moved = changed and world.meals[number].moved == frame
+                if _holds(new, x, y) & (moved | (not _holds(old, x, y))):
                     world.queue[count] = number
                     count += 1
                 number = orb.neighbour

@@ -122,10 +122,10 @@ CELL = layout(
 )
 
 SAVED_ORB = {"x": "u2", "y": "u2"}
-ORB = layout(
-    **SAVED_ORB,
-    neighbour="i4",
-    claimant="i4",  # the nearest cell that covers it, during a step
+ORB = layout(**SAVED_ORB, neighbour="i4")
+MEAL = layout(  # the rest of an orb, kept apart so that searches stay in the processor's cache
+    claimed="i4",  # the latest step in which a cell covered it
+    claimant="i4",  # the nearest of those
     moved="i4",  # the latest frame in which it was eaten; the rest is about the first time in that
     was_x="u2",
     was_y="u2",
@@ -151,6 +151,7 @@ class World(NamedTuple):
     seats: Rows
     cells: Rows
     orbs: Rows
+    meals: Rows
     orb_tiles: Rows
     grid: Grid
     queue: Rows  # the cells about to eat, and later the orbs about to be eaten
@@ -200,6 +201,7 @@ def allocate(settings: ArenaSettings, plan: Plan, seed: int) -> World:
         seats=np.zeros(plan.seats, SEAT),
         cells=np.zeros(slots, CELL),
         orbs=np.zeros(plan.orbs, ORB),
+        meals=np.zeros(plan.orbs, MEAL),
         orb_tiles=np.zeros(orb_columns**2, ORB_TILE),
         grid=_grid(plan, slots),
         queue=np.zeros(max(slots, plan.orbs), np.int32),
