@@ -6,13 +6,13 @@
 const DEAD_ZONE = 0.2; // a worn stick rests this far from its centre
 const [UP, DOWN, LEFT, RIGHT] = [12, 13, 14, 15];
 
-/** @returns {{heading: Point, pressed: Set<number>}} What all connected pads hold, together. */
+/** @returns {{heading: Point, pressed: Set<number>, connected: boolean}} What all pads hold, together. */
 export function readGamepads() {
   const pressed = new Set();
   let [x, y] = [0, 0];
   // Some browsers have no gamepads on plain http.
-  for (const pad of navigator.getGamepads?.() ?? []) {
-    if (!pad || !document.hasFocus()) continue;
+  const pads = (navigator.getGamepads?.() ?? []).filter((pad) => pad !== null);
+  for (const pad of document.hasFocus() ? pads : []) {
     pad.buttons.forEach((button, index) => button.pressed && pressed.add(index));
     const [across = 0, down = 0] = pad.axes;
     const tilt = Math.hypot(across, down);
@@ -22,5 +22,5 @@ export function readGamepads() {
   }
   x += +pressed.has(RIGHT) - +pressed.has(LEFT);
   y += +pressed.has(DOWN) - +pressed.has(UP);
-  return { heading: [x, y], pressed };
+  return { heading: [x, y], pressed, connected: pads.length > 0 };
 }

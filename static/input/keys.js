@@ -1,7 +1,7 @@
 /** The keys that a player holds, by position (`code`), so that any layout works. None can stick. */
 
-const FIELDS = "input, textarea, select, dialog, [popover]";
-const PRESSABLE = "button, a, summary";
+const FIELDS = "input:not([type=checkbox]), textarea, select, dialog";
+const PRESSABLE = "button, a, summary, input";
 
 /**
  * Whether a key press is meant for the game rather than for a field, a button or the browser.

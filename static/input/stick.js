@@ -19,11 +19,13 @@ export class Stick {
   #finger = null;
   /** @type {Point} */
   #centre = [0, 0];
+  #root;
   #knob = element("div");
   #base = element("div", { className: "stick", hidden: true }, this.#knob);
 
   /** @param {{root: HTMLElement, signal: AbortSignal}} stage */
   constructor({ root, signal }) {
+    this.#root = root;
     root.append(this.#base);
     /** @param {"pointerdown" | "pointermove" | "pointerup" | "pointercancel"} type @param {(event: PointerEvent) => void} listener */
     const on = (type, listener) => root.addEventListener(type, listener, { signal });
@@ -46,7 +48,8 @@ export class Stick {
     this.#centre = [clientX - x * REACH, clientY - y * REACH];
     this.heading = Math.hypot(x, y) * REACH < DEAD_ZONE ? [0, 0] : [x, y];
     this.#base.hidden = false;
-    this.#base.style.translate = `${this.#centre[0]}px ${this.#centre[1]}px`;
+    const { left, top } = this.#root.getBoundingClientRect();
+    this.#base.style.translate = `${this.#centre[0] - left}px ${this.#centre[1] - top}px`;
     this.#knob.style.translate = `${x * REACH}px ${y * REACH}px`;
   }
 

@@ -62,11 +62,15 @@ export class Predictor {
       this.#inputs.push({ at: since, heading });
     }
     const [x, y] = this.#travel(this.#shown, since, until);
-    const [bestX, bestY] = this.#travel(point, at, until);
-    const error = Math.hypot(bestX - x, bestY - y);
+    // On a quick link the server has already run the step that is being drawn.
+    const compared = Math.max(until, at);
+    const guess = this.#travel([x, y], until, compared);
+    const best = this.#travel(point, at, compared);
+    const [dx, dy] = [best[0] - guess[0], best[1] - guess[1]];
+    const error = Math.hypot(dx, dy);
     const eased = Math.min(1 - Math.exp(-dt / SETTLE_SECONDS), (MAX_CORRECTION * speed * dt) / error);
     const part = error === 0 || error > LOST_SECONDS * speed ? 1 : eased;
-    return (this.#shown = [x + (bestX - x) * part, y + (bestY - y) * part]);
+    return (this.#shown = [x + dx * part, y + dy * part]);
   }
 
   /** @param {Point} point @param {number} from @param {number} until */

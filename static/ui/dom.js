@@ -47,3 +47,32 @@ export function loadStyles(url) {
     link.onerror = reject;
   });
 }
+
+/** @type {WeakMap<Element, string>} */
+const shownAs = new WeakMap();
+
+/**
+ * Make a parent's children show a list of plain data. Rows whose data has not changed are left
+ * alone, so they keep their focus.
+ * @template Item
+ * @param {Element} parent
+ * @param {Item[]} items No two are equal.
+ * @param {(item: Item) => Element} make
+ */
+export function showList(parent, items, make) {
+  const wanted = new Map(items.map((item) => [JSON.stringify(item), item]));
+  /** @type {Map<string, Element>} */
+  const kept = new Map();
+  for (const row of [...parent.children]) {
+    const data = shownAs.get(row) ?? "";
+    if (wanted.has(data)) kept.set(data, row);
+    else row.remove();
+  }
+  let next = parent.firstElementChild;
+  for (const [data, item] of wanted) {
+    const row = kept.get(data) ?? make(item);
+    shownAs.set(row, data);
+    if (row === next) next = row.nextElementSibling;
+    else parent.insertBefore(row, next);
+  }
+}

@@ -1,0 +1,59 @@
+/**
+ * Which part of the course is on screen: all of it where that is readable, and otherwise the part
+ * round one racer. Every edge of the course can come out from under the bars and the standings.
+ *
+ * @import {Point, Rules} from "../contract.js"
+ */
+
+const READABLE_SCALE = 0.52; // at which a racer is 19 CSS pixels across
+const OVERVIEW_SCALE = 0.2; // the least, for someone who only watches
+const FOLLOWING_SCALE = 0.62;
+const CLOSE_UP = 1.5; // times the overview, for a spectator who follows someone
+const WIDE = 760; // CSS pixels, from which the standings have a column of their own
+const [TOP, EDGE, STANDINGS] = [62, 14, 214]; // CSS pixels
+const SETTLE_SECONDS = 0.12;
+
+export class Camera {
+  scale = 1;
+  /** Where the course's top left corner is on screen. */
+  x = 0;
+  y = 0;
+  #placed = false;
+  #rules;
+
+  /** @param {Rules} rules */
+  constructor(rules) {
+    this.#rules = rules;
+  }
+
+  /**
+   * @param {{width: number, height: number}} screen
+   * @param {Point} focus
+   * @param {"playing" | "following" | "watching"} role
+   * @param {number} dt Seconds; Infinity to cut instead of gliding.
+   */
+  aim(screen, focus, role, dt) {
+    const { width, height } = this.#rules;
+    const across = screen.width - EDGE - (screen.width < WIDE ? EDGE : STANDINGS);
+    const down = screen.height - TOP - EDGE;
+    const whole = Math.min(across / width, down / height);
+    const least = role === "watching" ? OVERVIEW_SCALE : READABLE_SCALE;
+    const near = Math.max(FOLLOWING_SCALE, whole * CLOSE_UP);
+    const scale = role === "following" ? near : whole >= least ? whole : FOLLOWING_SCALE;
+    /** @type {(start: number, room: number, length: number, at: number) => number} */
+    const place = (start, room, length, at) => {
+      const spare = room - length * scale;
+      return start + (spare >= 0 ? spare / 2 : Math.min(Math.max(room / 2 - at * scale, spare), 0));
+    };
+    const part = this.#placed ? 1 - Math.exp(-dt / SETTLE_SECONDS) : 1;
+    this.#placed = true;
+    this.scale += (scale - this.scale) * part;
+    this.x += (place(EDGE, across, width, focus[0]) - this.x) * part;
+    this.y += (place(TOP, down, height, focus[1]) - this.y) * part;
+  }
+
+  /** @param {Point} point @returns {Point} */
+  toScreen([x, y]) {
+    return [this.x + x * this.scale, this.y + y * this.scale];
+  }
+}

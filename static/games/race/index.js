@@ -1,0 +1,222 @@
+/**
+ * The orb race's renderer.
+ *
+ * The player is drawn in the present and everyone else a moment in the past, so an orb goes at
+ * once when the player takes it, and otherwise when its taker is drawn reaching it.
+ *
+ * @import {Frame, Message, Moment, Point, Renderer, Stage} from "../contract.js"
+ */
+
+import { Controls } from "../../input/controls.js";
+import { decodeDirection, encodeDirection } from "../../input/direction.js";
+import { Predictor } from "../../render/predictor.js";
+import { reducedMotion } from "../../render/surface.js";
+import { Track } from "../../render/track.js";
+import { loadStyles } from "../../ui/dom.js";
+import { EMOTES } from "../../ui/emotes.js";
+import { isHushed, play } from "../../ui/sound.js";
+import { Board, rank } from "./board.js";
+import { Camera } from "./camera.js";
+import { move } from "./movement.js";
+import { Painter } from "./painter.js";
+import { RaceView } from "./view.js";
+
+await loadStyles(new URL("race.css", import.meta.url));
+
+const BURST_SECONDS = 0.45;
+const DEAL_SECONDS = 0.3;
+const EMOTE_SECONDS = 2.5;
+const TOUCH_SECONDS = 0.6; // that a touched orb stays small while the server's word is awaited
+const STREAK_SECONDS = 2; // orbs taken within this of each other sound a note higher
+const TRAIL = { points: 7, seconds: 0.025, racers: 30 };
+const MOUSE_REACH = 36; // course pixels: under one step's overshoot would make a racer dither
+const HINTS = {
+  keys: "Move with the mouse, arrow keys or WASD. Grab the most orbs!",
+  touch: "Drag anywhere to move. Grab the most orbs!",
+  gamepad: "Move with the left stick. Grab the most orbs!",
+};
+
+/** @implements {Renderer} */
+class Race {
+  #stage;
+  #view = new RaceView();
+  #camera;
+  #painter;
+  #board;
+  #own;
+  /** @type {Controls | null} */
+  #controls = null;
+  /** @type {Map<number, {track: Track, at: Point, trail: Point[], scoredAt: number}>} */
+  #drawn = new Map();
+  /** @type {{at: Point, by: number, step: number, since: number | null}[]} Orbs on their way out. */
+  #taken = [];
+  /** @type {Map<number, number>} When the player was first drawn touching an orb. */
+  #touched = new Map();
+  /** @type {Map<number, {picture: string, until: number}>} */
+  #emotes = new Map();
+  /** @type {number[]} */
+  #ranking = [];
+  #rankedFor = "";
+  #step = 0;
+  /** @type {number | null} The lobby's step at which time runs out. */
+  #endsAt = null;
+  /** Seconds of animation so far. It stands still in a paused replay. */
+  #clock = 0;
+  #dealtAt = -Infinity;
+  #trailedAt = 0;
+  #streak = 0;
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.#stage = stage;
+    this.#camera = new Camera(stage.rules);
+    this.#painter = new Painter(stage, this.#camera);
+    this.#board = new Board(stage);
+    this.#own = new Predictor(stage.rules.stepRate, (from, heading, part) => move(from, heading, stage.rules, part));
+    if (stage.me === null) return;
+    this.#controls = new Controls(stage, { onRelease: () => stage.steer([0, 0]) });
+    stage.hint(HINTS);
+  }
+
+  /** @param {Frame} frame */
+  frame(frame) {
+    const view = this.#view;
+    view.apply(frame.payload, frame.keyframe);
+    this.#step = frame.step;
+    if (frame.keyframe) {
+      if (view.stepsLeft && this.#endsAt === null) this.#deal();
+      this.#endsAt = view.stepsLeft ? frame.step + view.stepsLeft : null;
+      this.#taken = [];
+    }
+    if (frame.keyframe || view.racers.size !== this.#drawn.size) this.#rankedFor = "";
+    for (const id of this.#drawn.keys()) if (!view.racers.has(id)) this.#drawn.delete(id);
+    for (const [id, { x, y }] of view.racers) {
+      if (!this.#drawn.has(id)) this.#drawn.set(id, { track: new Track(), at: [x, y], trail: [], scoredAt: -Infinity });
+      if (id === this.#stage.me) this.#own.confirm(frame, [x, y]);
+      else this.#drawn.get(id)?.track.push(frame, [x, y]);
+    }
+  }
+
+  /** @param {Message} message */
+  hear(message) {
+    const { rules } = this.#stage;
+    const seen = !isHushed() && !document.hidden;
+    const at = message.type === "orb" && this.#view.orbs.get(message.id);
+    if (at && seen) this.#taken.push({ at, by: message.by, step: this.#step + 1, since: null });
+    if (message.type === "emote" && seen) {
+      this.#emotes.set(message.playerId, { picture: EMOTES[message.emote].picture, until: this.#clock + EMOTE_SECONDS });
+    }
+    this.#view.hear(message, rules.timeLimit * rules.stepRate - ((this.#endsAt ?? 0) - this.#step - 1));
+    this.#rankedFor = "";
+  }
+
+  /** @param {Moment} moment */
+  draw(moment) {
+    const { me, following, speed } = this.#stage;
+    const painter = this.#painter;
+    this.#clock += moment.dt * speed;
+    this.#place(moment);
+    this.#showFigures(moment.step);
+    const focus = this.#drawn.get(me ?? following ?? this.#ranking[0])?.at ?? [0, 0];
+    const role = me !== null ? "playing" : following !== null ? "following" : "watching";
+    this.#camera.aim(painter.surface, focus, role, moment.dt);
+    painter.course();
+    this.#drawOrbs();
+    this.#drawTaken(moment.step);
+    this.#drawRacers();
+    if (me !== null) painter.pointers(focus, [...this.#view.orbs.values()]);
+  }
+
+  /** The start moves everyone at once, which is not a movement to smooth. */
+  #deal() {
+    this.#drawn.clear();
+    this.#own.reset();
+    if (!isHushed() && !this.#stage.replay) this.#dealtAt = this.#clock;
+  }
+
+  /** @param {Moment} moment */
+  #place(moment) {
+    const stage = this.#stage;
+    const trails = this.#clock - this.#trailedAt >= TRAIL.seconds;
+    if (trails) this.#trailedAt = this.#clock;
+    for (const [id, racer] of this.#drawn) {
+      if (trails) racer.trail = [...racer.trail.slice(1 - TRAIL.points), racer.at];
+      if (id === stage.me && this.#controls) {
+        const held = this.#controls.heading(this.#camera.toScreen(racer.at), MOUSE_REACH * this.#camera.scale);
+        const steering = encodeDirection(stage.lobby.phase === "FINISHED" ? [0, 0] : held);
+        stage.steer(steering);
+        racer.at = this.#own.advance(moment, decodeDirection(steering), stage.rules.speed);
+      } else {
+        racer.at = /** @type {Point} */ (racer.track.at(moment.step));
+      }
+    }
+  }
+
+  /** @param {number} step */
+  #showFigures(step) {
+    const { rules, lobby, following } = this.#stage;
+    const { surface } = this.#painter;
+    if (this.#endsAt === null) this.#board.showTime(0);
+    else if (lobby.phase === "ACTIVE") this.#board.showTime(Math.min((this.#endsAt - step) / rules.stepRate, rules.timeLimit));
+    const rankedFor = `${surface.width} ${surface.height} ${following}`;
+    if (rankedFor === this.#rankedFor) return;
+    this.#rankedFor = rankedFor;
+    this.#ranking = rank(this.#view, this.#stage);
+    this.#board.showStandings(this.#view, this.#ranking, surface);
+  }
+
+  #drawOrbs() {
+    const { me, rules, lobby } = this.#stage;
+    const own = lobby.phase === "ACTIVE" && this.#drawn.get(me ?? 0)?.at;
+    const dealt = Math.min((this.#clock - this.#dealtAt) / DEAL_SECONDS, 1);
+    for (const [id, at] of this.#view.orbs) {
+      if (own && Math.hypot(at[0] - own[0], at[1] - own[1]) <= rules.reach) this.#touched.set(id, this.#clock);
+      const touched = this.#clock - (this.#touched.get(id) ?? -Infinity) < TOUCH_SECONDS;
+      const pulse = reducedMotion() ? 1 : dealt * (1 + 0.08 * Math.sin(this.#clock * 4 + id));
+      this.#painter.orb(at, touched ? 0.45 : pulse);
+    }
+  }
+
+  /** @param {number} step */
+  #drawTaken(step) {
+    const { me, following, players } = this.#stage;
+    this.#taken = this.#taken.filter(({ since }) => since === null || this.#clock - since < BURST_SECONDS);
+    for (const orb of this.#taken) {
+      const taker = this.#drawn.get(orb.by);
+      if (orb.since === null && (orb.by === me || step >= Math.min(orb.step, this.#step))) {
+        orb.since = this.#clock;
+        if (orb.by === (me ?? following ?? orb.by)) {
+          this.#streak = this.#clock - (taker?.scoredAt ?? 0) < STREAK_SECONDS ? Math.min(this.#streak + 1, 7) : 0;
+          play("collect", { pitch: 2 ** (this.#streak / 12) });
+        }
+        if (taker) taker.scoredAt = this.#clock;
+      }
+      if (orb.since === null) this.#painter.orb(orb.at, 1);
+      else this.#painter.burst(orb.at, players.get(orb.by)?.look ?? 0, (this.#clock - orb.since) / BURST_SECONDS);
+    }
+  }
+
+  #drawRacers() {
+    const { me, following, players } = this.#stage;
+    const calm = reducedMotion();
+    const marked = me ?? following;
+    // The marked racer goes last, so that nobody covers them.
+    for (const [id, { at, trail, scoredAt }] of [...this.#drawn].sort(([a], [b]) => +(a === marked) - +(b === marked))) {
+      const player = players.get(id);
+      if (!player) continue;
+      if (!calm && (id === marked || this.#drawn.size <= TRAIL.racers)) this.#painter.trail(trail, player.look);
+      const emote = this.#emotes.get(id);
+      this.#painter.racer({
+        player,
+        at,
+        marked: id === marked,
+        leads: id === this.#ranking[0] && Boolean(this.#view.racers.get(id)?.score),
+        swell: calm ? 1 : 1 + 0.3 * Math.max(1 - (this.#clock - scoredAt) / BURST_SECONDS, 0) ** 2,
+        emote: emote && this.#clock < emote.until ? emote.picture : undefined,
+      });
+    }
+  }
+}
+
+/** @param {Stage} stage */
+export const create = (stage) => new Race(stage);

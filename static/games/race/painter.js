@@ -1,0 +1,171 @@
+/**
+ * Draws the race. It decides nothing: where everything is comes in as arguments, in course pixels.
+ *
+ * @import {Player, Point, Stage} from "../contract.js"
+ * @import {Camera} from "./camera.js"
+ * @typedef {{player: Player, at: Point, marked: boolean, leads: boolean, swell: number, emote?: string}} Figure
+ */
+
+import { LOOKS, drawLook } from "../../render/looks.js";
+import { FONT, Surface, colour, reducedMotion } from "../../render/surface.js";
+
+const [NIGHT, FIELD, CARD, LINE, TEXT, GOLD] = ["night", "field", "card", "line", "text", "gold"].map(colour);
+const TURN = 2 * Math.PI;
+const GRID = 100; // course pixels
+const GLOW = 2.6; // times an orb's radius
+const POINTERS = 4; // to the nearest orbs that are off screen
+const POINTER_INSET = 16; // CSS pixels
+const SPARKS = 9;
+const ARROW = new Path2D("M7 0l-12 6l3-6l-3-6z");
+const CROWN = new Path2D("M-7 0l-2-10l5 4l4-7l4 7l5-4l-2 10z");
+
+const ORB = (() => {
+  const size = 128;
+  const sprite = Object.assign(document.createElement("canvas"), { width: size, height: size });
+  const pen = /** @type {CanvasRenderingContext2D} */ (sprite.getContext("2d"));
+  pen.setTransform(size / 2 / GLOW, 0, 0, size / 2 / GLOW, size / 2, size / 2);
+  const halo = pen.createRadialGradient(0, 0, 0.8, 0, 0, GLOW);
+  halo.addColorStop(0, `${GOLD}55`);
+  halo.addColorStop(0.45, `${GOLD}14`);
+  halo.addColorStop(1, `${GOLD}00`);
+  disc(pen, 0, 0, GLOW, halo);
+  disc(pen, 0, 0, 1, GOLD);
+  disc(pen, -0.32, -0.36, 0.3, "#fff6d6");
+  return sprite;
+})();
+
+/** @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y @param {number} radius @param {string | CanvasGradient} fill */
+function disc(pen, x, y, radius, fill) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, TURN);
+  pen.fillStyle = fill;
+  pen.fill();
+}
+
+export class Painter {
+  #rules;
+  #camera;
+  #pen;
+
+  /** @param {Stage} stage @param {Camera} camera */
+  constructor(stage, camera) {
+    this.surface = new Surface(stage, "The race course");
+    this.#pen = this.surface.pen;
+    this.#rules = stage.rules;
+    this.#camera = camera;
+  }
+
+  course() {
+    const pen = this.surface.begin(NIGHT);
+    const { x, y, scale } = this.#camera;
+    const [width, height] = [this.#rules.width * scale, this.#rules.height * scale];
+    pen.fillStyle = FIELD;
+    pen.fillRect(x, y, width, height);
+    pen.fillStyle = CARD;
+    for (let at = GRID * scale; at < width - 1; at += GRID * scale) pen.fillRect(x + at, y, 1.5, height);
+    for (let at = GRID * scale; at < height - 1; at += GRID * scale) pen.fillRect(x, y + at, width, 1.5);
+    pen.strokeStyle = LINE;
+    pen.lineWidth = 3;
+    pen.lineJoin = "round";
+    pen.strokeRect(x - 1, y - 1, width + 2, height + 2);
+  }
+
+  /** @param {Point} point @param {number} size 1 is its true size. */
+  orb(point, size) {
+    const [x, y] = this.#camera.toScreen(point);
+    const radius = this.#rules.orbRadius * this.#camera.scale * GLOW * size;
+    if (this.#shows(x, y, radius)) this.#pen.drawImage(ORB, x - radius, y - radius, 2 * radius, 2 * radius);
+  }
+
+  /** @param {Point} point @param {number} look Of whoever took the orb. @param {number} age 0 to 1. */
+  burst(point, look, age) {
+    const pen = this.#pen;
+    const [x, y] = this.#camera.toScreen(point);
+    const reach = (16 + (reducedMotion() ? 8 : 46 * (1 - (1 - age) ** 3))) * this.#camera.scale;
+    pen.globalAlpha = 1 - age;
+    this.#ring(x, y, reach * 0.8, LOOKS[look].colour);
+    for (let spark = 0; spark < SPARKS && !reducedMotion(); spark++) {
+      const angle = point[0] + (spark * TURN) / SPARKS;
+      disc(pen, x + Math.cos(angle) * reach, y + Math.sin(angle) * reach, 3.5 * (1 - age), GOLD);
+    }
+    pen.globalAlpha = 1;
+  }
+
+  /** @param {Point[]} points Oldest first. @param {number} look */
+  trail(points, look) {
+    const pen = this.#pen;
+    const radius = this.#rules.playerRadius * this.#camera.scale;
+    pen.globalAlpha = 0.1;
+    for (const [index, point] of points.entries()) {
+      const size = 0.35 + (0.6 * index) / points.length;
+      disc(pen, ...this.#camera.toScreen(point), radius * size, LOOKS[look].colour);
+    }
+    pen.globalAlpha = 1;
+  }
+
+  /** @param {Figure} figure */
+  racer({ player, at, marked, leads, swell, emote }) {
+    const pen = this.#pen;
+    const [x, y] = this.#camera.toScreen(at);
+    const radius = this.#rules.playerRadius * this.#camera.scale * swell;
+    if (!this.#shows(x, y, 100)) return;
+    pen.globalAlpha = player.away ? 0.45 : 1;
+    drawLook(pen, player.look, x, y, radius);
+    pen.globalAlpha = 1;
+    if (marked) this.#ring(x, y, radius + 4, TEXT);
+    if (leads) this.#crown(x, y - radius - (marked ? 8 : 4));
+    pen.textAlign = "center";
+    pen.textBaseline = "top";
+    pen.font = `${marked ? 700 : 400} ${this.#camera.scale < 0.4 ? 10 : 13}px ${FONT}`;
+    pen.fillStyle = TEXT;
+    const mark = player.bot ? " · bot" : player.away ? " · away" : "";
+    pen.fillText(player.name + mark, x, y + radius + 8, 180);
+    if (!emote) return;
+    pen.font = `28px ${FONT}`;
+    pen.fillText(emote, x, y - radius - 50);
+  }
+
+  /** Arrows at the screen's edge. @param {Point} from @param {Point[]} orbs */
+  pointers(from, orbs) {
+    const pen = this.#pen;
+    const { width, height } = this.surface;
+    const [fromX, fromY] = this.#camera.toScreen(from);
+    const far = (/** @type {Point} */ [x, y]) => Math.hypot(x - fromX, y - fromY);
+    const hidden = orbs.map((orb) => this.#camera.toScreen(orb)).filter(([x, y]) => !this.#shows(x, y, 0));
+    pen.fillStyle = GOLD;
+    for (const [x, y] of hidden.sort((a, b) => far(a) - far(b)).slice(0, POINTERS)) {
+      pen.save();
+      pen.translate(
+        Math.min(Math.max(x, POINTER_INSET), width - POINTER_INSET),
+        Math.min(Math.max(y, POINTER_INSET), height - POINTER_INSET),
+      );
+      pen.rotate(Math.atan2(y - fromY, x - fromX));
+      pen.fill(ARROW);
+      pen.restore();
+    }
+  }
+
+  /** @param {number} x @param {number} y @param {number} radius @param {string} stroke */
+  #ring(x, y, radius, stroke) {
+    const pen = this.#pen;
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, TURN);
+    pen.strokeStyle = stroke;
+    pen.lineWidth = 2;
+    pen.stroke();
+  }
+
+  /** @param {number} x @param {number} y */
+  #crown(x, y) {
+    const pen = this.#pen;
+    pen.translate(x, y);
+    pen.fillStyle = GOLD;
+    pen.fill(CROWN);
+    pen.translate(-x, -y);
+  }
+
+  /** @param {number} x @param {number} y @param {number} margin */
+  #shows(x, y, margin) {
+    return x > -margin && y > -margin && x < this.surface.width + margin && y < this.surface.height + margin;
+  }
+}

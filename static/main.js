@@ -1,0 +1,86 @@
+/**
+ * The home page and the game are one page. This moves between them, and keeps the address and the
+ * tab's token in step, so that a reload lands where the player was.
+ *
+ * @import {Message} from "./games/contract.js"
+ */
+
+import { byId } from "./ui/dom.js";
+import { Game } from "./ui/game.js";
+import { Home } from "./ui/home.js";
+import { codeHidden, seat } from "./ui/memory.js";
+import { chosenName, suggestName, useName } from "./ui/name.js";
+import { navigateByGamepad } from "./ui/pad.js";
+
+const SEAT_LOST = ["PLAYER_GONE", "UNKNOWN_TOKEN"];
+
+const game = new Game({ onLeave: () => goHome(), onHideCode: showAddress });
+const home = new Home(enter);
+/** The lobby that this tab is in, or is trying to get into. */
+let place = { code: "", watching: false };
+
+/** @param {Message} request @param {(refusal: Message) => void} [onRefused] If it never gets in. */
+function enter(request, onRefused = goHome) {
+  let admitted = false;
+  place = { code: request.code ?? "", watching: request.type === "watch" };
+  home.wait();
+  game.enter(request, {
+    joined({ code, token, watching }) {
+      if (!history.state?.playing && request.type !== "resume") {
+        history.replaceState(null, "", "/");
+        history.pushState({ playing: true }, "");
+      }
+      admitted = true;
+      place = { code, watching };
+      seat.value = { code, token };
+      showAddress();
+      useName(!watching);
+      home.hide();
+    },
+    ended(refusal) {
+      if (admitted) goHome(refusal);
+      else if (refusal.reason === "USERNAME_TAKEN" && suggestName()) enter({ ...request, name: chosenName() });
+      else onRefused(refusal);
+    },
+  });
+}
+
+function showAddress() {
+  const address = `/play/${place.code}${place.watching ? "?watch=1" : ""}`;
+  history.replaceState(history.state, "", codeHidden.value ? "/" : address);
+}
+
+/** @param {Message} [refusal] */
+function goHome(refusal) {
+  game.leave();
+  // After signing out, the page itself holds the last person's name.
+  if (refusal?.reason === "SIGNED_OUT") return location.replace("/");
+  seat.value = null;
+  useName(false);
+  history.replaceState(null, "", "/");
+  home.show(refusal, place.code);
+}
+
+function arrive() {
+  const { code } = byId("home").dataset;
+  const watching = new URLSearchParams(location.search).has("watch");
+  const accept = () => enter(watching ? { type: "watch", code } : { type: "join", code, name: chosenName() });
+  const held = seat.value;
+  if (held && (!code || code === held.code)) {
+    enter({ type: "resume", token: held.token }, (refusal) => {
+      if (!code) goHome();
+      else if (SEAT_LOST.includes(refusal.reason)) accept();
+      else goHome(refusal);
+    });
+  } else if (code) {
+    accept();
+  } else {
+    home.show();
+  }
+}
+
+addEventListener("popstate", () => goHome());
+// A page that the Back button restores may belong to someone who has since signed out.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+navigateByGamepad();
+arrive();

@@ -1,0 +1,142 @@
+/**
+ * One stay in a lobby, over as many sockets as it takes.
+ *
+ * Once it has a token it comes back by itself after any break. It ends only when the player leaves
+ * or the server says so, which is why a displaced tab never takes its seat back.
+ *
+ * @import {Message} from "../games/contract.js"
+ *
+ * @typedef {object} Listener
+ * @property {(message: Message) => void} hear
+ * @property {(frame: DataView) => void} receive
+ * @property {(connected: boolean) => void} status
+ * @property {(error: Message) => void} end Nothing follows.
+ */
+
+const PING_MS = 2000;
+const UNANSWERED_PINGS = 3; // with nothing else heard either, and the link is taken for dead
+const FIRST_RETRY_MS = 200;
+const LAST_RETRY_MS = 3000;
+const FIRST_TRIES = 3; // before there is a seat to hold on for
+const PASSING = ["TRY_AGAIN", "RATE_LIMITED"]; // refusals after which a token is still good
+const UNREACHABLE = {
+  type: "error",
+  reason: "UNREACHABLE",
+  message: "The server cannot be reached. Check your connection and try again.",
+};
+
+export class Link {
+  /** In milliseconds; 0 until it is known. */
+  roundTrip = 0;
+  #request;
+  #listener;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #joined = false;
+  #failures = 0;
+  #unanswered = 0;
+  /** @type {number[]} */
+  #pings = [];
+  #retry = 0;
+  #ending = new AbortController();
+  ended = this.#ending.signal;
+
+  /** @param {Message} request How to get in. @param {Listener} listener */
+  constructor(request, listener) {
+    this.#request = request;
+    this.#listener = listener;
+    const signal = this.ended;
+    const pinging = setInterval(() => this.#ping(), PING_MS);
+    signal.addEventListener("abort", () => clearInterval(pinging));
+    const wake = () => this.#socket || this.#connect();
+    addEventListener("online", wake, { signal });
+    document.addEventListener("visibilitychange", wake, { signal });
+    this.#connect();
+  }
+
+  /** Dropped unless the player is in the lobby. @param {Message | Uint8Array} message */
+  send(message) {
+    if (this.#joined) this.#write(message);
+  }
+
+  leave() {
+    this.send({ type: "leave" });
+    this.#stop();
+  }
+
+  /** @param {Message | Uint8Array} message */
+  #write(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(message instanceof Uint8Array ? message : JSON.stringify(message));
+  }
+
+  #connect() {
+    clearTimeout(this.#retry);
+    const socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/play`);
+    this.#socket = socket;
+    this.#unanswered = 0;
+    this.#pings = [];
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => {
+      this.#ping();
+      this.#write(this.#request);
+    };
+    socket.onclose = () => this.#lose();
+    socket.onmessage = ({ data }) => {
+      this.#unanswered = 0;
+      if (typeof data === "string") this.#hear(JSON.parse(data));
+      else this.#listener.receive(new DataView(data));
+    };
+  }
+
+  /** @param {Message} message */
+  #hear(message) {
+    if (message.type === "pong") {
+      this.roundTrip = performance.now() - (this.#pings.shift() ?? performance.now());
+    } else if (message.type === "joined") {
+      this.#request = { type: "resume", token: message.token };
+      this.#joined = true;
+      this.#failures = 0;
+      this.#listener.status(true);
+    } else if (message.type === "error" && (message.unseated || !this.#joined)) {
+      const resuming = this.#request.type === "resume" && !message.unseated;
+      return resuming && PASSING.includes(message.reason) ? this.#lose() : this.#end(message);
+    }
+    this.#listener.hear(message);
+  }
+
+  /** Counting pings, not seconds, keeps a hidden tab's slowed timers from dropping a good link. */
+  #ping() {
+    if (!this.#socket) return;
+    if (this.#unanswered++ >= UNANSWERED_PINGS) return this.#lose();
+    if (this.#socket.readyState === WebSocket.OPEN) this.#pings.push(performance.now());
+    this.#write({ type: "ping" });
+  }
+
+  #lose() {
+    this.#hangUp();
+    if (++this.#failures >= FIRST_TRIES && this.#request.type !== "resume") return this.#end(UNREACHABLE);
+    this.#listener.status(false);
+    // At random, so that a restarted server does not get everyone at once.
+    const wait = Math.min(FIRST_RETRY_MS * 2 ** (this.#failures - 1), LAST_RETRY_MS);
+    this.#retry = setTimeout(() => this.#connect(), wait * (0.5 + Math.random() / 2));
+  }
+
+  /** @param {Message} error */
+  #end(error) {
+    this.#stop();
+    this.#listener.end(error);
+  }
+
+  #stop() {
+    this.#hangUp();
+    clearTimeout(this.#retry);
+    this.#ending.abort();
+  }
+
+  #hangUp() {
+    if (this.#socket) Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
+    this.#socket = null;
+    this.#joined = false;
+  }
+}

@@ -1,0 +1,85 @@
+/**
+ * The lobby's steps on this device's clock: which step to draw, and which input a frame reflects.
+ *
+ * The drawn step only moves forwards, and never passes the newest frame. It trails by one snapshot
+ * plus the jitter seen lately, and gets there by running a little fast or slow.
+ */
+
+const FLOOR_WINDOW_MS = 750; // outlasts a stall, yet soon forgets time that the server dropped
+const JITTER_WINDOW_MS = 4000;
+const JITTER_COVERED = 0.9; // of frames arrive before they are needed
+const MARGIN_MS = 10;
+const MAX_JITTER_MS = 250; // waiting out worse would only make everyone else look late
+const CATCH_UP_MS = 400; // being this far behind doubles the speed, which is the most
+const SLOWEST = 0.7;
+const SKIP_MS = 1500; // further behind than this, as in a hidden tab, is not worth showing
+const LOOP_SAMPLES = 15;
+
+/** @param {number[]} values @param {number} part */
+const percentile = (values, part) => [...values].sort((a, b) => a - b)[Math.floor(values.length * part)];
+
+export class Timeline {
+  /** How far the drawing aims to trail the quickest frames, in milliseconds. */
+  delay = 0;
+  /** The newest step, unwrapped. It never goes back, even when the server's count does. */
+  newest = 0;
+  #drawn = -Infinity;
+  #stepMs;
+  #snapshotMs;
+  /** @type {number | null} */
+  #count = null;
+  /** When step 0 would have arrived, had it been as quick as the quickest recent frame. */
+  #floor = 0;
+  /** @type {{at: number, zero: number, late: number}[]} */
+  #arrivals = [];
+  /** @type {number[]} Milliseconds from an input to a frame that reflects it. */
+  #loops = [];
+
+  /** @param {{stepRate: number, snapshotRate: number}} rules */
+  constructor({ stepRate, snapshotRate }) {
+    this.#stepMs = 1000 / stepRate;
+    this.#snapshotMs = 1000 / snapshotRate;
+  }
+
+  /** @param {number} count A frame's 16-bit step count. @param {number} now */
+  arrive(count, now) {
+    const ahead = ((count - (this.#count ?? count)) << 16) >> 16;
+    this.newest += ahead < 0 ? 1 : ahead;
+    this.#count = count;
+    const zero = now - this.newest * this.#stepMs;
+    const arrivals = this.#arrivals;
+    while (arrivals[0]?.at < now - JITTER_WINDOW_MS) arrivals.shift();
+    this.#floor = zero;
+    for (const each of arrivals) {
+      if (each.at > now - FLOOR_WINDOW_MS) this.#floor = Math.min(this.#floor, each.zero);
+    }
+    arrivals.push({ at: now, zero, late: zero - this.#floor });
+    const jitter = percentile(arrivals.map(({ late }) => late), JITTER_COVERED);
+    this.delay = this.#snapshotMs + MARGIN_MS + Math.min(jitter, MAX_JITTER_MS);
+  }
+
+  /** @param {number} madeAt When the input was made that the newest frame is the first to use. */
+  acknowledge(madeAt) {
+    const inForce = (this.#snapshotMs + this.#stepMs) / 2; // by the frame's end, on average
+    this.#loops.push(this.#due() - madeAt - inForce);
+    if (this.#loops.length > LOOP_SAMPLES) this.#loops.shift();
+  }
+
+  /** @param {number} roundTrip In milliseconds; stands in until an input has been acknowledged. */
+  asOf(roundTrip) {
+    return this.#due() - (percentile(this.#loops, 0.5) ?? roundTrip - this.#stepMs / 2);
+  }
+
+  /** The step to draw. @param {number} now @param {number} dt Seconds since the last call. */
+  advance(now, dt) {
+    const wanted = now - this.#floor - this.delay;
+    const behind = wanted - this.#drawn * this.#stepMs - dt * 1000;
+    const speed = Math.min(Math.max(1 + behind / CATCH_UP_MS, SLOWEST), 2);
+    const next = behind > SKIP_MS ? wanted : this.#drawn * this.#stepMs + dt * 1000 * speed;
+    return (this.#drawn = Math.min(next / this.#stepMs, this.newest));
+  }
+
+  #due() {
+    return this.#floor + this.newest * this.#stepMs;
+  }
+}

@@ -1,0 +1,138 @@
+/**
+ * A match page's replay: the recorded spectator stream, fed to the game's own renderer.
+ *
+ * Frames build on each other, so going back means playing silently from the latest `state` before
+ * that point. Frames are fed one snapshot ahead of what is drawn, as they are in live play.
+ *
+ * @import {TapeRecord} from "./net/tape.js"
+ * @import {Rules} from "./games/contract.js"
+ */
+
+import { Screen, everyFrame } from "./games/screen.js";
+import { readTape } from "./net/tape.js";
+import { reducedMotion } from "./render/surface.js";
+import { byId, element, setText } from "./ui/dom.js";
+import { connectMute } from "./ui/mute.js";
+import { hush } from "./ui/sound.js";
+import { minutes } from "./ui/wording.js";
+
+const ARROW_SECONDS = 5;
+const STORING_RETRIES_MS = [1000, 2000]; // a replay is stored a moment after its results are shown
+
+/** @param {TapeRecord} record */
+const stateOf = (record) => ("message" in record && record.message.type === "state" ? record.message : null);
+
+class Replay {
+  #screen = new Screen(byId("stage"), { replay: true, steer() {}, act() {}, hint() {} });
+  #seek = byId("seek", HTMLInputElement);
+  #speed = byId("speed", HTMLSelectElement);
+  #records;
+  /** @type {Rules} */
+  #rules;
+  #last;
+  #step = 0;
+  #next = 0;
+  #fedStep = 0;
+  #paused = false;
+  /** @type {number | null} Where to jump before the next frame is drawn. */
+  #wanted = 0;
+
+  /** @param {TapeRecord[]} records */
+  constructor(records) {
+    this.#records = records;
+    this.#rules = stateOf(records[0])?.rules;
+    this.#last = records[records.length - 1].step;
+    this.#seek.max = String(this.#last);
+    this.#seek.oninput = () => (this.#wanted = this.#seek.valueAsNumber);
+    this.#seek.onkeydown = (event) => {
+      const way = { ArrowLeft: -1, ArrowRight: 1 }[event.code];
+      if (!way) return;
+      event.preventDefault();
+      this.#wanted = Math.min(Math.max(this.#step + way * ARROW_SECONDS * this.#rules.stepRate, 0), this.#last);
+    };
+    byId("pause").onclick = () => {
+      if (this.#step >= this.#last) this.#wanted = 0;
+      this.#pause(!this.#paused);
+    };
+    this.#screen.onFailure = fail;
+    this.#pause(reducedMotion());
+    everyFrame((now, dt) => this.#draw(now, dt));
+  }
+
+  /** @param {boolean} paused */
+  #pause(paused) {
+    this.#paused = paused;
+    byId("pause").ariaPressed = String(paused);
+  }
+
+  /** @param {number} now @param {number} dt */
+  #draw(now, dt) {
+    const screen = this.#screen;
+    const { stepRate } = this.#rules;
+    if (this.#wanted !== null) this.#jump(this.#wanted);
+    this.#wanted = null;
+    screen.speed = this.#paused ? 0 : Number(this.#speed.value);
+    if (screen.renderer) this.#step = Math.min(this.#step + dt * screen.speed * stepRate, this.#last);
+    this.#feed();
+    if (this.#step >= this.#last) {
+      this.#pause(true);
+      screen.speed = 1; // so that the last animations play out
+    }
+    screen.draw({ now, dt, step: this.#step });
+    const position = `${minutes(this.#step / stepRate)} / ${minutes(this.#last / stepRate)}`;
+    setText(byId("position"), position);
+    this.#seek.valueAsNumber = this.#step;
+    this.#seek.ariaValueText = position;
+  }
+
+  /** @param {number} step */
+  #jump(step) {
+    if (step < this.#step) {
+      this.#screen.clear();
+      this.#next = Math.max(this.#records.findLastIndex((record) => record.step <= step && stateOf(record)), 0);
+      this.#fedStep = 0;
+    }
+    this.#step = step;
+    hush(() => this.#feed());
+  }
+
+  #feed() {
+    const gap = Math.ceil(this.#rules.stepRate / this.#rules.snapshotRate);
+    while (this.#records[this.#next]?.step <= Math.max(this.#step + gap, this.#records[0].step)) {
+      const record = this.#records[this.#next++];
+      if ("message" in record) {
+        this.#screen.hear(record.message);
+      } else {
+        const { step, keyframe, payload } = record;
+        const previous = Math.max(this.#fedStep, step - gap);
+        if (payload.byteLength) this.#screen.frame({ payload: new DataView(payload), keyframe, step, previous, asOf: 0 });
+        this.#fedStep = step;
+      }
+    }
+  }
+}
+
+/** @param {unknown} cause */
+function fail(cause) {
+  const why = cause instanceof Error ? cause.message : "";
+  byId("replay").replaceChildren(element("p", { className: "message error" }, `The replay cannot be shown. ${why}`));
+  byId("replay").hidden = false;
+}
+
+async function load() {
+  const url = byId("replay").dataset.url ?? "";
+  let response = await fetch(url);
+  for (const wait of STORING_RETRIES_MS) {
+    if (response.status !== 404) break;
+    await new Promise((resolve) => setTimeout(resolve, wait));
+    response = await fetch(url, { cache: "reload" });
+  }
+  if (response.status === 404) return;
+  if (!response.ok) throw new Error("Reload the page to try again.");
+  const records = readTape(await response.arrayBuffer());
+  byId("replay").hidden = false;
+  connectMute();
+  new Replay(records);
+}
+
+load().catch(fail);

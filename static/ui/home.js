@@ -1,0 +1,126 @@
+/**
+ * The home page: every way into a lobby, and why one was refused.
+ *
+ * @import {Message} from "../games/contract.js"
+ * @typedef {{code: string, mode: string, title: string, phase: string, players: number, maxPlayers: number}} Listing
+ */
+
+import { loadRenderer } from "../games/screen.js";
+import { byId, element, setText, showList } from "./dom.js";
+import { lastPreset } from "./memory.js";
+import { chosenName } from "./name.js";
+import { offers } from "./offers.js";
+
+const LIST_EVERY_MS = 4000;
+const LISTED = 6;
+const NAME_REFUSALS = ["INVALID_NAME", "USERNAME_TAKEN"];
+
+export class Home {
+  #page = byId("home");
+  #play = byId("play", HTMLButtonElement);
+  #choices = [...byId("quick").querySelectorAll("input")].filter(({ type }) => type === "radio");
+  #enter;
+
+  /** @param {(request: Message) => void} enter */
+  constructor(enter) {
+    this.#enter = enter;
+    const game = () => ({ mode: this.#offer?.mode, preset: this.#offer?.preset, name: chosenName() });
+    byId("quick").onsubmit = (event) => {
+      event.preventDefault();
+      enter({ type: "join", ...game() });
+    };
+    byId("by-code").onsubmit = (event) => {
+      event.preventDefault();
+      this.#join(byId("code", HTMLInputElement).value);
+    };
+    // The admin can switch these two off.
+    document.getElementById("create")?.addEventListener("click", () => enter({ type: "create", ...game() }));
+    document.getElementById("present")?.addEventListener("click", () => enter({ type: "create", ...game(), watch: true }));
+
+    const remembered = this.#choices[offers.findIndex(({ preset }) => preset === lastPreset.value)];
+    if (remembered && this.#choices[0].checked) remembered.checked = true;
+    for (const choice of this.#choices) choice.onchange = () => this.#choose();
+    this.#choose();
+    this.#play.disabled = false;
+    setInterval(() => this.#list(), LIST_EVERY_MS);
+  }
+
+  /** @param {Message} [refusal] @param {string} [code] Of the lobby that it is about. */
+  show(refusal, code) {
+    this.#page.hidden = false;
+    this.#page.ariaBusy = null;
+    this.#explain(refusal, code);
+    this.#list();
+    const blamed = NAME_REFUSALS.includes(refusal?.reason) ? "name" : refusal?.reason === "LOBBY_NOT_FOUND" ? "code" : "play";
+    if (refusal || document.activeElement === document.body) byId(blamed).focus({ preventScroll: true });
+    if (refusal) byId("refusal").scrollIntoView({ block: "nearest" });
+  }
+
+  wait() {
+    this.#page.ariaBusy = "true";
+    this.#explain();
+  }
+
+  hide() {
+    this.#page.hidden = true;
+  }
+
+  /** @returns {import("./offers.js").Offer | undefined} */
+  get #offer() {
+    return offers[this.#choices.findIndex(({ checked }) => checked)];
+  }
+
+  #choose() {
+    if (!this.#offer) return;
+    lastPreset.value = this.#offer.preset;
+    setText(byId("blurb"), this.#offer.blurb);
+    loadRenderer(this.#offer.renderer); // so that it is here before Play is pressed
+  }
+
+  /** @param {string} code */
+  #join(code) {
+    this.#enter({ type: "join", code, name: chosenName() });
+  }
+
+  /** @param {Message} [refusal] @param {string} [code] */
+  #explain(refusal, code = "") {
+    byId("refusal").hidden = !refusal;
+    setText(byId("refusal-text"), refusal?.message ?? "");
+    const watch = refusal?.reason === "LOBBY_FULL";
+    const retry = [...NAME_REFUSALS, "PLAYER_GONE", "IDLE", "LOBBY_LOCKED", "TRY_AGAIN", "UNREACHABLE"].includes(refusal?.reason);
+    const action = byId("refusal-action");
+    action.hidden = !(code && (watch || retry));
+    action.textContent = watch ? "Watch instead" : "Join that lobby";
+    action.onclick = () => (watch ? this.#enter({ type: "watch", code }) : this.#join(code));
+  }
+
+  async #list() {
+    if (this.#page.hidden || document.hidden) return;
+    const list = byId("live");
+    const response = await fetch(list.dataset.url ?? "").catch(() => null);
+    if (!response?.ok) return; // the last list stands until the server is back
+    /** @type {Listing[]} */
+    const lobbies = (await response.json()).lobbies;
+    byId("none-live").hidden = lobbies.length > 0;
+    showList(list, lobbies.slice(0, LISTED), (lobby) => this.#row(lobby));
+    for (const count of this.#page.querySelectorAll(".playing")) {
+      const here = lobbies.filter(({ mode }) => mode === count.getAttribute("data-mode"));
+      const players = here.reduce((sum, lobby) => sum + lobby.players, 0);
+      setText(count, players ? `${players} playing` : "");
+    }
+  }
+
+  /** @param {Listing} lobby */
+  #row({ code, title, players, maxPlayers }) {
+    /** @param {string} label @param {() => void} onclick */
+    const button = (label, onclick, disabled = false) =>
+      element("button", { type: "button", className: "small", ariaLabel: `${label} ${title}`, onclick, disabled }, label);
+    return element(
+      "li",
+      {},
+      element("span", { className: "grows" }, element("b", {}, title), element("small", {}, `${players} of ${maxPlayers} playing`)),
+      button("Watch", () => this.#enter({ type: "watch", code })),
+      button("Join", () => this.#join(code), players >= maxPlayers),
+    );
+  }
+}

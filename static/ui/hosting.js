@@ -1,0 +1,108 @@
+/**
+ * The host's controls. The form is generated from the game's own settings, sends each change at
+ * once, and otherwise shows only what the server has accepted.
+ *
+ * @import {Send, Sight} from "./game.js"
+ * @import {Offer, Setting, Value} from "./offers.js"
+ * @typedef {HTMLInputElement | HTMLSelectElement} Field
+ */
+
+import { byId, element } from "./dom.js";
+import { offers } from "./offers.js";
+
+const UP_FRONT = /^(maxPlayers|bots|botCount)$/;
+
+/** "maxPlayers" is "Max players". @param {string} key */
+const labelOf = (key) => key[0].toUpperCase() + key.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+
+/** @param {Setting} setting @returns {Field} */
+function makeField({ kind, value, low, high, choices }) {
+  const input = (/** @type {Partial<HTMLInputElement>} */ properties) => element("input", properties);
+  if (kind === "bool") return input({ type: "checkbox", role: "switch" });
+  if (choices.length) {
+    const options = choices.map((choice) => new Option(labelOf(choice), choice));
+    const select = document.createElement("select");
+    select.append(...(value === null ? [new Option("Automatic", "")] : []), ...options);
+    return select;
+  }
+  const placeholder = String(value ?? "Automatic");
+  if (kind === "str") return input({ placeholder });
+  return input({ type: "number", min: String(low), max: String(high), step: kind === "int" ? "1" : "any", placeholder });
+}
+
+/** @param {Setting} setting @param {Field} field @returns {Value} Null leaves it to the preset. */
+function readField({ kind }, field) {
+  if (kind === "bool") return /** @type {HTMLInputElement} */ (field).checked;
+  return field.value === "" ? null : kind === "str" ? field.value : Number(field.value);
+}
+
+export class Hosting {
+  #form = byId("plan", HTMLFormElement);
+  #choice = byId("offer", HTMLSelectElement);
+  #locked = byId("locked", HTMLInputElement);
+  #generatedNames = byId("generated-names", HTMLInputElement);
+  /** @type {Offer | undefined} */
+  #offer;
+  /** @type {Map<Setting, Field>} */
+  #fields = new Map();
+  /** @type {Record<string, Value>} What the host has chosen, including what is still on its way. */
+  #chosen = {};
+
+  /** @param {Send} send */
+  constructor(send) {
+    byId("start").onclick = () => send({ type: "start" });
+    byId("end").onclick = () => send({ type: "end" });
+    this.#locked.onchange = () => send({ type: "options", locked: this.#locked.checked });
+    this.#generatedNames.onchange = () => send({ type: "options", generatedNames: this.#generatedNames.checked });
+    this.#form.onsubmit = (event) => event.preventDefault();
+    this.#form.onchange = ({ target }) => {
+      const { mode, preset } = offers[this.#choice.selectedIndex];
+      const [setting, field] = [...this.#fields].find(([, each]) => each === target) ?? [];
+      if (!setting || !field) return send({ type: "configure", mode, preset });
+      if (!field.reportValidity()) return;
+      const value = readField(setting, field);
+      if (value === null) delete this.#chosen[setting.key];
+      else this.#chosen[setting.key] = value;
+      send({ type: "configure", mode, preset, settings: this.#chosen });
+    };
+  }
+
+  /** @param {Sight} sight */
+  show({ lobby, hosting, startsIn }) {
+    const playing = lobby.phase === "ACTIVE";
+    byId("hosting").hidden = !hosting;
+    byId("start").hidden = !hosting || playing || startsIn !== null;
+    byId("end").hidden = !hosting || !playing;
+    if (!hosting) return;
+    this.#locked.checked = Boolean(lobby.locked);
+    this.#generatedNames.checked = Boolean(lobby.generatedNames);
+    this.#form.hidden = playing;
+    const offer = offers.find(({ preset }) => preset === lobby.preset) ?? offers.find(({ mode }) => mode === lobby.mode);
+    if (offer !== this.#offer) this.#build(offer);
+    this.#choice.selectedIndex = offer ? offers.indexOf(offer) : -1;
+    this.#chosen = { ...lobby.settings };
+    for (const [setting, field] of this.#fields) {
+      const value = this.#chosen[setting.key] ?? setting.value;
+      if (setting.kind === "bool") Object.assign(field, { checked: value });
+      else if (field !== document.activeElement) field.value = String(value ?? "");
+    }
+  }
+
+  /** @param {Offer | undefined} offer */
+  #build(offer) {
+    this.#offer = offer;
+    this.#fields = new Map(offer?.settings.map((setting) => [setting, makeField(setting)]));
+    const [main, more] = [byId("main-settings"), byId("more-settings")];
+    main.replaceChildren();
+    more.replaceChildren();
+    for (const [{ key, kind, help }, field] of this.#fields) {
+      const note = element("small", { id: `help-${key}` }, help);
+      field.name = key;
+      field.setAttribute("aria-describedby", note.id);
+      const label = kind === "bool"
+        ? element("label", { className: "switch" }, field, labelOf(key))
+        : element("label", {}, labelOf(key), field);
+      (UP_FRONT.test(key) ? main : more).append(element("div", { title: help }, label, note));
+    }
+  }
+}

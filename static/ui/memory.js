@@ -1,0 +1,48 @@
+/**
+ * What this browser remembers about its player: a typed name for every tab, and a seat for this one.
+ *
+ * Both are stored with the server's id for this browser. That changes on signing out or "Not you?",
+ * so the next person finds neither.
+ *
+ * @typedef {{name: string, look: number, account: boolean, staff: boolean, browser: string}} Visitor
+ */
+
+import { byId } from "./dom.js";
+
+/** @type {Visitor} */
+export const visitor = JSON.parse(byId("visitor").textContent ?? "");
+
+/** @template Value */
+class Kept {
+  #storage;
+  #key;
+
+  /** @param {Storage} storage @param {string} name */
+  constructor(storage, name) {
+    this.#storage = storage;
+    this.#key = `orbgame.${name}`;
+    if (this.value === null) storage.removeItem(this.#key);
+  }
+
+  /** @returns {Value | null} */
+  get value() {
+    const [browser, value] = JSON.parse(this.#storage.getItem(this.#key) ?? "[]");
+    return browser === visitor.browser ? value : null;
+  }
+
+  set value(value) {
+    if (value === null) this.#storage.removeItem(this.#key);
+    else this.#storage.setItem(this.#key, JSON.stringify([visitor.browser, value]));
+  }
+}
+
+/** @type {Kept<{code: string, token: string}>} */
+export const seat = new Kept(sessionStorage, "seat");
+/** @type {Kept<string>} */
+export const typedName = new Kept(localStorage, "name");
+/** @type {Kept<string>} The name that this tab last played under. */
+export const tabName = new Kept(sessionStorage, "name");
+/** @type {Kept<boolean>} */
+export const codeHidden = new Kept(localStorage, "codeHidden");
+/** @type {Kept<string>} */
+export const lastPreset = new Kept(localStorage, "preset");

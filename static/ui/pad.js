@@ -1,0 +1,19 @@
+/** Lets a gamepad get through the menus: A presses the main button on screen, and Start is the menu. */
+
+import { everyFrame } from "../games/screen.js";
+import { readGamepads } from "../input/gamepad.js";
+import { byId } from "./dom.js";
+
+const [A, START] = [0, 9];
+
+export function navigateByGamepad() {
+  let before = new Set();
+  const poll = () => {
+    const { pressed } = readGamepads();
+    const [main, menu] = [A, START].map((button) => pressed.has(button) && !before.has(button));
+    before = pressed;
+    if (main) [...document.querySelectorAll("button")].find((each) => each.matches(".primary") && each.offsetParent)?.click();
+    if (menu && byId("menu").offsetParent) byId("menu").click();
+  };
+  addEventListener("gamepadconnected", () => everyFrame(poll), { once: true });
+}

@@ -1,0 +1,152 @@
+/**
+ * The lobby panel, which is also the menu: who is here, the evening's score and the host's powers.
+ * It opens by itself while a lobby waits for people, and closes for the countdown.
+ *
+ * @import {Lobby, Message, Player} from "../games/contract.js"
+ * @import {Send, Sight} from "./game.js"
+ */
+
+import { waitingFor } from "./ceremony.js";
+import { byId, element, setText, showList } from "./dom.js";
+import { Hosting } from "./hosting.js";
+import { visitor } from "./memory.js";
+import { typeName, useName } from "./name.js";
+import { toast } from "./notices.js";
+import { nameTag } from "./people.js";
+import { play } from "./sound.js";
+import { counted } from "./wording.js";
+
+const LISTED_PLAYERS = 250; // every seat of a private lobby, but not a whole arena
+const GREETED_UP_TO = 12; // players; in a larger lobby comings and goings are noise
+
+export class Panel {
+  #panel = byId("panel");
+  #newName = byId("new-name", HTMLInputElement);
+  #send;
+  #hosting;
+  /** @type {Sight | null} */
+  #sight = null;
+  #gathering = false;
+  #name = "";
+  #renaming = false;
+
+  /** @param {Send} send */
+  constructor(send) {
+    this.#send = send;
+    this.#hosting = new Hosting(send);
+    byId("menu").onclick = () => this.#open(this.#panel.hidden);
+    byId("close-panel").onclick = () => this.#open(false);
+    addEventListener("keydown", ({ code }) => {
+      if (code !== "Escape" || !this.#sight || byId("sheet", HTMLDialogElement).open) return;
+      this.#open(this.#panel.hidden);
+      if (!this.#panel.hidden) byId("close-panel").focus();
+    });
+    byId("rename").onsubmit = (event) => {
+      event.preventDefault();
+      this.#renaming = true;
+      send({ type: "rename", name: this.#newName.value });
+    };
+  }
+
+  reset() {
+    this.#sight = null;
+    this.#gathering = false;
+    this.#open(false);
+  }
+
+  /** @param {Sight} sight */
+  show(sight) {
+    const { lobby, startsIn, hosting, watching } = sight;
+    this.#sight = sight;
+    const gathering = lobby.phase === "WAITING" && startsIn === null;
+    byId("game").classList.toggle("presenting", gathering && hosting && watching);
+    if (gathering !== this.#gathering) this.#open((this.#gathering = gathering));
+    else if (!this.#panel.hidden) this.#fill(sight);
+  }
+
+  /** Say who came and went. @param {Message} roster @param {ReadonlyMap<number, Player>} before @param {Lobby} lobby */
+  greet(roster, before, lobby) {
+    if (before.size > GREETED_UP_TO || (lobby.public && lobby.perLife)) return;
+    for (const player of roster.players) {
+      if (player.bot || before.has(player.id)) continue;
+      toast("chatter", nameTag(player), "joined");
+      play("pop");
+    }
+    for (const { id, why } of roster.gone) {
+      const player = before.get(id);
+      if (player && !player.bot) toast("chatter", nameTag({ ...player, away: false }), why === "kicked" ? "was removed" : "left");
+    }
+  }
+
+  /** @param {boolean} open */
+  #open(open) {
+    if (!open && this.#panel.contains(document.activeElement)) byId("stage").focus();
+    this.#panel.hidden = !open;
+    byId("menu").ariaExpanded = String(open);
+    if (open && this.#sight) this.#fill(this.#sight);
+  }
+
+  /** @param {Sight} sight */
+  #fill(sight) {
+    const { lobby } = sight;
+    setText(byId("panel-title"), lobby.title);
+    setText(byId("panel-status"), waitingFor(sight) || (lobby.public ? "Public lobby" : "Private lobby"));
+    this.#fillRoster(sight);
+    this.#fillName(sight);
+    this.#fillEvening(lobby);
+    this.#hosting.show(sight);
+  }
+
+  /** @param {Sight} sight */
+  #fillRoster({ lobby, players, id, hosting }) {
+    const seated = [...players.values()].sort((a, b) => Number(a.bot ?? 0) - Number(b.bot ?? 0));
+    const notes = [
+      `${seated.filter(({ bot }) => !bot).length} of ${lobby.maxPlayers}`,
+      lobby.spectators && `${lobby.spectators} watching`,
+      lobby.locked && "locked",
+    ];
+    setText(byId("seats"), notes.filter(Boolean).join(" · "));
+    const rows = [
+      ...seated.slice(0, LISTED_PLAYERS).map((person) => ({ person, part: "" })),
+      ...(lobby.watchers ?? []).map((person) => ({ person, part: "watching" })),
+      ...((hosting && lobby.kicked) || []).map((person) => ({ person, part: "kicked" })),
+    ].map((row) => ({ ...row, hosting, own: row.person.id === id, host: row.person.id === lobby.host }));
+    showList(byId("roster"), rows, ({ person, part, own, host }) => {
+      const [type, label] = part === "kicked" ? ["unkick", "Let back"] : ["kick", "Kick"];
+      const name = person.name || "Spectator";
+      const onclick = () => {
+        this.#send({ type, playerId: person.id });
+        byId("close-panel").focus({ preventScroll: true }); // this button is about to go
+      };
+      return element("li", { className: own ? "you" : "" },
+        nameTag({ ...person, name }, own && "you", host && "host", part),
+        hosting && !own && !("bot" in person) &&
+          element("button", { type: "button", className: "quiet", ariaLabel: `${label} ${name}`, onclick }, label));
+    });
+  }
+
+  /** @param {Sight} sight */
+  #fillName({ lobby, players, id }) {
+    const name = players.get(id)?.name;
+    byId("rename").hidden = !name || visitor.account || Boolean(lobby.generatedNames) || lobby.phase === "ACTIVE";
+    if (!name || name === this.#name) return;
+    this.#name = this.#newName.value = name;
+    if (this.#renaming && !lobby.generatedNames) {
+      typeName(name);
+      useName(true);
+    }
+    this.#renaming = false;
+  }
+
+  /** @param {Lobby} lobby */
+  #fillEvening({ evening = [], results }) {
+    byId("evening-part").hidden = evening.length === 0;
+    showList(byId("evening"), evening.map((tally, index) => ({ ...tally, index })), ({ name, wins, points, index }) =>
+      element("li", {},
+        element("span", { className: "place" }, String(index + 1)),
+        nameTag({ name }),
+        element("small", {}, counted(wins, "win")),
+        element("b", {}, counted(points, "pt"))));
+    Object.assign(byId("last-match"), { hidden: !results, href: `/matches/${results?.key}` });
+  }
+}

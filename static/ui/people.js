@@ -1,0 +1,19 @@
+/** A person as every list shows them: look, name and marks. */
+
+import { element } from "./dom.js";
+import { swatch } from "./swatch.js";
+
+/**
+ * @param {{name: string, look?: number, bot?: boolean, away?: boolean, left?: boolean}} person
+ * @param {(string | false)[]} marks Further ones, such as "host".
+ */
+export function nameTag({ name, look, bot, away, left }, ...marks) {
+  const badges = [...marks, bot && "bot", away && "away", left && "left"];
+  return element(
+    "span",
+    { className: "name-tag" },
+    look !== undefined && swatch(look),
+    element("bdi", {}, name),
+    ...badges.map((mark) => mark && element("span", { className: "badge" }, mark)),
+  );
+}

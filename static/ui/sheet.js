@@ -1,0 +1,25 @@
+/** Opens the leaderboard, stats and match pages over the game, so that the seat is kept. */
+
+import { byId, element, setText } from "./dom.js";
+
+/** @param {() => string} mode The one being played, which the leaderboard opens on. */
+export function openLinksOverGame(mode) {
+  const sheet = byId("sheet", HTMLDialogElement);
+  // A frame that stayed would add to the history, and go on playing a replay.
+  sheet.onclose = () => sheet.querySelector("iframe")?.remove();
+  sheet.onclick = ({ target }) => target === sheet && sheet.close();
+  for (const link of document.querySelectorAll("a")) {
+    if (!link.hasAttribute("data-over-game")) continue;
+    link.onclick = (event) => {
+      event.preventDefault();
+      const address = new URL(link.href);
+      address.searchParams.set("embed", "1");
+      if (link.hasAttribute("data-for-mode")) address.searchParams.set("mode", mode());
+      const frame = element("iframe", { src: address.href, title: link.text });
+      frame.onload = () => frame.contentWindow?.addEventListener("keydown", ({ code }) => code === "Escape" && sheet.close());
+      setText(byId("sheet-title"), link.text);
+      sheet.append(frame);
+      sheet.showModal();
+    };
+  }
+}

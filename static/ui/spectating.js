@@ -1,0 +1,38 @@
+/**
+ * The spectator's bar: whom to follow, and a way into a free seat.
+ * @import {Send, Sight} from "./game.js"
+ */
+
+import { byId, setText, showList } from "./dom.js";
+import { chosenName } from "./name.js";
+
+export class Spectating {
+  #follow = byId("follow", HTMLSelectElement);
+  #sit = byId("sit", HTMLButtonElement);
+
+  /** @param {Send} send @param {(player: number | null) => void} onFollow */
+  constructor(send, onFollow) {
+    this.#follow.onchange = () => {
+      const playerId = Number(this.#follow.value) || null;
+      send({ type: "follow", playerId });
+      onFollow(playerId);
+    };
+    this.#sit.onclick = () => {
+      send({ type: "sit", name: chosenName() });
+      byId("stage").focus();
+    };
+  }
+
+  /** @param {Sight} sight */
+  show({ lobby, players, watching, following }) {
+    byId("watching").hidden = !watching;
+    byId("emote").hidden = watching;
+    if (!watching) return;
+    const everyone = [...players.values()];
+    const choices = everyone.map(({ id, name, bot }) => ({ id, name: bot ? `${name} (bot)` : name }));
+    showList(this.#follow, [{ id: 0, name: "The leader" }, ...choices], ({ id, name }) => new Option(name, String(id)));
+    this.#follow.value = String(following ?? 0);
+    this.#sit.disabled = everyone.filter(({ bot }) => !bot).length >= lobby.maxPlayers;
+    setText(this.#sit, this.#sit.disabled ? "No free seat" : "Take a seat");
+  }
+}
