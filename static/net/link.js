@@ -9,7 +9,6 @@
  * @typedef {object} Listener
  * @property {(message: Message) => void} hear
  * @property {(frame: DataView) => void} receive
- * @property {(connected: boolean) => void} status
  * @property {(error: Message) => void} end Nothing follows.
  */
 
@@ -52,6 +51,11 @@ export class Link {
     addEventListener("online", wake, { signal });
     document.addEventListener("visibilitychange", wake, { signal });
     this.#connect();
+  }
+
+  /** @returns {"up" | "silent" | "down"} Silent is a ping that has had a whole turn to be answered. */
+  get health() {
+    return !this.#joined ? "down" : this.#unanswered > 1 ? "silent" : "up";
   }
 
   /** Dropped unless the player is in the lobby. @param {Message | Uint8Array} message */
@@ -97,7 +101,6 @@ export class Link {
       this.#request = { type: "resume", token: message.token };
       this.#joined = true;
       this.#failures = 0;
-      this.#listener.status(true);
     } else if (message.type === "error" && (message.unseated || !this.#joined)) {
       const resuming = this.#request.type === "resume" && !message.unseated;
       return resuming && PASSING.includes(message.reason) ? this.#lose() : this.#end(message);
@@ -116,7 +119,6 @@ export class Link {
   #lose() {
     this.#hangUp();
     if (++this.#failures >= FIRST_TRIES && this.#request.type !== "resume") return this.#end(UNREACHABLE);
-    this.#listener.status(false);
     // At random, so that a restarted server does not get everyone at once.
     const wait = Math.min(FIRST_RETRY_MS * 2 ** (this.#failures - 1), LAST_RETRY_MS);
     this.#retry = setTimeout(() => this.#connect(), wait * (0.5 + Math.random() / 2));

@@ -1,8 +1,8 @@
 /**
  * A live lobby's binary frames: snapshots down, steering and stamps up. See docs/protocol.md.
  *
- * Only an unbroken chain of frames is passed on. Stamps are echoed as frames arrive and not from a
- * timer, because a hidden tab's timers all but stop.
+ * Only an unbroken chain of frames is passed on. Stamps are echoed as frames arrive, never only
+ * from a timer, because a hidden tab's timers all but stop.
  *
  * @import {Frame, Message, Rules} from "../games/contract.js"
  */
@@ -101,7 +101,9 @@ export class Stream {
   #echo(stamp, now) {
     if (stamp !== this.#stamp) this.#echoed = false;
     this.#stamp = stamp;
-    if (!this.#echoed && now - this.#sentAt > STEERING_LATELY_MS) this.#send();
+    if (this.#echoed) return;
+    if (now - this.#sentAt > STEERING_LATELY_MS) this.#send();
+    else setTimeout(() => this.#echoed || this.#send(), STEERING_LATELY_MS); // if no frame follows
   }
 
   /** @param {number[]} rest */

@@ -7,7 +7,8 @@
  * @param {(Node | string | false | null | undefined)[]} children Empty ones are left out.
  */
 export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
   for (const child of children) if (child) made.append(child);
   return made;
 }

@@ -28,7 +28,7 @@ import { Panel } from "./panel.js";
 import { openLinksOverGame } from "./sheet.js";
 import { Spectating } from "./spectating.js";
 
-const SILENCE_MS = 2000; // with no frame, after which the player is told
+const TROUBLE = { up: null, silent: "Waiting for the server…", down: "Connection lost. Reconnecting…" };
 
 export class Game {
   #page = byId("game");
@@ -42,8 +42,6 @@ export class Game {
   /** @type {{link: Link, stream: Stream} | null} */
   #stay = null;
   #seat = { id: 0, watching: false };
-  #connected = false;
-  #heardAt = 0;
   /** @type {number | null} */
   #startsAt = null;
   #drawingSince = 0;
@@ -94,11 +92,9 @@ export class Game {
         this.#hear(message);
       },
       receive: (data) => {
-        this.#heardAt = performance.now();
-        const frame = stream.receive(data, this.#heardAt);
+        const frame = stream.receive(data, performance.now());
         if (frame) this.#screen.frame(frame);
       },
-      status: (connected) => (this.#connected = connected),
       end: ended,
     });
     const stream = new Stream(link);
@@ -142,7 +138,6 @@ export class Game {
     this.#seat = { id: playerId, watching };
     this.#screen.me = watching ? null : playerId;
     if (!watching) this.#screen.following = null;
-    this.#heardAt = performance.now();
     this.#invite.show(code, link);
     if (!this.#page.hidden) return;
     this.#page.hidden = false;
@@ -155,8 +150,7 @@ export class Game {
     const { lobby, players, following } = screen;
     if (!lobby || !stream.timeline) return;
     const startsIn = this.#startsAt === null ? null : Math.max(Math.ceil((this.#startsAt - now) / 1000), 1);
-    const silent = now - this.#heardAt > SILENCE_MS ? "Waiting for the server…" : null;
-    const trouble = this.#connected ? silent : "Connection lost. Reconnecting…";
+    const trouble = TROUBLE[link.health];
     const framed = Boolean(screen.renderer?.framed);
     const shownFor = `${startsIn} ${trouble} ${framed}`;
     if (shownFor !== this.#shownFor) {

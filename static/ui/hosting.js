@@ -17,17 +17,14 @@ const labelOf = (key) => key[0].toUpperCase() + key.slice(1).replace(/[A-Z]/g, (
 
 /** @param {Setting} setting @returns {Field} */
 function makeField({ kind, value, low, high, choices }) {
-  const input = (/** @type {Partial<HTMLInputElement>} */ properties) => element("input", properties);
-  if (kind === "bool") return input({ type: "checkbox", role: "switch" });
+  if (kind === "bool") return element("input", { type: "checkbox", role: "switch" });
   if (choices.length) {
     const options = choices.map((choice) => new Option(labelOf(choice), choice));
-    const select = document.createElement("select");
-    select.append(...(value === null ? [new Option("Automatic", "")] : []), ...options);
-    return select;
+    return element("select", {}, value === null && new Option("Automatic", ""), ...options);
   }
   const placeholder = String(value ?? "Automatic");
-  if (kind === "str") return input({ placeholder });
-  return input({ type: "number", min: String(low), max: String(high), step: kind === "int" ? "1" : "any", placeholder });
+  if (kind === "str") return element("input", { placeholder });
+  return element("input", { type: "number", min: String(low), max: String(high), step: kind === "int" ? "1" : "any", placeholder });
 }
 
 /** @param {Setting} setting @param {Field} field @returns {Value} Null leaves it to the preset. */

@@ -1,0 +1,21 @@
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def run_js():
+    """Call an exported function of a module in this folder under Node, with JSON both ways."""
+    node = shutil.which("node") or pytest.skip("Install Node.js 20 or newer.")
+    here = Path(__file__).parent
+
+    def run(module, function, *arguments):
+        command = [node, here / "call.js", module, function]
+        done = subprocess.run(command, input=json.dumps(arguments), capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return run
