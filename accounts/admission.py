@@ -57,4 +57,4 @@ def _record(who: Visitor, address: str, *, named: bool) -> None:
         fresh = Player(identity=who.identity, look=who.look, **{"name": who.name, **facts})
         Player.objects.bulk_create([fresh], ignore_conflicts=True)  # two tabs may join at once
     elif own != {"identity": who.identity, **facts}:
-        Player.objects.filter(identity=who.identity, deleted=False).update(**facts)
+        Player.objects.present().filter(identity=who.identity).update(**facts)

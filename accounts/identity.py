@@ -35,6 +35,7 @@ class Guest(TypedDict):
     identity: str
     browser: str
     name: str
+    named: bool  # by their own choice, and not by ours
     look: int
     renewed: str  # the day on which the session's life was last extended
 
@@ -44,6 +45,7 @@ def new_guest() -> Guest:
         identity=new_identity(),
         browser=new_identity(),
         name=generate_name(_chance),
+        named=False,
         look=_chance.randrange(LOOKS),
         renewed="",
     )
@@ -65,6 +67,11 @@ def keep_guest(session: SessionBase, **changes: Any) -> Guest:
     return guest
 
 
+def release_guest(session: SessionBase) -> None:
+    """Part with the guest identity for good, once it is merged or disowned."""
+    keep_guest(session, identity=new_identity())
+
+
 def describe(guest: Guest, user: object) -> Visitor:
     if isinstance(user, User):
         player = user.player
@@ -83,9 +90,7 @@ def guest_player(session: SessionBase) -> Player | None:
     """The session's guest, if they have played and are still their own player."""
     if not (guest := stored_guest(session)):
         return None
-    return Player.objects.filter(
-        identity=guest["identity"], merged_into=None, deleted=False
-    ).first()
+    return Player.objects.present().filter(identity=guest["identity"]).first()
 
 
 def own_player(request: HttpRequest) -> Player | None:

@@ -31,11 +31,11 @@ def lock(identities: Collection[str]) -> dict[str, int | None]:
     """Lock these players and say who owns each one's results now: None if they were deleted."""
     players = Player.objects.select_for_update(no_key=True).order_by("id")
     named = Q(identity__in=identities)
-    columns = ("identity", "id", "deleted", "merged_into")
+    columns = ("identity", "id", "gone", "merged_into")
     guests = list(players.filter(named, account=False).values_list(*columns))
     heirs = {heir for *_, heir in guests if heir}
     accounts = list(players.filter(named | Q(id__in=heirs), account=True).values_list(*columns))
-    living = {pk for _, pk, deleted, _ in guests + accounts if not deleted}
+    living = {pk for _, pk, gone, _ in guests + accounts if not gone}
     return {
         identity: (heir or pk) if (heir or pk) in living else None
         for identity, pk, _, heir in guests + accounts

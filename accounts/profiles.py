@@ -1,6 +1,7 @@
 """A player's name and look: who may have which, and telling lobbies of a change."""
 
 import random
+import re
 
 from django.db import IntegrityError, transaction
 
@@ -11,21 +12,25 @@ from accounts.rules import rules
 from engine.names import LOOKS, generate_name
 from engine.refusals import Refusal
 
+_TAKEN = "Someone already has that name, or one very like it."
+_MAIL_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 _chance = random.SystemRandom()
 
 
 def free_name(typed: str, player: Player | None = None) -> str:
     """The cleaned name, or a `Refusal` if it is not allowed or looks like another account's."""
     name = rules().clean_name(typed)
+    if _MAIL_ADDRESS.search(name):
+        raise Refusal("INVALID_NAME", "Everyone sees this name, so it cannot be an e-mail address.")
     holder = Player.objects.filter(claim=likeness(name)).first()
     if holder and holder != player:
-        raise Refusal("USERNAME_TAKEN", "Someone already has that name, or one very like it.")
+        raise Refusal("USERNAME_TAKEN", _TAKEN)
     return name
 
 
-def numbered_name() -> str:
+def numbered_name(stem: str = "") -> str:
     """A generated name with a number, so that no account claims one that guests are offered."""
-    return f"{generate_name(_chance)} {_chance.randrange(100, 10_000)}"
+    return f"{stem or generate_name(_chance)} {_chance.randrange(100, 10_000)}"
 
 
 def create_player(user: User, wanted: str) -> Player:
@@ -49,3 +54,15 @@ def announce(player: Player) -> None:
         look=player.look,
         account=player.account,
     )
+
+
+def save(player: Player) -> None:
+    """Store a new name or look, and nothing else: the player may have been deleted meanwhile."""
+    try:
+        with transaction.atomic():
+            Player.objects.present().filter(pk=player.pk).update(
+                name=player.name, look=player.look, claim=player.name_claim()
+            )
+    except IntegrityError:
+        raise Refusal("USERNAME_TAKEN", _TAKEN) from None
+    announce(player)

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from django.db.models.signals import post_delete, post_save
+from django.contrib.auth.signals import user_logged_in, user_logged_out
+from django.db.models.signals import post_delete, post_save, pre_delete
 from django.dispatch import receiver
+from django.http import HttpRequest
 
-from accounts import profiles, signals
+from accounts import identity, personal_data, profiles, signals
 from accounts.models import Ban, BlockedWord, Switches, User
 
 
@@ -13,6 +15,22 @@ from accounts.models import Ban, BlockedWord, Switches, User
 def give_account_a_player(instance: User, created: bool, raw: bool, **_: Any) -> None:
     if created and not raw:  # a fixture brings its own
         profiles.create_player(instance, instance.username)
+
+
+@receiver(pre_delete, sender=User)
+def erase_deleted_account(instance: User, **_: Any) -> None:
+    personal_data.erase(instance.player)
+
+
+@receiver(user_logged_in)
+def name_the_browser(request: HttpRequest, **_: Any) -> None:
+    identity.keep_guest(request.session)
+
+
+@receiver(user_logged_out)
+def free_the_browser(request: HttpRequest, **_: Any) -> None:
+    if guest := identity.stored_guest(request.session):
+        signals.send_on_commit(signals.signed_out, browser=guest["browser"])
 
 
 @receiver([post_save, post_delete], sender=Ban)

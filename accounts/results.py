@@ -58,7 +58,7 @@ def _worth_storing(report: Report) -> list[reported.Result]:
 
 def _lock_owners(reports: Sequence[Report], now: datetime) -> dict[str, int | None]:
     names = {each.identity: each.name for r in reports for each in r.results if not each.bot}
-    guest = {"account": False, "look": 0, "deleted": False, "address": "", "seen": now.date()}
+    guest = {"account": False, "look": 0, "gone": False, "address": "", "seen": now.date()}
     unseen = [{"identity": each, "name": names[each], **guest} for each in sorted(names)]
     bulk.insert(Player, unseen, "DO NOTHING")
     return ledger.lock(names)
@@ -127,3 +127,9 @@ def _judge(
     for key, row, step in zip(keys, best.values(), steps, strict=True):
         row.update(step._asdict(), rated=1)
         believed[key] = believed[key].after(step)
+
+
+def names(match_key: str) -> dict[int, str]:
+    """By seat, what each person in a match is called today: for whatever recorded an older name."""
+    people = Result.objects.filter(match__key=match_key, bot_name="").select_related("player")
+    return {result.seat: result.name for result in people}

@@ -1,12 +1,21 @@
+from allauth.account import views as allauth_views
 from django.urls import include, path
-from django.views.generic import TemplateView
 
-page = TemplateView.as_view(template_name="base.html")
+from accounts.views import own, records
+from accounts.views.leaderboard import leaderboard
+
 urlpatterns = [
-    path("leaderboard", page, name="leaderboard"),
-    path("stats", page, name="stats"),
-    path("profile", page, name="profile_edit"),
-    path("not-you", page, name="not_you"),
-    path("matches/<str:key>", page, name="match"),
+    path("leaderboard", leaderboard, name="leaderboard"),
+    path("leaderboard.json", leaderboard, name="leaderboard_json"),
+    path("stats", records.stats, name="stats"),
+    path("players/<int:pk>", records.profile, name="profile"),
+    path("matches/<slug:key>", records.match, name="match"),
+    path("profile", own.profile_edit, name="profile_edit"),
+    path("profile/data.json", own.download, name="profile_download"),
+    path("profile/delete", own.delete, name="profile_delete"),
+    path("not-you", own.not_you, name="not_you"),
+    path("accounts/keep-games/", own.keep_games, name="keep_games"),
+    path("accounts/email/", own.with_mail_only(allauth_views.email)),
+    path("accounts/password/reset/", own.with_mail_only(allauth_views.password_reset)),
     path("accounts/", include("allauth.urls")),
 ]

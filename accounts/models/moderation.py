@@ -66,6 +66,7 @@ class Ban(models.Model):
         null=True,
         blank=True,
         related_name="bans",
+        limit_choices_to={"gone": False},
         help_text="An account or a guest.",
     )
     network = models.CharField(
@@ -90,7 +91,7 @@ class Ban(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Ban of {' and '.join(str(each) for each in (self.player, self.network) if each)}"
+        return f"Ban {self.pk}"  # the admin's history keeps this, and must not keep a name
 
     @property
     def in_force(self) -> bool:

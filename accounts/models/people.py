@@ -8,8 +8,11 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts import addresses
 from accounts.lookalikes import likeness
 from engine.names import MAX_NAME_CODE_POINTS
+
+FORMER_PLAYER = "Former player"  # shown for someone who was deleted or pruned
 
 
 def new_identity() -> str:
@@ -17,9 +20,18 @@ def new_identity() -> str:
 
 
 class User(AbstractUser):
+    # Sign-up takes any name that a player may have, where Django's own field refuses spaces.
+    username = models.CharField(
+        max_length=150, unique=True, error_messages={"unique": "That username is taken."}
+    )
     # There is nowhere to keep a real name, so no page can show one.
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
+
+    REQUIRED_FIELDS = []
+
+    class Meta:
+        verbose_name = "account"
 
     def get_full_name(self) -> str:
         return self.username
@@ -27,10 +39,15 @@ class User(AbstractUser):
     get_short_name = get_full_name
 
 
+class PlayerQuerySet(models.QuerySet["Player"]):
+    def present(self) -> "PlayerQuerySet":
+        return self.filter(gone=False)
+
+
 class Player(models.Model):
     """One identity. `account` never changes, and only a guest is merged, into an account.
 
-    A merged or deleted player's row stays for a while, since seats may still carry its identity.
+    The row of a player who is `gone` stays for a while, since seats may still carry its identity.
     """
 
     identity = models.CharField(max_length=64, unique=True, default=new_identity, editable=False)
@@ -38,27 +55,36 @@ class Player(models.Model):
     user = models.OneToOneField(User, models.SET_NULL, null=True, editable=False)
     name = models.CharField(max_length=MAX_NAME_CODE_POINTS)
     # An account's claim on its name and on all that look like it. A guest has none.
-    claim = models.TextField(null=True, unique=True, editable=False)
+    claim = models.TextField(null=True, unique=True, editable=False)  # noqa: DJ001
     look = models.PositiveSmallIntegerField(default=0)
     merged_into = models.ForeignKey(
         "self", models.CASCADE, null=True, editable=False, related_name="merged"
     )
-    deleted = models.BooleanField(default=False, editable=False)
+    gone = models.BooleanField(default=False, editable=False)  # merged or deleted, and nameless
     address = models.CharField(max_length=32, db_index=True, editable=False)  # addresses.pack
     seen = models.DateField("last seen", default=timezone.localdate, db_index=True, editable=False)
+
+    objects = PlayerQuerySet.as_manager()
 
     class Meta:
         default_permissions = ("view", "change")
 
     def __str__(self) -> str:
-        return self.name
+        return self.name or FORMER_PLAYER
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.claim = likeness(self.name) if self.account and not self.deleted else None
+        self.claim = self.name_claim()
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("profile", args=[self.pk])
+
+    @property
+    def last_address(self) -> str:
+        return addresses.unpack(self.address)
+
+    def name_claim(self) -> str | None:
+        return likeness(self.name) if self.account and not self.gone else None
 
     def identities(self) -> list[str]:
         """Every identity that this player's seats may carry."""

@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from accounts.models.people import Player
+from accounts.models.people import FORMER_PLAYER, Player
 
 
 class Match(models.Model):
@@ -26,6 +26,10 @@ class Match(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.key])
+
+    @property
+    def milliseconds(self) -> float:
+        return self.seconds * 1000
 
 
 class Tally(models.Model):
@@ -70,12 +74,17 @@ class Result(Tally):
         constraints = [models.UniqueConstraint(fields=["match", "seat", "life"], name="one_result")]
         indexes = [
             models.Index(fields=["player", "mode", "id"], name="result_history"),
+            models.Index(fields=["match", "-score", "id"], name="result_best_lives"),
             models.Index(fields=["mode", "id"], name="result_by_mode"),
             models.Index(fields=["id"], condition=Q(voided=True), name="result_voided"),
         ]
 
     def __str__(self) -> str:
         return f"{self.mode} result {self.pk}"
+
+    @property
+    def name(self) -> str:
+        return self.player.name if self.player else self.bot_name or FORMER_PLAYER
 
 
 class Standing(Tally):

@@ -1,9 +1,108 @@
-"""Settings for signing in."""
+"""Settings for signing in, and for mail. docs/accounts.md lists the variables."""
 
+from email.utils import parseaddr
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from orbgame.environment import read
 from orbgame.settings import base
 
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+SESSION_COOKIE_AGE = 90 * 24 * 3600  # seconds from the latest visit: outlasts a school holiday
+
+ACCOUNT_ADAPTER = "accounts.adapters.AccountAdapter"
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Orbgame] "
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # or anyone could have this server mail any address
+ACCOUNT_CHANGE_EMAIL = True  # one address for each account
+_clients = base.ORBGAME_CLIENTS_PER_ADDRESS
+ACCOUNT_RATE_LIMITS = {
+    "signup": f"{2 * _clients}/m/ip",  # a refused form counts too
+    "login": f"{2 * _clients}/m/ip",
+    "login_failed": f"{max(5, _clients // 2)}/m/ip,5/5m/key",  # the key is the username
+    "reset_password": f"{max(1, _clients // 5)}/m/ip,5/m/key",
+    "reset_password_from_key": f"{_clients}/m/ip",
+}
+
+
+def _mail_server(url: str) -> dict[str, Any]:
+    parts = urlsplit(url)
+    ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+    if parts.scheme not in ports or not parts.hostname:
+        raise ValueError("it must look like smtp+tls://user:password@mail.example.org:587.")
+    if not base.ORBGAME_URL:  # a link in a mail must not lead wherever a request's Host says
+        raise ValueError("ORBGAME_URL must be set too, for the links in mails.")
+    return {**environ.Env.email_url_config(url), "EMAIL_PORT": parts.port or ports[parts.scheme]}
+
+
+def _sender(text: str) -> str:
+    if "@" not in parseaddr(text)[1]:
+        raise ValueError(f"it must be an e-mail address, not {text!r}.")
+    return text
+
+
+_mail = read("ORBGAME_MAIL_URL", _mail_server, None)
+ORBGAME_MAIL = _mail is not None
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", *(["email"] if _mail else [])]
+ACCOUNT_EMAIL_VERIFICATION = "optional" if _mail else "none"
+if _mail:
+    globals().update(_mail)
+    EMAIL_TIMEOUT = 5  # seconds for which a silent mail server may hold a page
+    _default_sender = f"orbgame@{urlsplit(base.ORBGAME_URL).hostname}"
+    DEFAULT_FROM_EMAIL = read("ORBGAME_MAIL_FROM", _sender, _default_sender)
+
+
+def _web_address(text: str) -> str:
+    url = urlsplit(text if "://" in text else f"https://{text}")
+    if url.scheme not in ("http", "https") or not url.hostname:
+        raise ValueError(f"it must look like https://id.example.org, not {text!r}.")
+    return url.geturl().rstrip("/")
+
+
+def _provider(name: str, *, has_url: bool = False) -> dict[str, str] | None:
+    """A provider's variables: all of them, or none."""
+    wanted = {"client_id": str, "secret": str} | ({"url": _web_address} if has_url else {})
+    variables = {key: f"ORBGAME_{name}_{key}".upper() for key in wanted}
+    found = {key: read(variables[key], parse, "") for key, parse in wanted.items()}
+    missing = [variables[key] for key, value in found.items() if not value]
+    if missing and any(found.values()):
+        raise ImproperlyConfigured(f"{' and '.join(missing)} must be set too.")
+    return None if missing else found
+
+
+SOCIALACCOUNT_ADAPTER = "accounts.adapters.SocialAccountAdapter"
+SOCIALACCOUNT_QUERY_EMAIL = False
+SOCIALACCOUNT_PROVIDERS: dict[str, Any] = {
+    name: {"APPS": [app], "SCOPE": scope}
+    for name, scope in {"google": ["openid"], "github": [], "discord": ["identify"]}.items()
+    if (app := _provider(name))
+}
+if _app := _provider("auth0", has_url=True):
+    SOCIALACCOUNT_PROVIDERS["auth0"] = {
+        "AUTH0_URL": _app.pop("url"),
+        "APPS": [_app],
+        "SCOPE": ["openid"],
+    }
+if _app := _provider("oidc", has_url=True):
+    _server = {"server_url": _app.pop("url"), "scope": ["openid"], "oauth_pkce_enabled": True}
+    _name = read("ORBGAME_OIDC_NAME", str, "OpenID Connect")
+    SOCIALACCOUNT_PROVIDERS["openid_connect"] = {
+        "APPS": [{**_app, "provider_id": "sso", "name": _name, "settings": _server}]
+    }
+
 base.INSTALLED_APPS += ["allauth", "allauth.account", "allauth.socialaccount"]
+base.INSTALLED_APPS += [
+    f"allauth.socialaccount.providers.{each}" for each in SOCIALACCOUNT_PROVIDERS
+]
 base.MIDDLEWARE += ["allauth.account.middleware.AccountMiddleware"]
 base.TEMPLATES[0]["OPTIONS"]["context_processors"] += ["accounts.identity.context"]
-
-AUTH_USER_MODEL = "accounts.User"

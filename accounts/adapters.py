@@ -1,0 +1,85 @@
+"""Where this site differs from allauth's defaults."""
+
+import logging
+from smtplib import SMTPException
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core import ratelimit
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialLogin
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from accounts import identity, merging, profiles
+from accounts.forms import as_validation_error
+from accounts.models import Switches, User
+
+logger = logging.getLogger(__name__)
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return Switches.current().sign_ups
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        """A username is also the account's first display name."""
+        with as_validation_error():
+            name = profiles.free_name(username)
+        return str(super().clean_username(name, shallow))
+
+    def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
+        """A new account takes over the guest at this browser. An old one is asked."""
+        response: HttpResponse = super().post_login(request, user, **options)
+        guest = identity.guest_player(request.session)
+        if options["signup"]:
+            user.player.look = identity.keep_guest(request.session)["look"]
+            user.player.save(update_fields=["look"])
+            if guest:
+                merging.merge(guest, user.player)
+                identity.release_guest(request.session)
+        elif guest:
+            response["Location"] = reverse("keep_games", query={"next": response["Location"]})
+        return response
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context)
+        except (OSError, SMTPException) as error:  # the account is made: the page must not fail
+            logger.error("Mail could not be sent. Check ORBGAME_MAIL_URL: %s", error)
+            messages.error(self.request, "This server cannot send mail just now. Try again later.")
+
+    def forgive_wrong_passwords(self, user: User) -> None:
+        key = self._get_login_attempts_cache_key(self.request, username=user.username)
+        ratelimit.clear(self.request, app="allauth.account", action="login_failed", key=key)
+
+
+class SocialAccountAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    """A provider says who someone is, and gives them neither a name nor an e-mail address."""
+
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
+        sociallogin.email_addresses = []
+
+    def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: Any) -> Any:
+        return sociallogin.user
+
+    def save_user(self, request: HttpRequest, sociallogin: SocialLogin, form: Any = None) -> Any:
+        sociallogin.user.email = ""
+        sociallogin.user.username = _first_name(request)
+        return super().save_user(request, sociallogin, form)
+
+
+def _first_name(request: HttpRequest) -> str:
+    """The name that the guest chose, if it is free. Otherwise a generated one."""
+    guest = identity.keep_guest(request.session)
+    played = identity.guest_player(request.session)
+    wanted = played.name if played else guest["name"]
+    if wanted == guest["name"] and not guest["named"]:
+        wanted = profiles.numbered_name(wanted)
+    while True:
+        try:
+            return AccountAdapter(request).clean_username(wanted)
+        except ValidationError:
+            wanted = profiles.numbered_name()

@@ -1,0 +1,91 @@
+"""Accounts (passwords and permissions) and players (names, and the way to all moderation)."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+
+from accounts import profiles
+from accounts.adapters import AccountAdapter
+from accounts.admin.paging import LongListAdmin
+from accounts.admin.results import VoidingAdmin
+from accounts.forms import ProfileForm
+from accounts.models import Player, Result, User
+
+_POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
+
+
+@admin.register(User)
+class AccountAdmin(LongListAdmin, UserAdmin):  # type: ignore[type-arg]
+    """Only a superuser can touch staff or hand out powers, so a moderator cannot gain any."""
+
+    fieldsets = [
+        (None, {"fields": ["username", "password", "player", "email", "is_active"]}),
+        ("Powers", {"fields": _POWERS}),
+        ("Dates", {"fields": ["last_login", "date_joined"]}),
+    ]
+    list_display = ["username", "player", "is_staff", "date_joined"]
+    list_filter = ["is_staff", "is_active"]
+    search_fields = ["username"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return User.objects.select_related("player")
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        fixed = ["player", "email", "last_login", "date_joined"]
+        return fixed if _is_superuser(request) else [*fixed, *_POWERS]
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_change_permission(request, obj) and _outranks(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_delete_permission(request, obj) and _outranks(request, obj)
+
+    def user_change_password(
+        self,
+        request: HttpRequest,
+        id: str,  # noqa: A002
+        form_url: str = "",
+    ) -> HttpResponse:
+        response = super().user_change_password(request, id, form_url)
+        if response.status_code == 302:  # whoever forgot it has usually been locked out trying
+            AccountAdapter(request).forgive_wrong_passwords(User.objects.get(pk=id))
+        return response
+
+
+def _is_superuser(request: HttpRequest) -> bool:
+    return isinstance(request.user, User) and request.user.is_superuser
+
+
+def _outranks(request: HttpRequest, user: User | None) -> bool:
+    return _is_superuser(request) or not (user and (user.is_staff or user.is_superuser))
+
+
+@admin.register(Player)
+class PlayerAdmin(VoidingAdmin):
+    form = ProfileForm
+    fields = ["name", "look", "account", "last_address", "seen"]
+    readonly_fields = ["account", "last_address", "seen"]
+    list_display = ["name", "account", "last_address", "seen"]
+    list_filter = ["account"]
+    search_fields = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        return Player.objects.present().order_by("-id")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
+        return False
+
+    def view_on_site(self, obj: Player) -> str | None:  # type: ignore[override]
+        return obj.get_absolute_url() if obj.account else None
+
+    def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        profiles.save(obj)
+
+    def results_of(self, chosen: QuerySet[Player]) -> QuerySet[Result]:
+        return Result.objects.filter(player__in=chosen)

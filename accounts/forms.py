@@ -1,0 +1,38 @@
+"""Forms for a player's own pages."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from accounts import profiles
+from accounts.models import Player
+from engine.names import LOOKS
+from engine.refusals import Refusal
+
+
+@contextmanager
+def as_validation_error() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise ValidationError(refusal.message, code=refusal.reason) from None
+
+
+class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
+    look = forms.TypedChoiceField(choices=[(each, each) for each in range(LOOKS)], coerce=int)
+
+    class Meta:
+        model = Player
+        fields = ["name", "look"]
+        labels = {"name": "Display name"}
+        help_texts = {"name": "Everyone sees this, in games and on leaderboards."}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+    def clean_name(self) -> str:
+        with as_validation_error():
+            return profiles.free_name(self.cleaned_data["name"], self.instance)

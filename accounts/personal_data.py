@@ -1,0 +1,66 @@
+"""Everything that is kept about one player: handing it over, and erasing it."""
+
+from typing import Any
+
+from allauth.socialaccount.models import SocialAccount
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from accounts import ledger, periods, signals
+from accounts.models import Player
+from accounts.models.people import FORMER_PLAYER
+
+_TALLIES = ("wins", "orbs", "kills", "deaths", "milliseconds")
+
+
+def export(player: Player) -> dict[str, Any]:
+    totals = player.standings.filter(period=periods.EVERYTHING).order_by("mode")
+    results = player.results.order_by("id").annotate(key=F("match__key"))
+    facts = ("key", "mode", "ended", "ranked", "voided", "left", "place", "score")
+    data: dict[str, Any] = {
+        "name": player.name,
+        "look": player.look,
+        "lastAddress": player.last_address,
+        "lastSeen": player.seen,
+        "bans": list(player.bans.values("reason", "created", "expires")),
+        "totals": list(totals.values("mode", "games", "best", "rating", *_TALLIES)),
+        "results": list(results.values(*facts, *_TALLIES)),
+    }
+    if user := player.user:
+        data["account"] = {
+            "username": user.username,
+            "email": user.email,
+            "joined": user.date_joined,
+            "lastSignIn": user.last_login,
+            "providers": [
+                {"provider": each.provider, "id": each.uid, "data": each.extra_data}
+                for each in SocialAccount.objects.filter(user=user)
+            ],
+        }
+    return data
+
+
+@transaction.atomic
+def erase(player: Player) -> None:
+    """Their results stay on other people's match pages, with nothing that leads back to them."""
+    if ledger.lock([player.identity]).get(player.identity) != player.pk:
+        return
+    player.results.update(player=None)
+    player.standings.all().delete()
+    Player.objects.filter(pk=player.pk).update(
+        gone=True, user=None, name="", claim=None, address="", seen=timezone.localdate()
+    )
+    for record in filter(None, (player, player.user)):
+        kind = ContentType.objects.get_for_model(record)
+        history = LogEntry.objects.filter(content_type=kind, object_id=str(record.pk))
+        history.update(object_repr=FORMER_PLAYER)
+    signals.send_on_commit(
+        signals.evicted,
+        identities=player.identities(),
+        network=None,
+        reason="SIGNED_OUT",
+        message="Your data was deleted, so your seat was freed.",
+    )

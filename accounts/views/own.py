@@ -1,0 +1,102 @@
+"""A player's own pages. A guest has all but those that are about signing in."""
+
+from collections.abc import Callable
+from typing import Any
+
+from allauth.account.utils import get_next_redirect_url
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from accounts import identity, merging, personal_data, profiles
+from accounts.forms import ProfileForm
+from accounts.models import Player, User
+from engine.refusals import Refusal
+
+
+@never_cache
+def profile_edit(request: HttpRequest) -> HttpResponse:
+    who = identity.visitor(request)
+    player = identity.own_player(request) or Player(name=who.name, look=who.look)
+    form = ProfileForm(request.POST if request.method == "POST" else None, instance=player)
+    if form.is_valid():
+        try:
+            profiles.save(player)
+        except Refusal as refusal:
+            form.add_error("name", refusal.message)
+        else:
+            if not who.account:
+                identity.keep_guest(request.session, name=player.name, look=player.look)
+                if "name" in form.changed_data:
+                    identity.keep_guest(request.session, named=True)
+            messages.success(request, "Saved.")
+            return redirect(request.get_full_path())
+    context = {
+        "form": form,
+        "player": player,
+        "mail": settings.ORBGAME_MAIL,
+        "providers": bool(settings.SOCIALACCOUNT_PROVIDERS),
+    }
+    return render(request, "accounts/profile_edit.html", context)
+
+
+@require_POST
+def not_you(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect(get_next_redirect_url(request) or "/")
+
+
+@never_cache
+@login_required
+def keep_games(request: HttpRequest) -> HttpResponse:
+    """Asks whether the guest who played at this browser is the one who has just signed in."""
+    assert isinstance(request.user, User)
+    guest = identity.guest_player(request.session)
+    if guest and request.method != "POST":
+        context = {"guest": guest, "games": guest.results.count()}
+        return render(request, "accounts/keep_games.html", context)
+    if guest and request.POST.get("answer") == "yes":
+        merging.merge(guest, request.user.player)
+        messages.success(request, "Those games are now in your account.")
+    if guest:
+        identity.release_guest(request.session)
+    return redirect(get_next_redirect_url(request) or "/")
+
+
+@never_cache
+def download(request: HttpRequest) -> HttpResponse:
+    if not (player := identity.own_player(request)):
+        raise Http404("Nothing is kept about you.")
+    headers = {"Content-Disposition": 'attachment; filename="orbgame-data.json"'}
+    return JsonResponse(personal_data.export(player), headers=headers)
+
+
+@never_cache
+def delete(request: HttpRequest) -> HttpResponse:
+    if not (player := identity.own_player(request)):
+        return redirect("profile_edit")
+    user = player.user
+    others = User.objects.filter(is_superuser=True, is_active=True).exclude(player=player)
+    last_admin = bool(user and user.is_superuser and not others.exists())
+    if request.method != "POST" or last_admin or "sure" not in request.POST:
+        return render(request, "accounts/delete.html", {"player": player, "last_admin": last_admin})
+    if user:
+        user.delete()
+    else:
+        personal_data.erase(player)
+    auth.logout(request)
+    messages.success(request, "Everything about you has been deleted.")
+    return redirect("/")
+
+
+def with_mail_only(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    def guarded(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        if settings.ORBGAME_MAIL:
+            return view(request, **kwargs)
+        return render(request, "accounts/no_mail.html", status=404)
+
+    return guarded

@@ -1,0 +1,47 @@
+"""Reads a page's query string. A value that is not on offer is a 400 that lists those that are."""
+
+from collections.abc import Callable, Collection
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+from engine.refusals import Refusal
+
+MAX_DIGITS = 15  # beyond any page or id, and within what a database column holds
+
+
+def choice(request: HttpRequest, name: str, options: Collection[str], default: str) -> str:
+    value = request.GET.get(name, "").strip().lower() or default
+    if value not in options:
+        raise Refusal("BAD_MESSAGE", f"“{name}” must be one of: {', '.join(options)}.")
+    return value
+
+
+def number(request: HttpRequest, name: str) -> int | None:
+    if not (text := request.GET.get(name, "").strip()):
+        return None
+    if not text.isdecimal() or len(text) > MAX_DIGITS or int(text) < 1:
+        raise Refusal("BAD_MESSAGE", f"“{name}” must be a whole number from 1 up.")
+    return int(text)
+
+
+def wants_json(request: HttpRequest) -> bool:
+    preferred = request.get_preferred_type(["text/html", "application/json"])
+    asked = request.path.endswith(".json") or request.GET.get("format") == "json"
+    return asked or preferred == "application/json"
+
+
+def explains_refusals(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def explaining(request: HttpRequest, **kwargs: Any) -> HttpResponse:
+        try:
+            return view(request, **kwargs)
+        except Refusal as refusal:
+            facts = {"reason": refusal.reason, "message": refusal.message}
+            if wants_json(request):
+                return JsonResponse(facts, status=400)
+            return render(request, "accounts/bad_link.html", facts, status=400)
+
+    return explaining

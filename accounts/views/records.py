@@ -1,0 +1,101 @@
+"""A player's stats, their public profile, and a match's page.
+
+A public page shows ranked results alone, so a private match's address is on none.
+"""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts import charts, identity, periods
+from accounts.models import Match, Player
+from accounts.views import query
+from engine import catalog
+
+HISTORY_PAGE_SIZE = 20  # rows
+CHART_GAMES = 60  # the most that a line as wide as a phone can tell apart
+MATCH_PAGE_SIZE = 100  # rows: the whole of the largest lobby that a player may create
+
+
+@require_safe
+@never_cache
+@query.explains_refusals
+def stats(request: HttpRequest) -> HttpResponse:
+    # Over the game, a guest sees their stats in place: a provider would refuse to be framed.
+    if not request.user.is_authenticated and not request.GET.get("embed"):
+        return redirect_to_login(request.get_full_path())
+    player = identity.own_player(request)
+    context = _record(request, player, ranked_only=False) if player else {}
+    if request.user.is_authenticated:
+        context["unclaimed"] = identity.guest_player(request.session)
+    else:
+        context["game_path"] = urlsplit(request.headers.get("Referer", "")).path
+    return render(request, "accounts/stats.html", context)
+
+
+@require_safe
+@query.explains_refusals
+def profile(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player.objects.present(), pk=pk, account=True)
+    return render(request, "accounts/profile.html", _record(request, player, ranked_only=True))
+
+
+def _record(request: HttpRequest, player: Player, *, ranked_only: bool) -> dict[str, Any]:
+    """Totals in every mode that the player has played, and the charts and history of one."""
+    period = periods.ALL_TIME if ranked_only else periods.EVERYTHING
+    standings = {each.mode: each for each in player.standings.filter(period=period)}
+    offered = {each.name: each for each in catalog.modes()}
+    # A game that is no longer installed keeps its records.
+    titles = {name: each.title for name, each in offered.items()}
+    titles |= {name: name for name in sorted(standings) if name not in titles}
+    favourite = max(titles, key=lambda name: standings[name].games if name in standings else 0)
+    mode = query.choice(request, "mode", titles, favourite)
+
+    results = player.results.filter(mode=mode, spare=False).order_by("-id")
+    if ranked_only:
+        results = results.filter(ranked=True, voided=False)
+    standing = standings.get(mode)
+    latest = list(results.filter(voided=False)[:CHART_GAMES])
+    if before := query.number(request, "before"):
+        results = results.filter(id__lt=before)
+    history = list(results.select_related("match")[: HISTORY_PAGE_SIZE + 1])
+    return {
+        "player": player,
+        "tabs": {name: title for name, title in titles.items() if name in (*standings, mode)},
+        "mode": mode,
+        "per_life": mode in offered and offered[mode].per_life,
+        "standing": standing,
+        "charts": charts.charts(standing, latest) if standing else [],
+        "history": history[:HISTORY_PAGE_SIZE],
+        "older": history[-2].pk if len(history) > HISTORY_PAGE_SIZE else None,
+    }
+
+
+@require_safe
+@query.explains_refusals
+def match(request: HttpRequest, key: str) -> HttpResponse:
+    found = get_object_or_404(Match, key=key)
+    order = ("-score", "id") if found.per_life else ("place", "seat")
+    # Skipping over ids alone keeps the last page of a weeks-old arena as quick as the first.
+    ids = found.results.order_by(*order).values_list("id", flat=True)
+    page = Paginator(ids, MATCH_PAGE_SIZE).get_page(query.number(request, "page"))
+    results = found.results.filter(id__in=list(page)).select_related("player").order_by(*order)
+    titles = {each.name: each.title for each in catalog.modes()}
+    context = {
+        "match": found,
+        "title": titles.get(found.mode, found.mode),
+        "results": results,
+        "page": page.number,
+        "pages": page.paginator.num_pages,
+        "own": identity.own_player(request),
+    }
+    response = render(request, "accounts/match.html", context)
+    if not found.public:
+        response["X-Robots-Tag"] = "noindex"
+    return response
