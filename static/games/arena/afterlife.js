@@ -1,0 +1,118 @@
+/**
+ * What a dead player is offered: the card of the life just lost, and a bar while they spectate.
+ *
+ * @import {Frame, Message, Moment, Stage} from "../contract.js"
+ * @import {ArenaView} from "./view.js"
+ */
+
+import { heldKeys } from "../../input/keys.js";
+import { announce } from "../../ui/announcer.js";
+import { element, setText } from "../../ui/dom.js";
+import { play } from "../../ui/sound.js";
+import { counted, minutes, ordinal } from "../../ui/wording.js";
+import { nameOf } from "./hud.js";
+import { Rewind } from "./rewind.js";
+
+const PAUSE_MS = 700; // before the card: time to see what happened, and to stop hammering keys
+
+/** @param {string} label @param {string} key @param {() => void} onclick @param {string} [className] */
+const button = (label, key, onclick, className = "") =>
+  element("button", { type: "button", className, onclick }, label, key && element("kbd", { ariaHidden: "true" }, key));
+
+export class Afterlife {
+  #stage;
+  #rewind;
+  /** @type {"living" | "dying" | "card" | "spectating"} */
+  #state = "living";
+  #diedAt = 0;
+  #wasAlive = false;
+  /** @type {number | null} Whom they asked to watch; null is the leader. */
+  #target = null;
+  /** @type {number[]} */
+  #leaders = [];
+  #title = element("h2");
+  #figures = element("dl");
+  #again = button("Play again", "Enter", () => this.#play(), "primary");
+  #card;
+  #watched = element("bdi");
+  #back = button("Play again", "Enter", () => this.#play(), "primary");
+  #bar = element("div", { className: "hud arena-bar", hidden: true }, this.#watched, button("Next", "", () => this.#next()), this.#back);
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.#stage = stage;
+    this.#rewind = new Rewind(stage);
+    const choices = element("div", { className: "row" }, this.#again, button("Spectate", "V", () => this.#spectate(null)));
+    this.#card = element("section", { className: "card arena-card", ariaLabel: "You were eaten", hidden: true },
+      this.#rewind.box, element("div", {}, this.#title, this.#figures, choices));
+    stage.root.append(this.#card, this.#bar);
+    heldKeys(stage.signal, (code, down, key) => {
+      if (!down || (this.#card.hidden && this.#bar.hidden)) return;
+      if (code === "Enter" || code === "Space") this.#play();
+      if (code !== "KeyV" && key.toLowerCase() !== "v") return;
+      if (this.#state === "card") this.#spectate(null);
+      else this.#next();
+    });
+  }
+
+  /** @param {Frame} frame @param {ArenaView} view */
+  frame(frame, view) {
+    this.#rewind.record(frame, view);
+    const alive = view.subject === this.#stage.me && view.mass > 0;
+    if (alive && !this.#wasAlive) this.#state = "living";
+    this.#wasAlive = alive;
+    this.#leaders = view.top.map(([id]) => id);
+  }
+
+  /** @param {Message} message */
+  hear({ type, killer, score, kills, orbs, seconds, bestRank }) {
+    if (type !== "died" || this.#state === "dying" || this.#state === "card") return;
+    [this.#state, this.#diedAt] = ["dying", performance.now()];
+    const name = nameOf(this.#stage, killer);
+    this.#title.replaceChildren("Eaten by ", element("bdi", {}, name));
+    const figures = { Score: score, Kills: kills, Orbs: orbs, Alive: minutes(seconds), "Best rank": ordinal(bestRank) };
+    this.#figures.replaceChildren(...Object.entries(figures).map(([term, value]) =>
+      element("div", {}, element("dt", {}, term), element("dd", {}, String(value)))));
+    announce(`Eaten by ${name}. You scored ${score}, with ${counted(kills, "kill")}.`);
+    play("die");
+  }
+
+  /** @param {Moment} moment @param {ArenaView} view */
+  draw({ now, dt }, view) {
+    if (this.#state === "dying" && now > this.#diedAt + PAUSE_MS) this.#state = "card";
+    const active = this.#stage.lobby.phase === "ACTIVE";
+    this.#reveal(this.#card, active && this.#state === "card", this.#again);
+    this.#reveal(this.#bar, active && this.#state === "spectating", this.#back);
+    this.#rewind.box.hidden = !this.#rewind.hasDeath;
+    if (!this.#card.hidden && this.#rewind.hasDeath) this.#rewind.draw(dt);
+    if (this.#bar.hidden) return;
+    const wanted = this.#stage.players.has(this.#target ?? 0) ? this.#target : null;
+    const switching = wanted !== null && wanted !== view.subject;
+    setText(this.#watched, `${switching ? "Switching to" : "Watching"} ${nameOf(this.#stage, wanted ?? view.subject)}`);
+  }
+
+  /** Focus follows, unless the player is busy elsewhere on the page. @param {HTMLElement} part @param {boolean} shown @param {HTMLElement} first */
+  #reveal(part, shown, first) {
+    if (part.hidden !== shown) return;
+    const { root } = this.#stage;
+    const here = root.contains(document.activeElement) || document.activeElement === document.body;
+    part.hidden = !shown;
+    if (here) (shown ? first : root).focus({ preventScroll: true });
+  }
+
+  /** The card stays until the new life is seen, so a press that was lost can be made again. */
+  #play() {
+    this.#stage.act({ do: "play" });
+  }
+
+  /** @param {number | null} playerId */
+  #spectate(playerId) {
+    [this.#state, this.#target] = ["spectating", playerId];
+    this.#stage.act({ do: "spectate", playerId });
+  }
+
+  #next() {
+    const place = Math.max(this.#leaders.indexOf(this.#target ?? 0), 0) + 1;
+    this.#spectate(this.#leaders[place] ?? null);
+  }
+}

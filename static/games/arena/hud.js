@@ -1,0 +1,87 @@
+/**
+ * The figures laid over the arena: the top ten, teams, time, kill feed, and the subject's own.
+ *
+ * @import {Stage} from "../contract.js"
+ * @import {ArenaView} from "./view.js"
+ */
+
+import { element, setText, showList } from "../../ui/dom.js";
+import { nameTag } from "../../ui/people.js";
+import { minutes, ordinal } from "../../ui/wording.js";
+import { TEAMS, lookOf } from "./palette.js";
+import { teamOf } from "./view.js";
+
+const FEED_LINES = 4;
+const FEED_SECONDS = 6;
+const HURRY_SECONDS = 10;
+
+/** @param {Stage} stage @param {number} id */
+export const nameOf = ({ players }, id) => players.get(id)?.name ?? "Someone";
+
+export class Hud {
+  #stage;
+  #time = element("b", { className: "arena-time", role: "timer" });
+  #teams = element("ol", { className: "arena-teams", ariaLabel: "Teams" });
+  #top = element("ol", { className: "arena-top", ariaLabel: "Top ten" });
+  #board = element("div", { className: "hud arena-board" }, this.#time, this.#teams, this.#top);
+  #feed = element("ul", { className: "arena-feed", ariaLabel: "Kills" });
+  #mass = element("b", { className: "arena-mass" });
+  #rank = element("small", { className: "arena-rank" });
+  #corner;
+  /** @type {{killer: number, victim: number, step: number}[]} */
+  #kills = [];
+
+  /** @param {Stage} stage @param {HTMLElement} map */
+  constructor(stage, map) {
+    this.#stage = stage;
+    this.#corner = element("div", { className: "hud arena-corner" }, this.#mass, this.#rank, map);
+    this.#corner.classList.toggle("raised", stage.me === null && !stage.replay);
+    stage.root.append(element("div", { className: "arena-side" }, this.#board, this.#feed), this.#corner);
+  }
+
+  /** The subject's own kills are known at once, and may then come again in the feed. @param {number} killer @param {number} victim @param {number} step */
+  addKill(killer, victim, step) {
+    const { stepRate } = this.#stage.rules;
+    if (this.#kills.some((kill) => kill.killer === killer && kill.victim === victim && step - kill.step <= stepRate)) return;
+    this.#kills = [...this.#kills, { killer, victim, step }].slice(-FEED_LINES);
+  }
+
+  /** @param {ArenaView} view @param {number} step */
+  show(view, step) {
+    const stage = this.#stage;
+    const { rules, lobby } = stage;
+    this.#board.hidden = !view.top.length || lobby.phase === "WAITING";
+    this.#corner.hidden = !view.mass;
+    this.#time.hidden = !rules.timeLimit;
+    setText(this.#time, minutes(view.secondsLeft));
+    this.#time.classList.toggle("hurry", view.secondsLeft <= HURRY_SECONDS);
+    setText(this.#mass, `Mass ${view.mass}`);
+    setText(this.#rank, view.rank ? `${ordinal(view.rank)} of ${Math.max(view.population, view.rank)}` : "Unranked");
+
+    const team = view.own.map(teamOf)[0] ?? 0;
+    const teams = view.teamMasses.map((mass, index) => ({ person: TEAMS[index], mass, own: index + 1 === team }));
+    showList(this.#teams, teams.sort((a, b) => b.mass - a.mass), ({ person, mass, own }) => row("", person, mass, own));
+
+    const leaders = view.top.map(([id, mass, team], index) => this.#leader(id, mass, team, index + 1, view));
+    if (view.mass && view.rank > leaders.length && !leaders.some(({ own }) => own)) {
+      leaders.push(this.#leader(view.subject, view.mass, team, view.rank, view));
+    }
+    showList(this.#top, leaders, ({ place, person, mass, own }) => row(String(place), person, mass, own));
+
+    this.#kills = this.#kills.filter((kill) => step - kill.step < FEED_SECONDS * rules.stepRate);
+    showList(this.#feed, this.#kills, ({ killer, victim }) =>
+      element("li", { className: [killer, victim].includes(view.subject) ? "own" : "" },
+        element("bdi", {}, nameOf(stage, killer)), element("small", {}, " ate "), element("bdi", {}, nameOf(stage, victim))));
+  }
+
+  /** @param {number} id @param {number} mass @param {number} team @param {number} place @param {ArenaView} view */
+  #leader(id, mass, team, place, view) {
+    const player = this.#stage.players.get(id);
+    const person = { name: nameOf(this.#stage, id), bot: player?.bot, look: lookOf(player, team) };
+    return { place, person, mass, own: id === view.subject };
+  }
+}
+
+/** @param {string} place @param {Parameters<typeof nameTag>[0]} person @param {number} mass @param {boolean} own */
+const row = (place, person, mass, own) =>
+  element("li", { className: own ? "you" : "" }, place && element("small", {}, place), nameTag(person), element("b", {}, String(mass)));

@@ -1,0 +1,74 @@
+/**
+ * The last seconds of a life, kept as the frames that were received and played again in a loop.
+ *
+ * @import {Frame, Stage} from "../contract.js"
+ */
+
+import { Surface } from "../../render/surface.js";
+import { element } from "../../ui/dom.js";
+import { Camera } from "./camera.js";
+import { Painter } from "./painter.js";
+import { Reel } from "./reel.js";
+import { ArenaView } from "./view.js";
+
+const KEPT_SECONDS = 4;
+const AFTERMATH_STEPS = 30;
+const SLOW = { steps: 45, speed: 0.35 }; // round the moment of death
+const CLOSENESS = 1.5;
+
+export class Rewind {
+  box = element("div", { className: "arena-rewind" }, element("span", { className: "badge" }, "Replay"));
+  #stage;
+  #surface;
+  /** The view as it was just before the first of `#frames`. */
+  #before = new ArenaView();
+  /** @type {Frame[]} */
+  #frames = [];
+  #diedAt = -Infinity;
+  #alive = false;
+  /** @type {{reel: Reel, camera: Camera, painter: Painter, step: number, next: number} | null} */
+  #showing = null;
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.#stage = stage;
+    this.#surface = new Surface({ root: this.box, signal: stage.signal }, "The last seconds before you were eaten");
+  }
+
+  /** False after a reload, when the death was not seen. */
+  get hasDeath() {
+    return this.#diedAt > -Infinity;
+  }
+
+  /** @param {Frame} frame @param {ArenaView} view After the frame. */
+  record(frame, view) {
+    const alive = view.subject === this.#stage.me && view.mass > 0;
+    if (alive && !this.#alive) {
+      [this.#before, this.#frames, this.#diedAt, this.#showing] = [view.copy(), [], -Infinity, null];
+    } else if (this.#alive || frame.step <= this.#diedAt + AFTERMATH_STEPS) {
+      if (this.#alive && !alive) this.#diedAt = frame.step;
+      this.#frames.push(frame);
+      const oldest = frame.step - KEPT_SECONDS * this.#stage.rules.stepRate;
+      while (alive && this.#frames[0].step < oldest) this.#before.apply(/** @type {Frame} */ (this.#frames.shift()).payload);
+    }
+    this.#alive = alive;
+  }
+
+  /** @param {number} dt */
+  draw(dt) {
+    const { rules } = this.#stage;
+    const frames = this.#frames;
+    if (!this.#showing || this.#showing.step > this.#diedAt + AFTERMATH_STEPS) {
+      const camera = new Camera(rules, CLOSENESS);
+      const painter = new Painter(this.#stage, this.#surface, camera);
+      this.#showing = { reel: new Reel(rules, this.#before.copy()), camera, painter, step: frames[0].step, next: 0 };
+    }
+    const showing = this.#showing;
+    const { reel, camera, painter } = showing;
+    showing.step += dt * rules.stepRate * (showing.step > this.#diedAt - SLOW.steps ? SLOW.speed : 1);
+    while (frames[showing.next]?.previous <= showing.step) reel.add(frames[showing.next++]);
+    reel.seek(showing.step);
+    camera.aim(this.#surface, reel, dt);
+    painter.paint(reel);
+  }
+}
