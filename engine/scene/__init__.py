@@ -1,0 +1,36 @@
+"""Scene games: a multiplayer game in one Python file. All that an author needs is named here."""
+
+from engine.scene import colors
+from engine.scene.assets import AssetId, bundle
+from engine.scene.colors import random_color, rgba
+from engine.scene.cropping import viewport
+from engine.scene.decoding import unsquish, unsquish_scene
+from engine.scene.drawing import Asset, Shape, Text
+from engine.scene.driver import Driver
+from engine.scene.encoding import squish
+from engine.scene.game import SceneGame, ViewableGame
+from engine.scene.geometry import Box, collisions, rectangle, straight_path, triangle
+from engine.scene.grids import Grid, maze, terrain
+from engine.scene.nodes import Layer, Node
+from engine.scene.players import Camera, Player
+from engine.scene.run import NotRepeatable
+from engine.scene.timers import Timer
+from engine.scene.wire import (
+    Color,
+    NodeClass,
+    Shadow,
+    SquishError,
+    SubType,
+    WireAsset,
+    WireNode,
+    WireText,
+)
+from engine.settings import Settings, about
+
+__all__ = [
+    "Asset", "AssetId", "Box", "Camera", "Color", "Driver", "Grid", "Layer", "Node", "NodeClass",
+    "NotRepeatable", "Player", "SceneGame", "Settings", "Shadow", "Shape", "SquishError", "SubType",
+    "Text", "Timer", "ViewableGame", "WireAsset", "WireNode", "WireText", "about", "bundle",
+    "collisions", "colors", "maze", "random_color", "rectangle", "rgba", "squish", "straight_path",
+    "terrain", "triangle", "unsquish", "unsquish_scene", "viewport",
+]  # fmt: skip

@@ -1,0 +1,246 @@
+"""The three kinds of node that a player sees or hears: shapes, texts and assets."""
+
+from collections.abc import Iterable
+from typing import Any, Self, Unpack
+
+from engine.scene import properties as check
+from engine.scene.colors import WHITE, ColorLike, rgba
+from engine.scene.geometry import Box, Points, rectangle
+from engine.scene.nodes import Drawn, DrawnOptions
+from engine.scene.properties import Property, optional
+from engine.scene.wire import NodeClass, Point, Shadow, SubType, WireAsset, WireNode, WireText
+
+LINE_HEIGHT = 1.25  # times the size
+_TYPICAL_LETTER = 0.55  # times the size: the server has no fonts to measure with
+_SUB_TYPES = {"polygon": SubType.POLYGON, "circle": SubType.CIRCLE, "line": SubType.LINE}
+_ANCHORS = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+ShadowLike = Shadow | tuple[ColorLike, float] | None
+
+
+class ShapeOptions(DrawnOptions, total=False):
+    fill: ColorLike | None
+    color: ColorLike | None
+    border: float | None
+    shadow: ShadowLike
+
+
+class TextOptions(DrawnOptions, total=False):
+    size: float
+    color: ColorLike
+    align: str
+    font: str
+    width: float | None
+    lines: int
+    announce: bool
+
+
+class AssetOptions(DrawnOptions, total=False):
+    crop: Iterable[float]
+    shadow: ShadowLike
+    start_time: float
+    loop: bool
+
+
+class Shape(Drawn):
+    """A polygon. `Shape.rect`, `Shape.circle` and `Shape.line` make the others."""
+
+    kind = Property(check.one_of(*_SUB_TYPES))
+    points = Property[Iterable[Point], Points](check.points)  # a circle has one: its centre
+    radius = Property(check.length)
+    fill = Property(optional(rgba))
+    color = Property(optional(rgba))
+    border = Property(optional(check.whole(0, 255)))
+    shadow = Property(optional(check.shadow))
+    _DEFAULTS = Drawn._DEFAULTS | {
+        "kind": "polygon",
+        "points": (),
+        "radius": 0.0,
+        "fill": None,
+        "color": None,
+        "border": None,
+        "shadow": None,
+    }
+
+    def __init__(self, points: Iterable[Point], **options: Unpack[ShapeOptions]) -> None:
+        given: dict[str, Any] = {"points": points, **options}
+        super().__init__(**given)
+
+    @classmethod
+    def rect(
+        cls, x: float, y: float, width: float, height: float, **options: Unpack[ShapeOptions]
+    ) -> Self:
+        return cls(rectangle(x, y, width, height), **options)
+
+    @classmethod
+    def circle(cls, x: float, y: float, radius: float, **options: Unpack[ShapeOptions]) -> Self:
+        shape = cls([(x, y)], **options)
+        shape.kind, shape.radius = "circle", radius
+        return shape
+
+    @classmethod
+    def line(cls, points: Iterable[Point], **options: Unpack[ShapeOptions]) -> Self:
+        shape = cls(points, **options)
+        shape.kind = "line"
+        return shape
+
+    @property
+    def x(self) -> float:
+        """A circle's centre, and any other shape's left edge."""
+        return Box.around(self.points).x
+
+    @x.setter
+    def x(self, x: float) -> None:
+        self._shift(x - self.x, 0)
+
+    @property
+    def y(self) -> float:
+        return Box.around(self.points).y
+
+    @y.setter
+    def y(self, y: float) -> None:
+        self._shift(0, y - self.y)
+
+    @property
+    def box(self) -> Box:
+        return self.box_at(self.stretch())
+
+    def box_at(self, stretch: float) -> Box:
+        box = Box.around(self.points)
+        if self.kind != "circle":
+            return box
+        across, down = self.radius, self.radius * stretch
+        return Box(box.x - across, box.y - down, 2 * across, 2 * down)
+
+    def wire(self) -> WireNode:
+        if self.kind == "circle":
+            coordinates: tuple[float, ...] = (self.x, self.y, self.radius)
+        else:
+            coordinates = tuple([number for point in self.points for number in point])
+        return WireNode(
+            NodeClass.SHAPE,
+            _SUB_TYPES[self.kind],
+            self.id,
+            color=self.color,
+            fill=self.fill,
+            shadow=self.shadow,
+            handle_click=True if self.on_click else None,
+            border=self.border,
+            input="text" if self.on_input else None,
+            coordinates=coordinates,
+        )
+
+    def _shift(self, dx: float, dy: float) -> None:
+        self.points = [(x + dx, y + dy) for x, y in self.points]
+
+
+class _Placed(Drawn):
+    x = Property(check.number)
+    y = Property(check.number)
+    _DEFAULTS = Drawn._DEFAULTS | {"x": 0.0, "y": 0.0}
+
+    def _shift(self, dx: float, dy: float) -> None:
+        self.x += dx
+        self.y += dy
+
+
+class Text(_Placed):
+    """Words whose middle is at `y`. Given a `width`, they wrap to `lines` and shrink to fit."""
+
+    text = Property(check.words)
+    size = Property(check.length)
+    color = Property(rgba)
+    align = Property(check.one_of(*_ANCHORS))
+    font = Property(check.font)
+    width = Property(optional(check.length))
+    lines = Property(check.whole(1, 1000))
+    announce = Property[bool, bool](bool)
+    _DEFAULTS = _Placed._DEFAULTS | {
+        "text": "",
+        "size": 4.0,
+        "color": WHITE,
+        "align": "left",
+        "font": "default",
+        "width": None,
+        "lines": 1,
+        "announce": False,
+    }
+
+    def __init__(self, text: object, x: float, y: float, **options: Unpack[TextOptions]) -> None:
+        given: dict[str, Any] = {"text": text, "x": x, "y": y, **options}
+        super().__init__(**given)
+
+    @property
+    def box(self) -> Box:
+        """Estimated, unless the text has a `width`."""
+        return self.box_at(_TYPICAL_LETTER, self.stretch())
+
+    def box_at(self, letter: float, stretch: float) -> Box:
+        """The box if each letter is this many sizes wide."""
+        lines = self.text.split("\n")
+        width = self.width or max(map(len, lines)) * letter * self.size
+        rows = self.lines if self.width else len(lines)
+        height = rows * LINE_HEIGHT * self.size * stretch
+        return Box(self.x - width * _ANCHORS[self.align], self.y - height / 2, width, height)
+
+    def wire(self) -> WireNode:
+        text = WireText(self.text, self.x, self.y, self.color, self.size, self.align, self.font)
+        typed = "text" if self.on_input else None
+        return WireNode(NodeClass.TEXT, SubType.TEXT, self.id, text=text, input=typed)
+
+
+class Asset(_Placed):
+    """An image, or a sound that plays while it is in the scene, by its key in the game's assets."""
+
+    key = Property[str, str](str)
+    width = Property(check.length)
+    height = Property(check.length)
+    crop = Property(check.crop)
+    shadow = Property(optional(check.shadow))
+    start_time = Property(check.length)
+    loop = Property[bool, bool](bool)
+    effect = Property[bool, bool](bool)  # a sound that plays out even if the node goes
+    _DEFAULTS = _Placed._DEFAULTS | {
+        "key": "",
+        "width": 0.0,
+        "height": 0.0,
+        "crop": (0.0, 0.0, 0.0, 0.0),
+        "shadow": None,
+        "start_time": 0.0,
+        "loop": False,
+        "effect": False,
+    }
+
+    def __init__(
+        self,
+        key: str,
+        x: float = 0,
+        y: float = 0,
+        width: float = 0,
+        height: float = 0,
+        **options: Unpack[AssetOptions],
+    ) -> None:
+        given: dict[str, Any] = {"key": key, "x": x, "y": y, "width": width, "height": height}
+        given |= options
+        super().__init__(**given)
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x, self.y, self.width, self.height)
+
+    def changed(self, name: str) -> None:
+        if name == "key" and self.stage:
+            self.stage.kind_of(self)
+        super().changed(name)
+
+    def wire(self) -> WireNode:
+        asset = WireAsset(self.key, *self.box, self.start_time, self.crop)
+        clicks = True if self.on_click else None
+        return WireNode(
+            NodeClass.ASSET,
+            SubType.ASSET,
+            self.id,
+            asset=asset,
+            shadow=self.shadow,
+            handle_click=clicks,
+        )

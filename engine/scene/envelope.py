@@ -1,0 +1,153 @@
+"""The envelope round the squish nodes in a frame: docs/scenes.md gives its layout.
+
+An entry is the same bytes for every viewer, wherever their camera is, so a node is encoded once
+for each change. It carries what squish has no field for.
+"""
+
+import math
+import struct
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import msgspec
+
+from engine.scene import pieces
+from engine.scene.cropping import transformed
+from engine.scene.decoding import read_node
+from engine.scene.drawing import Asset, Shape, Text
+from engine.scene.encoding import squish
+from engine.scene.geometry import Box
+from engine.scene.nodes import Drawn
+from engine.scene.wire import SquishError, SubType, Version, WireNode
+
+HAS_CAMERA, HAS_REMOVALS = 1, 2  # a frame's flags
+WORLD, CLICK, HOVER, SMOOTH, ANNOUNCE, LOOP, EFFECT = (1 << bit for bit in range(7))  # an entry's
+SPAN = 255  # of squish's numbers
+
+_CAMERA = struct.Struct("<3f")
+_COUNT = struct.Struct("<I")
+_ENTRY = struct.Struct("<BBHH")  # flags, bytes of order, bytes of extras, squish nodes
+
+
+class Entry(NamedTuple):
+    """A node as a client has it, in the coordinates of its layer."""
+
+    node: WireNode
+    order: bytes
+    flags: int
+    extras: dict[str, Any]
+
+
+class Changes(NamedTuple):
+    camera: tuple[float, ...] | None  # x, y and width
+    removed: Sequence[int]
+    entries: list[Entry]
+
+
+def write_frame(camera: Box | None, removed: Sequence[int], entries: Iterable[bytes]) -> bytes:
+    head = b"%c" % ((HAS_CAMERA if camera else 0) | (HAS_REMOVALS if removed else 0))
+    if camera:
+        head += _CAMERA.pack(camera.x, camera.y, camera.width)
+    if removed:
+        head += struct.pack(f"<{1 + len(removed)}I", len(removed), *removed)
+    return head + b"".join(entries)
+
+
+def write_entry(node: Drawn, order: bytes, world: bool, version: Version) -> bytes:
+    flags = world * WORLD | bool(node.on_click) * CLICK | bool(node.on_hover) * HOVER
+    flags |= node.smooth * SMOOTH
+    extras: dict[str, Any] = {}
+    if node.label:
+        extras["label"] = node.label
+    if node.on_input:
+        extras["maxLength"] = node.max_length
+    if isinstance(node, Text):
+        flags |= node.announce * ANNOUNCE
+        if node.width:
+            extras["wrap"] = round(node.width, 2), node.lines
+    elif isinstance(node, Asset):
+        flags |= node.loop * LOOP | node.effect * EFFECT
+    wire = node.wire()
+    if not fits(wire):
+        extras["origin"], wire = _rebased(node)
+    parts = [squish(piece, None, version) for piece in pieces.split(wire)]
+    json = msgspec.json.encode(extras) if extras else b""
+    return b"".join([_ENTRY.pack(flags, len(order), len(json), len(parts)), order, json, *parts])
+
+
+def fits(node: WireNode) -> bool:
+    """Whether squish can hold all of a node's numbers."""
+    if text := node.text:
+        numbers: Sequence[float] = (text.x, text.y, text.size)
+    elif asset := node.asset:
+        numbers = (asset.x, asset.y, asset.width, asset.height, asset.start_time)
+    else:
+        numbers = node.coordinates or (0,)
+    return min(numbers) >= 0 and max(numbers) <= SPAN
+
+
+def _rebased(node: Drawn) -> tuple[tuple[int, int, int], WireNode]:
+    """The node measured from a corner of its own, in units large enough for it to fit."""
+    if isinstance(node, Shape):
+        lengths: Sequence[float] = (*Box.around(node.points)[2:], node.radius)
+    elif isinstance(node, Asset):
+        lengths = (node.width, node.height, node.start_time)
+    else:
+        assert isinstance(node, Text)
+        lengths = (node.size,)
+    # The corner is below the node by a clear half, which no rounding error can undo.
+    x, y = math.floor(node.x - 0.5), math.floor(node.y - 0.5)
+    unit = math.ceil((max(lengths) + 2) / SPAN)
+    wire = transformed(node, 1 / unit, 1 / unit, -x / unit, -y / unit, 1 / unit).wire()
+    if wire.asset:
+        wire.asset.start_time /= unit
+    return (x, y, unit), wire
+
+
+def read_frame(data: bytes, version: Version) -> Changes:
+    """Raises `SquishError` for anything that is not a frame."""
+    try:
+        at, camera, removed, entries = 1, None, (), []
+        if data[0] & HAS_CAMERA:
+            camera = _CAMERA.unpack_from(data, at)
+            at += _CAMERA.size
+        if data[0] & HAS_REMOVALS:
+            (count,) = _COUNT.unpack_from(data, at)
+            removed = struct.unpack_from(f"<{count}I", data, at + _COUNT.size)
+            at += _COUNT.size * (1 + count)
+        while at < len(data):
+            entry, at = _read_entry(data, at, version)
+            entries.append(entry)
+    except (IndexError, struct.error, msgspec.DecodeError, TypeError, ValueError) as error:
+        raise SquishError(f"Not a scene's frame: {error}") from None
+    return Changes(camera, removed, entries)
+
+
+def _read_entry(data: bytes, at: int, version: Version) -> tuple[Entry, int]:
+    flags, order_bytes, extras_bytes, count = _ENTRY.unpack_from(data, at)
+    extras_at = at + _ENTRY.size + order_bytes
+    order, at = bytes(data[at + _ENTRY.size : extras_at]), extras_at + extras_bytes
+    extras = msgspec.json.decode(data[extras_at:at], type=dict) if extras_bytes else {}
+    parts = []
+    for _ in range(count):
+        part, at = read_node(data, at, version)
+        parts.append(part)
+    node = pieces.join(parts)
+    if "origin" in extras:
+        _restore(node, *extras.pop("origin"))
+    return Entry(node, order, flags, extras), at
+
+
+def _restore(node: WireNode, x: float, y: float, unit: float) -> None:
+    if place := node.text or node.asset:
+        place.x, place.y = place.x * unit + x, place.y * unit + y
+    if node.text:
+        node.text.size *= unit
+    if node.asset:
+        node.asset.width *= unit
+        node.asset.height *= unit
+        node.asset.start_time *= unit
+    if node.coordinates:
+        offsets = (x, y, 0) if node.sub_type == SubType.CIRCLE else (x, y)
+        numbers = enumerate(node.coordinates)
+        node.coordinates = tuple(n * unit + offsets[at % len(offsets)] for at, n in numbers)

@@ -1,0 +1,148 @@
+"""The classes that a game's author extends. docs/scenes.md is their reference."""
+
+from collections.abc import Callable, Mapping
+from random import Random
+from typing import Any, ClassVar
+
+from engine.scene.assets import AssetId, kind_of
+from engine.scene.drawing import Asset
+from engine.scene.geometry import Box
+from engine.scene.nodes import Layer, Node
+from engine.scene.players import Camera, Player
+from engine.scene.properties import Audience
+from engine.scene.stage import Stage
+from engine.scene.timers import Clock, Timer
+from engine.scene.wire import Point, Version
+from engine.settings import Settings
+
+_EFFECT_SECONDS = 0.25  # that a sound effect's node stays, which outlasts a late frame
+
+
+class SceneGame:
+    """One match. Given the same seed and the same calls, it must do the same things.
+
+    While players wait they get a warm-up of their own, and nothing carries over from it.
+    """
+
+    name: ClassVar[str] = ""
+    title: ClassVar[str] = ""
+    blurb: ClassVar[str] = ""
+    hint: ClassVar[str | tuple[str, str]] = ""  # the controls; or for a keyboard, and for touch
+    aspect_ratio: ClassVar[Point] = (1, 1)
+    tick_rate: ClassVar[int] = 20
+    min_players: ClassVar[int] = 1
+    max_players: ClassVar[int] = 8
+    Settings: ClassVar[type[Settings]] = Settings
+    assets: ClassVar[Mapping[str, str | AssetId]] = {}
+    squish_version: ClassVar[Version] = "1.4"
+    steered: ClassVar[bool] = False  # arrows, WASD, a touch stick and gamepads set `direction`
+    buttons: ClassVar[Mapping[str, str]] = {}  # keys that touch screens and gamepads can press
+
+    settings: Any
+    random: Random
+    started: bool  # False in the warm-up
+    finished: bool
+    players: tuple[Player, ...]  # in the order they came
+    root: Layer
+    spectator_camera: Camera
+    _stage: Stage
+    _clock: Clock
+    _listeners: list[Callable[[list[Node]], object]]
+
+    def setup(self) -> None:
+        """Build the scene. Nobody has joined yet."""
+
+    def on_join(self, player: Player) -> None: ...
+
+    def on_start(self) -> None:
+        """The match begins. Those who waited for it have joined."""
+
+    def on_leave(self, player: Player) -> None:
+        """A player has gone for good, and is no longer in `players`."""
+
+    def on_rename(self, player: Player) -> None: ...
+
+    def on_tick(self) -> None: ...
+
+    def on_key_down(self, player: Player, key: str) -> None: ...
+
+    def on_key_up(self, player: Player, key: str) -> None: ...
+
+    def on_pointer_down(self, player: Player, x: float, y: float) -> None: ...
+
+    def on_pointer_move(self, player: Player, x: float, y: float) -> None: ...
+
+    def on_pointer_up(self, player: Player, x: float, y: float) -> None: ...
+
+    @property
+    def time(self) -> float:
+        """Seconds since the match began."""
+        return self._clock.tick / self.tick_rate
+
+    def after(self, seconds: float, call: Callable[[], object]) -> Timer:
+        return self._clock.schedule(seconds, call, repeat=False)
+
+    def every(self, seconds: float, call: Callable[[], object]) -> Timer:
+        return self._clock.schedule(seconds, call, repeat=True)
+
+    def add_layer(self, *, world: bool = False, scale: Point = (1, 1)) -> Layer:
+        """A new layer, in front of the others."""
+        return self._stage.add_layer(Layer(world=world, scale=scale))
+
+    def add_listener(self, listener: Callable[[list[Node]], object]) -> None:
+        """After each tick, get the nodes that were added, changed or removed, if any were."""
+        self._listeners.append(listener)
+
+    def remove_listener(self, listener: Callable[[list[Node]], object]) -> None:
+        self._listeners.remove(listener)
+
+    def find_node(self, key: int | str) -> Node | None:
+        """The node in the scene that has this id, or the first that has this name."""
+        if isinstance(key, int):
+            return self._stage.nodes.get(key)
+        nodes = (node for layer in self._stage.layers for node in layer.walk())
+        return next((node for node in nodes if node.name == key), None)
+
+    def play(self, sound: str, audience: Audience = None) -> None:
+        """Play a sound once, for some players or for everyone."""
+        node = self.root.add(Asset(sound, audience=audience))
+        node.effect = True
+        self.after(_EFFECT_SECONDS, node.remove)
+
+    def finish(self, scores: Mapping[Player, int] | None = None) -> None:
+        """End the match and record each player's `score`, after setting any that are given."""
+        for player, score in (scores or {}).items():
+            player.score = score
+        self.finished = self._clock.stopped = True
+
+    def _open(self, settings: Any, seed: int, started: bool, last_id: int) -> None:
+        """Stands in for `__init__`, so that an author's own needs no arguments to pass on."""
+        self.settings, self.random, self.started = settings, Random(seed), started
+        self.finished, self.players, self._listeners = False, (), []
+        kinds = {key: kind_of(source) for key, source in self.assets.items()}
+        self._stage = Stage(self.aspect_ratio[0] / self.aspect_ratio[1], kinds, last_id)
+        self._clock = Clock(self.tick_rate)
+        self.root = self.add_layer()
+        self.spectator_camera = self._new_camera()
+
+    def _bounds(self) -> Box:
+        return Box(0, 0, 100, 100 / self._stage.aspect)
+
+    def _new_camera(self) -> Camera:
+        return Camera(self._bounds, self._stage.aspect)
+
+
+class ViewableGame(SceneGame):
+    """Adds a world that is larger than the screen. Each player sees it through their `camera`."""
+
+    world_size: Point = (300, 300)  # may also be set in `setup`
+    world: Layer  # in front of `root`
+    hud: Layer  # the screen again, in front of the world
+
+    def _open(self, settings: Any, seed: int, started: bool, last_id: int) -> None:
+        super()._open(settings, seed, started, last_id)
+        self.world = self.add_layer(world=True)
+        self.hud = self.add_layer()
+
+    def _bounds(self) -> Box:
+        return Box(0, 0, *self.world_size)

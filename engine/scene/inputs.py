@@ -1,0 +1,89 @@
+"""What a client sends to a scene: steering, which says what is held, and actions."""
+
+import struct
+import unicodedata
+from string import ascii_uppercase, digits
+from typing import Annotated, NamedTuple, Self
+
+import msgspec
+import regex
+
+from engine.scene.wire import Point
+from engine.steering import decode_direction, encode_direction
+
+POINTER = "Pointer"  # the mouse's main button or a finger, which is held and pressed like a key
+KEYS = (
+    POINTER,
+    *(f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")),
+    *(f"Key{letter}" for letter in ascii_uppercase),
+    *(f"Digit{digit}" for digit in digits),
+    *("Space", "Enter", "Backspace", "Delete", "ShiftLeft", "ShiftRight", "Minus", "Equal"),
+    *("Comma", "Period", "Slash", "Semicolon", "Quote", "BracketLeft", "BracketRight"),
+)
+REMEMBERED_PRESSES = 8  # more than fit between two messages that arrive
+
+# Direction, pointer in hundredths, hovered node, held keys as bits, presses so far, the latest ones
+_STEERING = struct.Struct(f"<2s2HIQB{REMEMBERED_PRESSES}s")
+_UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}]|(?<=\p{M}{5})\p{M}")
+
+
+class Held(NamedTuple):
+    """Steering may be superseded, so it also counts presses: a quick tap is never lost."""
+
+    direction: Point = (0.0, 0.0)
+    pointer: Point = (0.0, 0.0)
+    hovered: int = 0
+    keys: tuple[str, ...] = ()
+    presses: int = 0  # modulo 256
+    latest: tuple[str, ...] = ()  # the last few keys that were pressed, newest first
+
+    def encode(self) -> bytes:
+        return _STEERING.pack(
+            encode_direction(*self.direction),
+            *(round(min(max(each, 0), 100) * 100) for each in self.pointer),
+            self.hovered,
+            sum(1 << KEYS.index(key) for key in set(self.keys)),
+            self.presses % 256,
+            bytes(KEYS.index(key) + 1 for key in self.latest[:REMEMBERED_PRESSES]),
+        )
+
+    @classmethod
+    def decode(cls, data: bytes) -> Self:
+        """Anything that is not steering holds nothing."""
+        if len(data) != _STEERING.size:
+            return cls()
+        direction, x, y, hovered, bits, presses, latest = _STEERING.unpack(data)
+        return cls(
+            decode_direction(direction),
+            (min(x / 100, 100.0), min(y / 100, 100.0)),
+            hovered,
+            tuple(key for bit, key in enumerate(KEYS) if bits >> bit & 1) if bits else (),
+            presses,
+            tuple(KEYS[number - 1] for number in latest if 0 < number <= len(KEYS)),
+        )
+
+
+_Coordinate = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
+
+
+class Click(msgspec.Struct, tag="click", tag_field="do"):
+    node: int
+    at: tuple[_Coordinate, _Coordinate] | None = None  # None from a keyboard: the node's middle
+
+
+class Type(msgspec.Struct, tag="type", tag_field="do"):
+    node: int
+    text: str
+
+
+class Mute(msgspec.Struct, tag="mute", tag_field="do"):
+    muted: bool
+
+
+Action = Click | Type | Mute
+
+
+def clean_text(typed: str, limit: int) -> str:
+    """One line with single spaces, and nothing that could disturb the text around it."""
+    line = " ".join(unicodedata.normalize("NFC", typed).split())
+    return _UNPRINTABLE.sub("", line).strip()[:limit].strip()

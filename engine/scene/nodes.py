@@ -1,0 +1,237 @@
+"""The tree that a scene is made of, and who may see each part of it.
+
+A node reaches a viewer only if it and all of its ancestors admit that viewer. Audiences hold the
+lobby's player ids, which are never reused.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypedDict, TypeVar, Unpack
+
+from engine.scene import properties as check
+from engine.scene.geometry import Box
+from engine.scene.properties import Audience, Property, optional
+from engine.scene.wire import Point, WireNode
+
+if TYPE_CHECKING:
+    from engine.scene.players import Player
+    from engine.scene.stage import Stage
+
+MAX_INPUT_CHARACTERS = 500  # fits one message however it is escaped
+
+OnClick = Callable[["Player", float, float], object] | None
+OnHover = Callable[["Player", bool], object] | None
+OnInput = Callable[["Player", str], object] | None
+N = TypeVar("N", bound="Node")
+
+
+class NodeOptions(TypedDict, total=False):
+    name: str
+    audience: Audience
+
+
+class DrawnOptions(NodeOptions, total=False):
+    on_click: OnClick
+    on_hover: OnHover
+    on_input: OnInput
+    max_length: int
+    label: str
+    smooth: bool
+
+
+class _Audience(Property[Audience, frozenset[int] | None]):
+    def __set__(self, node: "Node", value: Audience) -> None:
+        super().__set__(node, value)
+        node.hidden_from = ()  # an audience that is assigned means just what it says
+
+
+class Node:
+    """On its own, a group: it draws nothing, but hides, moves and goes with its children."""
+
+    name = Property[str, str](str)
+    audience = _Audience(optional(check.ids))
+    hidden_from = Property[Any, frozenset[int]](check.ids)
+    _DEFAULTS: dict[str, Any] = {"name": "", "audience": None, "hidden_from": frozenset()}
+
+    def __init__(self, **options: Unpack[NodeOptions]) -> None:
+        self.__dict__.update(self._DEFAULTS)
+        self.id = 0  # given when it first joins a game
+        self.parent: Node | None = None
+        self.stage: Stage | None = None  # while it is in a game
+        self.home: Stage | None = None  # the stage that gave it its id
+        self.order = b""  # sorts nodes into drawing order
+        self.encoded: object = None  # the squisher's, until the node's picture changes
+        self._children: dict[Node, int] = {}  # each with its place among all that were ever added
+        self._added = 0
+        for name, value in options.items():
+            if name not in self._DEFAULTS:
+                raise TypeError(f"{type(self).__name__} has no property {name!r}.")
+            setattr(self, name, value)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name or self.id}>"
+
+    @property
+    def children(self) -> tuple["Node", ...]:
+        return tuple(self._children)
+
+    def add(self, child: N) -> N:
+        """Put a node in front of this one's other children, and return it."""
+        if child in self.lineage():
+            raise ValueError(f"{child} cannot be put inside itself.")
+        child.remove()
+        child.parent = self
+        self._added += 1
+        self._children[child] = self._added
+        if self.stage:
+            self.stage.enter(child)
+        return child
+
+    def remove(self) -> None:
+        """Take this node and its children out of the scene. It may be added again."""
+        if self.parent:
+            del self.parent._children[self]
+            self.parent = None
+            if self.stage:
+                self.stage.exit(self)
+
+    def clear(self) -> None:
+        for child in self.children:
+            child.remove()
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all under it, in drawing order."""
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting += reversed(node._children)
+
+    def lineage(self) -> list["Node"]:
+        """This node, its parent, and so on up to its layer."""
+        line = [self]
+        while parent := line[-1].parent:
+            line.append(parent)
+        return line
+
+    def place_of(self, child: "Node") -> int:
+        return self._children[child]
+
+    def show_for(self, *players: SupportsIndex) -> None:
+        """Add players to the audience. A node that is for everyone stays so."""
+        self.hidden_from -= check.ids(players)
+        if self.audience is not None:
+            self.audience |= check.ids(players)
+
+    def hide_for(self, *players: SupportsIndex) -> None:
+        """Hide from these players, and from spectators, since anyone can become one."""
+        if self.audience is None:
+            self.hidden_from |= check.ids(players)
+        else:
+            self.audience -= check.ids(players)
+
+    def reach(self) -> tuple[frozenset[int] | None, frozenset[int]]:
+        """The only players who may get this node (None is any), and those who may not."""
+        only, never = self.audience, self.hidden_from
+        node = self
+        while node.parent:
+            node = node.parent
+            if node.audience is not None:
+                only = node.audience if only is None else only & node.audience
+            if node.hidden_from:
+                never |= node.hidden_from
+        return only, never
+
+    def move_by(self, dx: float, dy: float) -> None:
+        """Move this node and all under it."""
+        for node in self.walk():
+            node._shift(dx, dy)
+
+    def changed(self, name: str) -> None:
+        """Called by a property that was given a new value."""
+        if name in ("audience", "hidden_from"):
+            if self.stage:
+                self.stage.touched.update((node.id, node) for node in self.walk())
+        else:
+            self.encoded = None
+            if self.stage:
+                self.stage.touched[self.id] = self
+
+    def values(self) -> list[object]:
+        """Every property, in a fixed order."""
+        return [self.__dict__[name] for name in self._DEFAULTS]
+
+    def _shift(self, dx: float, dy: float) -> None: ...
+
+
+def admits(reach: tuple[frozenset[int] | None, frozenset[int]], player: int | None) -> bool:
+    """Whether a node's reach includes a player, or a spectator if that is None."""
+    only, never = reach
+    if player is None:
+        return only is None and not never
+    return (only is None or player in only) and player not in never
+
+
+class Layer(Node):
+    """A root of the scene. A `world` layer is seen through the cameras; any other is the screen."""
+
+    def __init__(self, *, world: bool = False, scale: Point = (1, 1)) -> None:
+        super().__init__()
+        self._world, self._scale = world, (check.length(scale[0]), check.length(scale[1]))
+
+    @property
+    def world(self) -> bool:
+        return self._world
+
+    @property
+    def scale(self) -> Point:
+        return self._scale
+
+
+class Drawn(Node):
+    """What shapes, texts and assets share: a place, and ways for a player to use them."""
+
+    on_click = Property[OnClick, OnClick](check.handler)
+    on_hover = Property[OnHover, OnHover](check.handler)
+    on_input = Property[OnInput, OnInput](check.handler)
+    max_length = Property(check.whole(1, MAX_INPUT_CHARACTERS))
+    label = Property(check.label)
+    smooth = Property[bool, bool](bool)
+    _DEFAULTS = Node._DEFAULTS | {
+        "on_click": None,
+        "on_hover": None,
+        "on_input": None,
+        "max_length": 100,
+        "label": "",
+        "smooth": False,
+    }
+
+    if TYPE_CHECKING:
+
+        @property
+        def x(self) -> float: ...
+
+        @property
+        def y(self) -> float: ...
+
+    @property
+    def box(self) -> Box:
+        raise NotImplementedError
+
+    def wire(self) -> WireNode:
+        """As the codec takes it. It names no players: who else sees a node is a secret too."""
+        raise NotImplementedError
+
+    def move_to(self, x: float, y: float) -> None:
+        """Move this node's `x` and `y` there, and all under it along with it."""
+        self.move_by(x - self.x, y - self.y)
+
+    def copy(self) -> Self:
+        """With the same properties and id, but no children, and in no game."""
+        twin = object.__new__(type(self))
+        Node.__init__(twin)
+        twin.__dict__.update({name: self.__dict__[name] for name in self._DEFAULTS}, id=self.id)
+        return twin
+
+    def stretch(self) -> float:
+        """How many units down are as long on the screen as one unit across."""
+        return self.stage.stretch(self) if self.stage else 1.0

@@ -1,0 +1,69 @@
+"""A player and their camera, as a game's author sees them."""
+
+from collections.abc import Callable
+
+from engine.scene import properties as check
+from engine.scene.colors import rgba
+from engine.scene.geometry import Box
+from engine.scene.wire import Point
+
+# The colours of the roster's looks, as in static/render/looks.js.
+LOOK_COLORS = tuple(
+    rgba(f"#{digits}")
+    for digits in (  # noqa: SIM905
+        "56b4e9 f0a12b 1fc497 e58fc0 f0e442 5b86ff f76a3c eef1fb b195ff a5e05a 8ff0ec c9a58a"
+    ).split()
+)
+
+
+class Camera:
+    """The part of the world that fills someone's screen. It never leaves the world."""
+
+    def __init__(self, world: Callable[[], Box], aspect: float) -> None:
+        self._world, self._aspect = world, aspect
+        self._box = Box(0, 0, 100, 100 / aspect)
+
+    @property
+    def box(self) -> Box:
+        return self._box
+
+    def look_at(self, x: float, y: float, width: float | None = None) -> None:
+        """Centre on a point. Give `width`, in the world's units, to zoom."""
+        width = self._box.width if width is None else max(check.number(width), 1)
+        world, height = self._world(), width / self._aspect
+        left = _within(check.number(x) - width / 2, world.width - width)
+        top = _within(check.number(y) - height / 2, world.height - height)
+        self._box = Box(left, top, width, height)
+
+    def to_world(self, x: float, y: float) -> Point:
+        """The place in the world under a point on the screen."""
+        left, top, width, height = self._box
+        return left + x * width / 100, top + y * height / 100
+
+
+def _within(edge: float, slack: float) -> float:
+    return min(max(edge, 0), slack) if slack > 0 else slack / 2
+
+
+class Player:
+    """Set `score` and move `camera`; the rest is kept up to date for you."""
+
+    def __init__(self, number: int, name: str, look: int, camera: Camera) -> None:
+        self.id = number
+        self.name = name
+        self.color = LOOK_COLORS[look % len(LOOK_COLORS)]
+        self.camera = camera
+        self.score = 0
+        self.away = False
+        self.direction: Point = (0.0, 0.0)
+        self.pointer: Point = (0.0, 0.0)
+        self.keys: list[str] = []  # held now, oldest first
+
+    def __repr__(self) -> str:
+        return f"<Player {self.name}>"
+
+    def __index__(self) -> int:
+        return self.id
+
+    def __hash__(self) -> int:
+        return self.id  # so that a set of players has the same order in every process

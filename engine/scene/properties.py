@@ -1,0 +1,117 @@
+"""A node's properties. Assigning one checks the value and tells the stage.
+
+The checks run at the assignment, so that a traceback points at the author's line. Values are
+immutable, so nothing can change behind the stage's back.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeVar
+
+from engine.scene.assets import MAX_KEY_CHARACTERS
+from engine.scene.colors import rgba
+from engine.scene.geometry import Points
+from engine.scene.wire import MAX_BLUR, Point, Shadow
+
+if TYPE_CHECKING:
+    from engine.scene.nodes import Node
+
+MAX_NUMBER = 1e9  # far off any plane, and small enough that clipping stays exact to a hundredth
+MAX_LABEL_CHARACTERS = 1000  # it travels under a 16-bit length
+
+Given = TypeVar("Given")
+Kept = TypeVar("Kept")
+Audience = Iterable[SupportsIndex] | SupportsIndex | None  # players or their ids
+
+
+class Property(Generic[Given, Kept]):
+    """Has no `__get__` at run time, so that reading is a plain look-up in the node's dict."""
+
+    def __init__(self, check: Callable[[Given], Kept]) -> None:
+        self._check = check
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, node: "Node", value: Given) -> None:
+        try:
+            kept = self._check(value)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{type(node).__name__}.{self._name}: {error}") from None
+        if node.__dict__.get(self._name, self) != kept:
+            node.__dict__[self._name] = kept
+            node.changed(self._name)
+
+    if TYPE_CHECKING:
+
+        def __get__(self, node: "Node", owner: type) -> Kept: ...
+
+
+def optional(check: Callable[[Given], Kept]) -> Callable[[Given | None], Kept | None]:
+    return lambda value: None if value is None else check(value)
+
+
+def number(value: float) -> float:
+    if not -MAX_NUMBER <= value <= MAX_NUMBER:  # also refuses NaN
+        raise ValueError(f"{value} must be within {MAX_NUMBER:,.0f} of 0")
+    return float(value)
+
+
+def length(value: float) -> float:
+    """A bar that shrinks past nothing is empty, not an error."""
+    return max(number(value), 0.0)
+
+
+def whole(low: int, high: int) -> Callable[[float], int]:
+    return lambda value: min(max(math.floor(number(value) + 0.5), low), high)
+
+
+def points(value: Iterable[Point]) -> Points:
+    return tuple([(number(x), number(y)) for x, y in value])
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def check(value: str) -> str:
+        if value not in choices:
+            raise ValueError(f"{value!r} must be one of {', '.join(choices)}")
+        return value
+
+    return check
+
+
+def words(value: object) -> str:
+    """Anything, as text that UTF-8 can hold."""
+    return str(value).encode(errors="replace").decode()
+
+
+def label(value: str) -> str:
+    return words(value)[:MAX_LABEL_CHARACTERS]
+
+
+def font(value: str) -> str:
+    if len(value) > MAX_KEY_CHARACTERS:
+        raise ValueError(f"{value!r} must be at most {MAX_KEY_CHARACTERS} characters")
+    return words(value)
+
+
+def shadow(value: tuple[Any, float] | Shadow) -> Shadow:
+    color, blur = (value.color, value.blur) if isinstance(value, Shadow) else value
+    return Shadow(rgba(color), whole(0, MAX_BLUR)(blur))
+
+
+def crop(value: Iterable[float]) -> tuple[float, ...]:
+    left, top, right, bottom = sides = tuple(map(number, value))
+    if min(sides) < 0 or round(max(left + right, top + bottom), 6) > 100:
+        raise ValueError(f"{sides} must be percentages off the left, top, right and bottom")
+    return sides
+
+
+def handler(value: Given) -> Given:
+    if value is not None and not callable(value):
+        raise TypeError(f"{value!r} must be a function")
+    return value
+
+
+def ids(players: Iterable[SupportsIndex] | SupportsIndex) -> frozenset[int]:
+    return frozenset(map(operator.index, players if isinstance(players, Iterable) else [players]))

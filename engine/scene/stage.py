@@ -1,0 +1,108 @@
+"""The nodes that are in one game: their ids, their drawing order, and which of them changed.
+
+A node's `order` is its parent's plus its place among its siblings, so sorting by it gives a parent
+before its children, depth first, and adding a node never renumbers another.
+"""
+
+from collections.abc import Mapping
+from zlib import crc32
+
+from msgspec.msgpack import Encoder
+
+from engine.scene.assets import AssetKind
+from engine.scene.drawing import Asset
+from engine.scene.nodes import Layer, Node
+
+MAX_ORDER_BYTES = 255  # a frame gives it one length byte; that is at least 50 generations
+MAX_NODES = 100_000  # a game that never removes its nodes must not take the worker's memory
+
+_PACKER = Encoder(enc_hook=callable)  # all that a digest knows of a handler is that there is one
+
+
+class Stage:
+    def __init__(self, aspect: float, assets: Mapping[str, AssetKind], last_id: int = 0) -> None:
+        self.aspect = aspect  # width over height
+        self.layers: list[Layer] = []
+        self.nodes: dict[int, Node] = {}
+        self.touched: dict[int, Node] = {}  # changed, added or removed since `_settle`
+        self._assets = assets
+        self._last_id = last_id
+        self._unsent: dict[int, Node] = {}
+        self._unheard: dict[int, Node] = {}
+        self._unhashed: dict[int, Node] = {}
+        self._hashes: dict[int, int] = {}
+        self._digest = 0
+
+    def add_layer(self, layer: Layer) -> Layer:
+        self.layers.append(layer)
+        layer.order = bytes([len(self.layers)])
+        self.enter(layer)
+        return layer
+
+    def layer_of(self, node: Node) -> Layer:
+        return self.layers[node.order[0] - 1]
+
+    def stretch(self, node: Node) -> float:
+        """The world's units are square; the screen's are a hundredth of each side."""
+        return 1.0 if self.layer_of(node).world else self.aspect
+
+    def kind_of(self, asset: Asset) -> AssetKind:
+        try:
+            return self._assets[asset.key]
+        except KeyError:
+            known = ", ".join(self._assets) or "none"
+            raise ValueError(f"There is no asset {asset.key!r}. This game has: {known}.") from None
+
+    def enter(self, root: Node) -> None:
+        for node in root.walk():
+            if isinstance(node, Asset):
+                self.kind_of(node)
+            if node.parent:
+                place = node.parent.place_of(node)
+                size = (place.bit_length() + 7) // 8
+                node.order = b"%b%c%b" % (node.parent.order, size, place.to_bytes(size))
+            if len(node.order) > MAX_ORDER_BYTES:
+                raise ValueError(f"{node} has too many ancestors: a scene may be 50 nodes deep.")
+            if len(self.nodes) >= MAX_NODES:
+                raise ValueError(f"A scene holds at most {MAX_NODES:,} nodes.")
+            if node.home is not self:  # new here, or made outside any match and used in several
+                self._last_id += 1
+                node.id, node.home = self._last_id, self
+            node.stage, node.encoded = self, None
+            self.nodes[node.id] = self.touched[node.id] = node
+
+    def exit(self, root: Node) -> None:
+        for node in root.walk():
+            node.stage = None
+            self.touched[node.id] = self.nodes.pop(node.id)
+
+    def take_unsent(self) -> dict[int, Node]:
+        """What the squisher has not seen."""
+        self._settle()
+        unsent, self._unsent = self._unsent, {}
+        return unsent
+
+    def take_unheard(self) -> dict[int, Node]:
+        """What the game's listeners have not seen."""
+        self._settle()
+        unheard, self._unheard = self._unheard, {}
+        return unheard
+
+    def digest(self) -> int:
+        """A checksum of every node, at the cost of those that changed since the last one."""
+        self._settle()
+        for number, node in self._unhashed.items():
+            self._digest ^= self._hashes.pop(number, 0)
+            if node.stage is self:
+                values = [sorted(v) if type(v) is frozenset else v for v in node.values()]
+                self._hashes[number] = crc32(_PACKER.encode((number, node.order, values)))
+                self._digest ^= self._hashes[number]
+        self._unhashed.clear()
+        return self._digest
+
+    def _settle(self) -> None:
+        if self.touched:
+            self._unsent |= self.touched
+            self._unheard |= self.touched
+            self._unhashed |= self.touched
+            self.touched.clear()

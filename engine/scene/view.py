@@ -1,0 +1,40 @@
+"""A client's picture of a scene: the Python twin of static/games/scene/picture.js."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.game import Event
+from engine.scene.envelope import Entry, read_frame
+from engine.scene.inputs import Held
+from engine.scene.wire import WireNode
+
+
+class SceneView:
+    def __init__(self, rules: Mapping[str, Any]) -> None:
+        self._version = rules["squish"]
+        self.entries: dict[int, Entry] = {}  # by node id
+        self.camera: tuple[float, ...] = (0, 0, 100)  # x, y and width
+
+    def apply(self, payload: bytes, keyframe: bool) -> None:
+        changes = read_frame(payload, self._version)
+        if keyframe:
+            self.entries.clear()
+        self.camera = changes.camera or self.camera
+        for number in changes.removed:
+            self.entries.pop(number, None)
+        self.entries.update((entry.node.id, entry) for entry in changes.entries)
+
+    def hear(self, event: Event) -> None:
+        """A scene has no events."""
+
+    def steering(self, x: float, y: float) -> bytes:
+        return Held(direction=(x, y)).encode()
+
+    @property
+    def nodes(self) -> list[WireNode]:
+        """In drawing order."""
+        return [entry.node for entry in sorted(self.entries.values(), key=lambda e: e.order)]
+
+    @property
+    def texts(self) -> list[str]:
+        return [node.text.text for node in self.nodes if node.text]
