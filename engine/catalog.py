@@ -1,7 +1,10 @@
 """Mode name → game. Scene games need their assets, so start-up loads and registers them."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from engine.arena.modes import MODES as ARENAS
-from engine.game import Mode
+from engine.game import Mode, View
 from engine.race.modes import RACE
 from engine.refusals import Refusal
 
@@ -11,6 +14,11 @@ _modes = {each.name: each for each in (RACE, *ARENAS)}
 def register(mode: Mode) -> None:
     """Add a mode, or replace one: lobbies that play the old one then start over on the new."""
     _modes[mode.name] = mode
+
+
+def view(renderer: str, rules: Mapping[str, Any]) -> View:
+    """For a client, which may not have the mode: it only needs to know the kind of frames."""
+    return next(each for each in _modes.values() if each.renderer == renderer).view(rules)
 
 
 def modes() -> list[Mode]:

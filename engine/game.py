@@ -42,6 +42,9 @@ class Player(Protocol):
     def name(self) -> str: ...
 
     @property
+    def look(self) -> int: ...
+
+    @property
     def bot(self) -> bool: ...
 
 

@@ -11,6 +11,7 @@ Only `_end_match` reports a match, and only one that is under way, so none is st
 `engine.broadcast` turns all of it into what viewers receive.
 """
 
+from collections.abc import Mapping
 from typing import Literal
 
 import msgspec
@@ -150,16 +151,22 @@ class Lobby:
         self.match = Match(self.state.match, self.charter, self.roster, self.news)
         self._enter("WAITING")
 
-    def replan(self, plan: Plan) -> None:
-        """Use a plan from the next match on, which is at once if none is under way."""
-        self.state.plan = plan
-        if self.phase == "WAITING":
+    def follow_site(self, presets: Mapping[str, Plan], maintenance: bool) -> None:
+        """Keep up with the admin's presets and switches, and with an author who saves the game."""
+        if maintenance != self.maintenance:
+            self.maintenance = maintenance
+            self.news.lobby = True
+            if maintenance:
+                self.news.notice("maintenance", "No new matches can start during maintenance.")
+        plan = self.state.plan
+        preset = presets.get(plan.preset)
+        if preset and preset.mode == plan.mode and preset.revision > plan.revision:
+            self.state.plan = msgspec.structs.replace(preset, chosen=plan.chosen)
+        outdated = self.phase == "WAITING" and self.state.plan != self.state.match.plan
+        if outdated or catalog.mode(self.match.mode.name) is not self.match.mode:
+            counting_down = self.state.starts_at is not None
             self.next_match()
-
-    def follow_catalog(self) -> None:
-        """Start over if an author has saved a new version of the game."""
-        if self.phase != "ABANDONED" and catalog.mode(self.match.mode.name) is not self.match.mode:
-            self.next_match()
+            self.set_countdown(COUNTDOWN if counting_down else None)
 
     def close(self, why: Refusal, outcome: Outcome = "closed") -> None:
         if self.phase != "ABANDONED":
@@ -182,7 +189,7 @@ class Lobby:
             self.set_countdown(COUNTDOWN if self.state.results else FIRST_COUNTDOWN)
 
     def _stand_empty(self) -> None:
-        brand_new = self.state.roster.next_id == 1 and self.now < FIRST_ARRIVAL
+        brand_new = not self.state.roster.gone and self.now < FIRST_ARRIVAL
         if not (self.charter.pinned or self.host or brand_new):
             self.close(Refusal("GAME_NOT_ACTIVE", "Everyone has left that lobby."), "abandoned")
         elif self.phase == "ACTIVE" or self.state.starts_at is not None:

@@ -25,6 +25,7 @@ class Person(msgspec.Struct, frozen=True, array_like=True):
     address: str = ""
     look: int = 0
     account: bool = False
+    staff: bool = False
 
 
 class Member(msgspec.Struct, array_like=True):

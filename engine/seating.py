@@ -6,8 +6,11 @@ Every door to a seat passes `_check_seat`, and every way out passes `remove`.
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from engine.clock import MINUTE, SECOND
 from engine.lobby import Lobby
+from engine.names import name_key
 from engine.refusals import Refusal
 from engine.roster import Member, Person
 
@@ -45,12 +48,10 @@ def join(
 
 
 def resume(lobby: Lobby, token: str) -> Member:
-    """Give the same player back, standing still."""
+    """Find the member whose token this is."""
     _check_open(lobby)
     if (member := lobby.roster.holder(token)) is None:
         raise Refusal("PLAYER_GONE")
-    lobby.match.set_away(member, True)
-    reconnect(lobby, member)
     return member
 
 
@@ -71,10 +72,13 @@ def disconnect(lobby: Lobby, member: Member) -> None:
         lobby.news.change([member])
 
 
-def reconnect(lobby: Lobby, member: Member) -> None:
+def connect(lobby: Lobby, member: Member, *, standing_still: bool) -> None:
+    """A socket has the member now. Unless it is the one that had them before, they stop."""
     if member.away_since is not None:
         lobby.roster.set_away(member, None)
         lobby.news.change([member])
+    elif standing_still:
+        lobby.match.set_away(member, True)
     lobby.match.set_away(member, False)
     lobby.news.fresh.add(member.id)
 
@@ -89,6 +93,17 @@ def remove(lobby: Lobby, member: Member, why: Refusal) -> None:
     lobby.unseated.append((member.id, why))
     _keep_host(lobby)
     lobby.advance()
+
+
+def change_name(lobby: Lobby, member: Member, name: str) -> None:
+    if lobby.phase == "ACTIVE" and not lobby.endless:
+        raise Refusal("GAME_NOT_ACTIVE", "You can change your name between matches.")
+    if lobby.roster.state.generated_names:
+        raise Refusal("INVALID_NAME", "The host has chosen generated names.")
+    person = replace(member.person, name=name)
+    if name_key(name) != name_key(member.name):
+        lobby.roster.check_name(person)
+    rename(lobby, member, person)
 
 
 def rename(lobby: Lobby, member: Member, person: Person) -> None:

@@ -5,6 +5,10 @@ class LobbiesConfig(AppConfig):
     name = "lobbies"
 
     def ready(self) -> None:
+        from engine import catalog
+        from lobbies import presets, receivers  # noqa: F401
         from lobbies.scenes import loading
 
         loading.load()
+        for mode in catalog.modes():
+            presets.inherited(mode)  # a bad ORBGAME_<MODE>_<SETTING> stops start-up

@@ -1,7 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from orbgame import health, metrics
+
 urlpatterns = [
+    path("health", health.health),
+    path("metrics", metrics.metrics),
     path("admin/", admin.site.urls),
     path("", include("accounts.urls")),
     path("", include("lobbies.urls")),

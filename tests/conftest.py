@@ -1,5 +1,18 @@
-from hypothesis import HealthCheck, settings
+import asyncio
+import os
 
+import pytest
+from hypothesis import HealthCheck, settings
+from playwright.async_api import async_playwright, expect
+
+from orbgame.client import Client
+from tests.support import chromium
+from tests.support.services import Postgres, Redis
+from tests.support.site import Site
+from tests.support.tools import KERNEL_CACHE, PATIENCE, need
+
+os.environ["NUMBA_CACHE_DIR"] = str(KERNEL_CACHE)
+expect.set_options(timeout=PATIENCE * 1000)
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -9,3 +22,92 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"CI allows no skip: {report.longrepr[2]}"
+    if report.failed:
+        for name in ("server", "site", "cluster"):
+            if fixture := getattr(item, "funcargs", {}).get(name):
+                report.sections.append((f"log of {name}", fixture.log[-6000:]))
+    return report
+
+
+@pytest.fixture
+def site(tmp_path):
+    """An Orbgame of this test's own, with nothing running yet: call `site.serve()`."""
+    site = Site(tmp_path)
+    yield site
+    site.close()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """An embedded server that tests share. Quick play on it may meet another test's players."""
+    site = Site(tmp_path_factory.mktemp("server"), ORBGAME_CLIENTS_PER_ADDRESS=5000)
+    yield site.serve()
+    site.close()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    postgres = Postgres()
+    yield postgres
+    postgres.remove()
+
+
+@pytest.fixture
+def redis():
+    redis = Redis()
+    yield redis
+    redis.stop()
+
+
+@pytest.fixture
+def cluster(site, postgres, redis):
+    """A `site` on PostgreSQL and Redis: call `.serve("--no-worker")` and `.worker()`."""
+    site.env |= {
+        "DATABASE_URL": postgres.new_database(),
+        "REDIS_URL": redis.url,
+        "ORBGAME_SECRET_KEY": "shared by the processes of one test",
+    }
+    yield site
+    site.close()
+
+
+@pytest.fixture
+async def connect():
+    """`await connect(server)` gives a connected Python client, which leaves when the test ends."""
+    clients = []
+
+    async def connect(server, **options):
+        clients.append(client := Client(server.url, **options))
+        return await client.connect()
+
+    yield connect
+    await asyncio.gather(*(client.__aexit__() for client in clients))
+
+
+@pytest.fixture
+async def browser():
+    path = need("chromium", "chromium")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=path, args=chromium.ARGUMENTS)
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def open_page(browser):
+    """`await open_page(url, **PHONE)`. The test fails if a page is left with `problems`."""
+    pages = []
+
+    async def open_page(url=None, **options):
+        pages.append(page := await chromium.open_page(browser, url, **options))
+        return page
+
+    yield open_page
+    assert [problem for page in pages for problem in page.problems] == []

@@ -80,7 +80,8 @@ class Race(Game):
         self._balance_bots()
 
     def set_away(self, player: int, away: bool) -> None:
-        self.racers[player].heading = STILL
+        if away:
+            self.racers[player].heading = STILL
 
     def steer(self, player: int, data: bytes) -> None:
         self.racers[player].heading = decode_direction(data)

@@ -56,11 +56,9 @@ def _database(url: str) -> dict[str, Any]:
     if urlsplit(url).scheme not in ("postgres", "postgresql"):
         raise ValueError("it must start with postgres://. Leave it unset to use SQLite.")
     database: dict[str, Any] = environ.Env.db_url_config(url)
-    # A frozen process must not hold locks that its successor needs.
-    timeouts = "-c lock_timeout=2s -c idle_in_transaction_session_timeout=2s"
     database["OPTIONS"] = {
         "connect_timeout": 2,
-        "options": timeouts,
+        "tcp_user_timeout": 5000,  # milliseconds; notices a database host that has vanished
         # The pool backs off for up to 16 s after an outage unless it is told to give up early.
         "pool": {"min_size": 2, "max_size": 10, "timeout": 2, "reconnect_timeout": 1},
         **database.get("OPTIONS", {}),
@@ -113,6 +111,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "orbgame.middleware.few_at_a_time",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",

@@ -38,7 +38,7 @@ class Screen:
         del self.table.screens[self.id]
 
     def resume(self):
-        return self.table.attach(seating.resume(self.table.lobby, self.token))
+        return self.table.attach(seating.resume(self.table.lobby, self.token), standing_still=True)
 
     def leave(self):
         seating.remove(self.table.lobby, self.member, Refusal("PLAYER_GONE"))
@@ -77,7 +77,8 @@ class Table:
     def game(self):
         return self.lobby.match.game
 
-    def attach(self, member):
+    def attach(self, member, standing_still=False):
+        seating.connect(self.lobby, member, standing_still=standing_still)
         self.screens[member.id] = screen = Screen(self, member)
         self.show()
         return screen
@@ -85,7 +86,6 @@ class Table:
     def join(self, name, *, identity=None, account=False, **how):
         person = Person(name, identity or f"identity of {name}", account=account)
         member = seating.join(self.lobby, person, f"token-{next(self._tokens)}", **how)
-        seating.reconnect(self.lobby, member)
         return self.attach(member)
 
     def watch(self, name="Watcher", **how):

@@ -1,0 +1,122 @@
+"""What one socket, one browser and one address may do, counted in this process's memory.
+
+Limits for an address scale with `ORBGAME_CLIENTS_PER_ADDRESS`. A browser gets a small share of each,
+so that one pupil's tabs or script cannot use up the school's.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from ipaddress import ip_address, ip_network
+from time import monotonic
+
+from django.conf import settings
+
+from engine.refusals import Refusal
+
+SOCKETS_PER_BROWSER = 20
+_RAISE = "The admin can raise ORBGAME_CLIENTS_PER_ADDRESS."
+
+
+@dataclass(frozen=True)
+class Rate:
+    """For each client that an address may have."""
+
+    burst: float
+    per_second: float
+    what: str
+
+
+JOINS = Rate(4, 0.2, "joins")  # everyone can change lobby four times at once, then every 5 s
+CREATIONS = Rate(1, 0.01, "new lobbies")
+WRONG_CODES = Rate(0.5, 0.002, "wrong codes")  # by default, a billion codes would take 80 years
+# An address's open private lobbies may hold this many seats for each of its clients.
+PRIVATE_SEATS_PER_CLIENT = 10
+SMALLEST_LOBBY_SEATS = 20  # what a smaller one counts as
+
+
+class Bucket:
+    __slots__ = ("_at", "_burst", "_left", "_per_second")
+
+    def __init__(self, burst: float, per_second: float) -> None:
+        self._left = self._burst = max(burst, 1)
+        self._per_second = per_second
+        self._at = monotonic()
+
+    def left(self) -> float:
+        now = monotonic()
+        self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
+        self._at = now
+        return self._left
+
+    def take(self) -> bool:
+        if self.left() < 1:
+            return False
+        self._left -= 1
+        return True
+
+    @property
+    def full(self) -> bool:
+        return self.left() >= self._burst
+
+
+def network_of(address: str) -> str:
+    """One IPv6 customer has a whole /64."""
+    if not address:
+        return ""
+    ip = ip_address(address)
+    return str(ip if ip.version == 4 else ip_network((int(ip), 64), strict=False))
+
+
+@dataclass(frozen=True)
+class Caller:
+    network: str
+    session: str | None
+
+
+class Limits:
+    def __init__(self) -> None:
+        self.clients: int = settings.ORBGAME_CLIENTS_PER_ADDRESS
+        self._sockets: Counter[str] = Counter()
+        self._buckets: dict[tuple[Rate, str], Bucket] = {}
+
+    def open_socket(self, caller: Caller) -> None:
+        if caller.session and self._sockets[f"@{caller.session}"] >= SOCKETS_PER_BROWSER:
+            raise Refusal("RATE_LIMITED", "This browser has too many games open. Close a tab.")
+        if self._sockets[caller.network] >= self.clients:
+            raise Refusal("RATE_LIMITED", f"Too many are playing from your network. {_RAISE}")
+        self._sockets.update(key for key, _ in self._shares(caller))
+
+    def close_socket(self, caller: Caller) -> None:
+        for key, _ in self._shares(caller):
+            self._sockets[key] -= 1
+            if not self._sockets[key]:
+                del self._sockets[key]
+
+    def check(self, rate: Rate, caller: Caller) -> None:
+        if any(bucket.left() < 1 for bucket in self._buckets_of(rate, caller)):
+            raise Refusal("RATE_LIMITED", f"Too many {rate.what} at once; wait a moment. {_RAISE}")
+
+    def spend(self, rate: Rate, caller: Caller) -> None:
+        self.check(rate, caller)
+        for bucket in self._buckets_of(rate, caller):
+            bucket.take()
+
+    def check_private_seats(self, seats: list[int]) -> None:
+        """`seats` are the sizes of the lobbies that an address would have open."""
+        allowed = max(self.clients * PRIVATE_SEATS_PER_CLIENT, settings.ORBGAME_MAX_PRIVATE_SEATS)
+        if len(seats) > 1 and sum(max(each, SMALLEST_LOBBY_SEATS) for each in seats) > allowed:
+            raise Refusal("RATE_LIMITED", f"Your network has too many lobbies open. {_RAISE}")
+
+    def forget_the_quiet(self) -> None:
+        self._buckets = {key: bucket for key, bucket in self._buckets.items() if not bucket.full}
+
+    def _shares(self, caller: Caller) -> list[tuple[str, int]]:
+        """Each key that a caller counts under, with how many clients' worth it is allowed."""
+        browser = [(f"@{caller.session}", SOCKETS_PER_BROWSER)] if caller.session else []
+        return [(caller.network, self.clients), *browser]
+
+    def _buckets_of(self, rate: Rate, caller: Caller) -> list[Bucket]:
+        return [
+            self._buckets.setdefault((rate, key), Bucket(rate.burst * n, rate.per_second * n))
+            for key, n in self._shares(caller)
+        ]

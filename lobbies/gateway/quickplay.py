@@ -1,0 +1,99 @@
+"""Quick play. It needs no lock: the engine's rule ranks the lobbies, and runners refuse the excess.
+
+The directory lags a little, so a crowd that arrives at once would all try the same lobby. Counting
+the joins that this process has under way, and what runners have just said, spreads them first time.
+"""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from time import monotonic
+from typing import Any, TypeVar
+
+from engine.matchmaking import Listing, quick_play_order
+from engine.plan import Plan
+from engine.refusals import Refusal
+from lobbies import directory, presets, switches
+from lobbies import messages as m
+from lobbies.models import Lobby
+
+T = TypeVar("T")
+
+FRESH_SECONDS = 0.5  # for which a runner's count beats the directory's
+SEARCH_SECONDS = 8.0
+_TRY_ANOTHER = {"GAME_NOT_ACTIVE", "KICKED", "LOBBY_FULL", "SERVER_FULL", "USERNAME_TAKEN"}
+
+
+class QuickPlay:
+    def __init__(
+        self,
+        query: Callable[[Callable[[], Any]], Awaitable[Any]],
+        open_lobby: Callable[[Callable[[], Lobby]], Awaitable[Lobby]],
+    ) -> None:
+        self._query = query
+        self._open_lobby = open_lobby
+        self._shared: dict[object, asyncio.Future[Any]] = {}
+        self._joining: Counter[int] = Counter()
+        self._counts: dict[int, tuple[float, m.Seat]] = {}
+
+    async def join(
+        self, mode: str | None, preset: str | None, enter: Callable[[int], Awaitable[m.Seat]]
+    ) -> None:
+        tried: set[int] = set()
+        deadline = monotonic() + SEARCH_SECONDS
+        while monotonic() < deadline:
+            look = partial(self._query, partial(_look, mode, preset))
+            plan, listings, sequence = await self._share((mode, preset), look)
+            order = quick_play_order(
+                self._fresher(each) for each in listings if each.id not in tried
+            )
+            if not order:
+                create = partial(directory.create_lobby, plan, public=True, sequence=sequence)
+                await self._share((plan.preset, sequence), partial(self._open_lobby, create))
+                continue
+            lobby = order[0].id
+            tried.add(lobby)
+            self._joining[lobby] += 1
+            try:
+                self._note(lobby, await enter(lobby))
+                return
+            except Refusal as refusal:
+                if refusal.reason not in _TRY_ANOTHER:
+                    raise
+            finally:
+                self._joining -= Counter([lobby])
+        raise Refusal("TRY_AGAIN")
+
+    async def _share(self, key: object, work: Callable[[], Awaitable[T]]) -> T:
+        """Those who ask for the same thing at the same time get one answer."""
+        if key not in self._shared:
+            self._shared[key] = future = asyncio.ensure_future(work())
+            future.add_done_callback(partial(self._unshare, key))
+        result: T = await asyncio.shield(self._shared[key])
+        return result
+
+    def _unshare(self, key: object, done: asyncio.Future[Any]) -> None:
+        del self._shared[key]
+        if not done.cancelled():
+            done.exception()  # so that a refusal whose askers have all gone is not logged
+
+    def _note(self, lobby: int, seat: m.Seat) -> None:
+        now = monotonic()
+        self._counts = {key: each for key, each in self._counts.items() if each[0] > now}
+        self._counts[lobby] = now + FRESH_SECONDS, seat
+
+    def _fresher(self, listing: Listing) -> Listing:
+        until, seat = self._counts.get(listing.id, (0.0, None))
+        counts = seat if seat and until > monotonic() else listing
+        joining = self._joining[listing.id]
+        return replace(
+            listing, players=counts.players + joining, connected=counts.connected + joining
+        )
+
+
+def _look(mode: str | None, preset: str | None) -> tuple[Plan, list[Listing], int]:
+    switches.check_new_matches()
+    plan = presets.player_plan(mode, preset, {})
+    return plan, *directory.quick_play_listings(plan)

@@ -1,0 +1,60 @@
+"""What all the sockets of one web process share."""
+
+import asyncio
+from collections.abc import Callable
+from time import monotonic
+from typing import TypeVar
+
+from engine.refusals import Refusal
+from lobbies import directory
+from lobbies.database import OUTAGE, DatabaseThread
+from lobbies.gateway.limits import Limits
+from lobbies.gateway.quickplay import QuickPlay
+from lobbies.gateway.relay import Relay
+from lobbies.models import Lobby
+
+T = TypeVar("T")
+
+QUERY_SECONDS = 6.0  # with the wait behind a crowd's queries
+WORKER_WAIT_SECONDS = 3.0  # for one to appear: it may be restarting
+FORGET_SECONDS = 60
+
+
+class Gateway:
+    def __init__(self) -> None:
+        self._database = DatabaseThread("gateway")
+        self.relay = Relay(self._database)
+        self.limits = Limits()
+        self.quick_play = QuickPlay(self.query, self.open_lobby)
+        self._forgetting = asyncio.create_task(self._forget_forever())
+
+    async def close(self) -> None:
+        self._forgetting.cancel()
+        await self.relay.close()
+        self._database.close()
+
+    async def query(self, work: Callable[[], T]) -> T:
+        try:
+            async with asyncio.timeout(QUERY_SECONDS):
+                return await self._database.run(work)
+        except (TimeoutError, *OUTAGE):
+            message = "The server's database is not answering. Try again in a moment."
+            raise Refusal("TRY_AGAIN", message) from None
+
+    async def open_lobby(self, create: Callable[[], Lobby]) -> Lobby:
+        deadline = monotonic() + WORKER_WAIT_SECONDS
+        while True:
+            try:
+                lobby = await self.query(create)
+            except directory.NoWorker:
+                if monotonic() > deadline:
+                    raise
+                await asyncio.sleep(0.25)
+            else:
+                self.relay.wake(lobby.owner)
+                return lobby
+
+    async def _forget_forever(self) -> None:
+        while True:
+            await asyncio.sleep(FORGET_SECONDS)
+            self.limits.forget_the_quiet()

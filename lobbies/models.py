@@ -1,0 +1,158 @@
+"""The directory of lobbies and workers, presets, and what a lobby leaves in the database."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import models
+from django.db.models.functions import Now
+
+LEASE = timedelta(seconds=2)  # four heartbeats; a killed worker's lobbies move after this long
+LOBBY_LOAD = 2  # an empty lobby's ticks and checkpoints cost about as much as this many players
+
+
+class Preset(models.Model):
+    """Settings for a mode. The one whose slug is the mode's name is what Play uses."""
+
+    slug = models.SlugField(unique=True, max_length=100)
+    title = models.CharField(max_length=100)
+    mode = models.CharField(max_length=100)
+    values = models.JSONField(default=dict, blank=True)  # a missing setting is inherited
+    offered = models.BooleanField(default=True, help_text="Show it on the home page.")
+    ranked = models.BooleanField(
+        default=False, help_text="Its public matches count towards leaderboards and ratings."
+    )
+    revision = models.PositiveIntegerField(default=1, editable=False)  # of values and ranked
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        if before := Preset.objects.filter(pk=self.pk).first():
+            changed = (before.values, before.ranked) != (self.values, self.ranked)
+            self.revision = before.revision + changed
+        super().save(**options)
+
+    @property
+    def is_default(self) -> bool:
+        return self.slug == self.mode
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> "WorkerQuerySet":
+        return self.filter(heartbeat__gt=Now() - LEASE)
+
+
+class Worker(models.Model):
+    """A lease. Each start of a worker has a new id."""
+
+    id = models.CharField(primary_key=True, max_length=100)
+    heartbeat = models.DateTimeField()  # on the database's clock
+    started = models.DateTimeField(db_default=Now())
+    capacity = models.PositiveIntegerField()
+    draining = models.BooleanField(default=False)
+    stats = models.JSONField(default=dict)  # lobbies.worker.stats.Stats
+
+    objects = WorkerQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ["view"]
+        permissions = [("drain_worker", "Can drain worker")]
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class LobbyQuerySet(models.QuerySet["Lobby"]):
+    def running(self) -> "LobbyQuerySet":
+        return self.filter(owner__in=Worker.objects.alive().values("id"))
+
+
+class Lobby(models.Model):
+    """An open lobby. Closing deletes the row, which frees its code; its id is never reused."""
+
+    code = models.CharField(max_length=6, unique=True)
+    secret = models.BinaryField()
+    public = models.BooleanField()
+    pinned = models.BooleanField(default=False)
+    sequence = models.PositiveIntegerField(null=True)  # of quick play's lobbies on its preset
+    creator = models.CharField(max_length=64, blank=True)  # the network of the player who made it
+    first_plan = models.JSONField()
+    created = models.DateTimeField(db_default=Now())
+
+    owner = models.CharField("worker", max_length=100, blank=True, db_index=True)
+    epoch = models.PositiveIntegerField(default=1)  # rises with each change of owner
+    crashes = models.PositiveIntegerField(default=0)  # owners lost since it last ran well
+
+    # As its runner last reported.
+    mode = models.CharField(max_length=100)
+    preset = models.CharField(max_length=100)
+    revision = models.PositiveIntegerField()
+    phase = models.CharField(max_length=10, default="WAITING")
+    max_players = models.PositiveIntegerField()
+    players = models.PositiveIntegerField(default=0)
+    connected = models.PositiveIntegerField(default=0)
+    load = models.PositiveIntegerField(default=LOBBY_LOAD)  # with its bots and spectators
+    tick_ms = models.FloatField(default=0)
+
+    objects = LobbyQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "lobbies"
+        constraints = [
+            models.UniqueConstraint(fields=["preset", "sequence"], name="one_next_lobby")
+        ]
+        default_permissions = ["add", "view"]
+        permissions = [
+            ("announce_lobby", "Can announce to lobbies"),
+            ("close_lobby", "Can close lobby"),
+            ("kick_lobby", "Can kick a player from a lobby"),
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+
+class Checkpoint(models.Model):
+    lobby = models.OneToOneField(Lobby, models.CASCADE, primary_key=True)
+    state = models.BinaryField()
+    now = models.BigIntegerField()  # the lobby's clock
+    relays = models.JSONField()  # to tell at once when the lobby moves
+    standings = models.BinaryField()  # reports to store if `state` cannot be restored
+
+    class Meta:
+        default_permissions: list[str] = []
+
+    def __str__(self) -> str:
+        return f"Checkpoint of lobby {self.lobby_id}"
+
+
+class Tape(models.Model):
+    """A stretch of the replay of a match that is under way."""
+
+    lobby = models.ForeignKey(Lobby, models.CASCADE)
+    key = models.CharField(max_length=32)
+    offset = models.PositiveIntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["key", "offset"], name="one_tape_per_place")]
+        default_permissions: list[str] = []
+
+    def __str__(self) -> str:
+        return f"Tape at byte {self.offset}"
+
+
+class Replay(models.Model):
+    key = models.CharField(max_length=32, primary_key=True)  # the match's
+    size = models.PositiveIntegerField()
+    created = models.DateTimeField(db_default=Now(), db_index=True)
+    data = models.BinaryField()  # gzip
+
+    class Meta:
+        default_permissions: list[str] = []
+
+    def __str__(self) -> str:
+        return f"Replay of {self.created}"

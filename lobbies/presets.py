@@ -1,0 +1,141 @@
+"""From presets and the environment to plans, and what a player may choose on top of them."""
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.utils.text import slugify
+
+from engine import catalog
+from engine.game import Mode
+from engine.plan import Plan
+from engine.refusals import Refusal
+from engine.settings import Field, Settings, Value, describe, resolve
+from lobbies.models import Preset
+
+DEFAULT_MODE = "race"
+
+
+def variable_name(mode: str, field: Field) -> str:
+    return f"ORBGAME_{mode}_{field.name}".replace("-", "_").upper()
+
+
+def inherited(mode: Mode) -> dict[str, Value]:
+    """The defaults that `ORBGAME_<MODE>_<SETTING>` changes, which a preset's blanks inherit."""
+    return _from_environment(mode.name, mode.settings)
+
+
+@cache
+def _from_environment(mode: str, kind: type[Settings]) -> dict[str, Value]:
+    values = {}
+    for field in describe(kind):
+        variable = variable_name(mode, field)
+        if not (text := os.environ.get(variable, "").strip()):
+            continue
+        text = text.lower() if field.choices else text
+        try:
+            values[field.key] = value = getattr(resolve(kind, {field.key: text}), field.name)
+        except Refusal as refusal:
+            raise ImproperlyConfigured(f"{variable}: {refusal.message}") from None
+        if field.low is not None and value is not None and value != float(text):
+            raise ImproperlyConfigured(f"{variable} must be from {field.low} to {field.high}.")
+    return values
+
+
+def presets() -> list[Preset]:
+    """Those whose mode is installed. A mode that is seen for the first time gets its own."""
+    modes = {mode.name: mode for mode in catalog.modes()}
+    found = list(Preset.objects.filter(mode__in=modes))
+    if new := modes.keys() - {preset.mode for preset in found if preset.is_default}:
+        shipped = [each for name, mode in modes.items() if name in new for each in _shipped(mode)]
+        Preset.objects.bulk_create(shipped, ignore_conflicts=True)
+        found = list(Preset.objects.filter(mode__in=modes))
+    return found
+
+
+def _shipped(mode: Mode) -> list[Preset]:
+    extras = [
+        Preset(slug=slugify(title), title=title, mode=mode.name, values=dict(values), ranked=True)
+        for title, values in mode.presets.items()
+    ]
+    return [Preset(slug=mode.name, title=mode.title, mode=mode.name, ranked=True), *extras]
+
+
+def plan_of(preset: Preset, chosen: Mapping[str, Value] | None = None) -> Plan:
+    mode = catalog.mode(preset.mode)
+    known = {field.key for field in describe(mode.settings)}  # an upgrade may have dropped one
+    values = inherited(mode) | {key: v for key, v in preset.values.items() if key in known}
+    return Plan(
+        mode=mode.name,
+        preset=preset.slug,
+        revision=preset.revision,
+        ranked=preset.ranked,
+        values=values,
+        chosen=dict(chosen or {}),
+    )
+
+
+def player_plan(mode: str | None, slug: str | None, chosen: Mapping[str, Value]) -> Plan:
+    """What a player asked for, or a refusal that says why they cannot have it."""
+    name = catalog.mode(mode or DEFAULT_MODE).name
+    wanted = (slug or name).strip().lower()
+    preset = next((each for each in presets() if each.slug.lower() == wanted), None)
+    if not preset or not (preset.offered or preset.is_default) or (mode and preset.mode != name):
+        raise Refusal("BAD_MESSAGE", "No such preset is on offer for that mode.")
+    plan = plan_of(preset, chosen)
+    asked, usual = plan.settings(), plan_of(preset).settings()
+    for field in describe(type(asked)):
+        value, most = getattr(asked, field.name), _most(field, getattr(usual, field.name))
+        if field.key in chosen and most is not None and value is not None and value > most:
+            raise Refusal(
+                "BAD_MESSAGE",
+                f"`{field.key}` can be at most {most:g} in a private lobby. "
+                "The admin can raise ORBGAME_MAX_PRIVATE_SEATS.",
+            )
+    # Clamped, so that the host sees what they really got.
+    clamped = {f.key: getattr(asked, f.name) for f in describe(type(asked)) if f.key in chosen}
+    return plan_of(preset, clamped)
+
+
+def _most(field: Field, usual: Value) -> float | None:
+    """The highest value that a player may choose. What the admin's preset has is always allowed."""
+    if field.per_seat is None or field.high is None:
+        return field.high
+    allowed = field.per_seat * int(settings.ORBGAME_MAX_PRIVATE_SEATS)
+    return min(field.high, max(allowed, usual if isinstance(usual, int | float) else 0))
+
+
+def offers() -> list[dict[str, Any]]:
+    """What the home page and the host's panel list: default presets first, in catalog order."""
+    order = [mode.name for mode in catalog.modes()]
+    offered = [preset for preset in presets() if preset.offered]
+    offered.sort(key=lambda preset: (not preset.is_default, order.index(preset.mode)))
+    return [_offer(preset) for preset in offered]
+
+
+def _offer(preset: Preset) -> dict[str, Any]:
+    mode, usual = catalog.mode(preset.mode), plan_of(preset).settings()
+    return {
+        "preset": preset.slug,
+        "mode": mode.name,
+        "title": preset.title,
+        "blurb": mode.blurb,
+        "renderer": mode.renderer,
+        "perLife": mode.per_life,
+        "isDefault": preset.is_default,
+        "settings": [
+            {
+                "key": field.key,
+                "kind": field.kind.__name__,
+                "value": getattr(usual, field.name),
+                "low": field.low,
+                "high": _most(field, getattr(usual, field.name)),
+                "help": field.help,
+                "choices": field.choices,
+            }
+            for field in describe(mode.settings)
+        ],
+    }

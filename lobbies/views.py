@@ -1,0 +1,80 @@
+"""The page that games are played on, and what it fetches."""
+
+import io
+
+import segno
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.identity import visitor
+from accounts.models import Switches
+from engine.matchmaking import clean_code
+from engine.refusals import Refusal
+from lobbies import presets
+from lobbies.models import Lobby, Replay
+
+LISTED_LOBBIES = 20
+
+
+@require_safe
+@never_cache
+def home(request: HttpRequest, code: str = "") -> HttpResponse:
+    """With any code, the page is the same: only the socket, which counts wrong ones, can tell."""
+    context = {
+        "visitor": visitor(request),
+        "code": _clean(code) or code,
+        "switches": Switches.current(),
+        "offers": presets.offers(),
+    }
+    return render(request, "lobbies/home.html", context)
+
+
+@require_safe
+@never_cache
+def lobby_list(request: HttpRequest) -> JsonResponse:
+    titles = {preset.slug: preset.title for preset in presets.presets()}
+    lobbies = Lobby.objects.running().filter(public=True, preset__in=titles)
+    rows = lobbies.order_by("-connected", "id")[:LISTED_LOBBIES]
+    return JsonResponse(
+        {
+            "lobbies": [
+                {
+                    "code": lobby.code,
+                    "mode": lobby.mode,
+                    "title": titles[lobby.preset],
+                    "phase": lobby.phase,
+                    "players": lobby.players,
+                    "maxPlayers": lobby.max_players,
+                }
+                for lobby in rows
+            ]
+        }
+    )
+
+
+@require_safe
+def lobby_qr(request: HttpRequest, code: str) -> HttpResponse:
+    if not (code := _clean(code)):
+        raise Http404
+    site = settings.ORBGAME_URL or request.build_absolute_uri("/").rstrip("/")
+    picture = io.BytesIO()
+    segno.make_qr(f"{site}/play/{code}").save(picture, kind="svg", light="#fff", omitsize=True)
+    return HttpResponse(picture.getvalue(), content_type="image/svg+xml")
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def replay(request: HttpRequest, key: str) -> HttpResponse:
+    data = bytes(get_object_or_404(Replay, key=key).data)
+    headers = {"Content-Encoding": "gzip", "X-Robots-Tag": "noindex"}
+    return HttpResponse(data, content_type="application/octet-stream", headers=headers)
+
+
+def _clean(code: str) -> str:
+    try:
+        return clean_code(code)
+    except Refusal:
+        return ""

@@ -1,0 +1,147 @@
+"""Who holds which lobby. Everything here is synchronous, and on the database's clock.
+
+    a lobby's owner   what happens
+    ---------------   -------------------------------------------------------------
+    this worker       it runs the lobby, at that epoch
+    another, alive    nothing; a runner here has been deposed, and stops
+    nobody            any worker hands it to the least loaded one
+    lease expired     the same, but only after two lease terms of unbroken contact
+                      with the database, because an outage is not a death
+
+Each change of owner raises the epoch, which fences the old owner's writes and frames.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models.functions import Now
+
+from engine.match import Charter
+from engine.plan import Plan
+from engine.reports import Report
+from lobbies import directory
+from lobbies.database import brief_transaction
+from lobbies.models import Checkpoint, Lobby, Worker
+
+
+@dataclass(frozen=True)
+class Claim:
+    """All that a worker needs to run a lobby."""
+
+    charter: Charter
+    code: str
+    epoch: int
+    crashes: int
+    first_plan: dict[str, Any]
+    state: bytes | None
+    now: int
+    relays: list[str]
+    standings: list[Report]
+
+    @property
+    def plan(self) -> Plan:
+        return msgspec.convert(self.first_plan, Plan)
+
+
+@dataclass(frozen=True)
+class Survey:
+    owned: dict[int, int]  # lobby → epoch
+    draining: bool
+    released: bool  # some lobby has no owner
+    expired: bool  # some lease has run out
+
+
+def renew(worker: str, capacity: int, stats: dict[str, Any]) -> None:
+    if not Worker.objects.filter(id=worker).update(heartbeat=Now(), stats=stats):
+        Worker.objects.create(id=worker, heartbeat=Now(), capacity=capacity, stats=stats)
+
+
+def survey(worker: str) -> Survey:
+    workers = dict(Worker.objects.alive().values_list("id", "draining"))
+    lobbies = Lobby.objects.exclude(owner__in=workers.keys() - {worker})
+    rows = list(lobbies.values_list("id", "owner", "epoch"))
+    return Survey(
+        owned={lobby: epoch for lobby, owner, epoch in rows if owner == worker},
+        draining=workers.get(worker, False),
+        released=any(not owner for _, owner, _ in rows),
+        expired=any(owner not in ("", worker) for _, owner, _ in rows),
+    )
+
+
+def claims(worker: str, lobbies: Collection[int]) -> list[Claim]:
+    rows = Lobby.objects.filter(owner=worker, id__in=lobbies).select_related("checkpoint")
+    return [_claim(row, getattr(row, "checkpoint", None)) for row in rows]
+
+
+def _claim(row: Lobby, saved: Checkpoint | None) -> Claim:
+    return Claim(
+        charter=Charter(id=row.id, secret=bytes(row.secret), public=row.public, pinned=row.pinned),
+        code=row.code,
+        epoch=row.epoch,
+        crashes=row.crashes,
+        first_plan=row.first_plan,
+        state=bytes(saved.state) if saved else None,
+        now=saved.now if saved else 0,
+        relays=saved.relays if saved else [],
+        standings=_standings(saved),
+    )
+
+
+def _standings(saved: Checkpoint | None) -> list[Report]:
+    try:
+        return msgspec.msgpack.decode(saved.standings, type=list[Report]) if saved else []
+    except msgspec.DecodeError:  # one damaged row must not keep the other lobbies from running
+        return []
+
+
+@brief_transaction()
+def rescue(*, expired: bool) -> set[str]:
+    """Hand out the lobbies that nobody runs. Returns the workers to wake."""
+    orphans = Q(owner="")
+    if expired:
+        alive = Worker.objects.alive().values("id")
+        orphans = ~Q(owner__in=alive)
+        Worker.objects.exclude(id__in=alive).delete()
+    return _hand_over(Lobby.objects.filter(orphans), crashed=True)
+
+
+@brief_transaction()
+def release(worker: str) -> set[str]:
+    """Hand over the lobbies of a draining worker. With nobody to take them, they wait."""
+    return _hand_over(Lobby.objects.filter(owner=worker), crashed=False)
+
+
+def begin_draining(worker: str) -> None:
+    Worker.objects.filter(id=worker).update(draining=True)
+
+
+def resign(worker: str) -> None:
+    Worker.objects.filter(id=worker).delete()
+
+
+def dismiss_all() -> None:
+    """For a worker that knows it is the only one: no lease need run out first."""
+    Worker.objects.all().delete()
+
+
+def _hand_over(lobbies: QuerySet[Lobby], *, crashed: bool) -> set[str]:
+    """A running match outranks capacity, so even a full worker takes its share."""
+    rooms = directory.rooms()
+    if crashed and not rooms:
+        return set()
+    shares = defaultdict(list)
+    locked = lobbies.select_for_update(skip_locked=crashed, of=["self"]).order_by("id")
+    for lobby, load in sorted(locked.values_list("id", "load"), key=lambda row: -row[1]):
+        if room := directory.least_loaded(rooms):
+            room.load += load
+        shares[room.worker if room else ""].append(lobby)
+    blame = Case(When(owner="", then=0), default=int(crashed))
+    for owner, share in shares.items():
+        Lobby.objects.filter(id__in=share).update(
+            owner=owner, epoch=F("epoch") + 1, crashes=F("crashes") + blame
+        )
+    return shares.keys() - {""}

@@ -1,0 +1,63 @@
+"""Brings a claimed lobby to life, unless it would take the worker down with it.
+
+When a worker dies, all of its lobbies are suspects. Those that have lost two workers in a row are
+rehearsed in a process of their own, so the guilty one closes and the others play on.
+"""
+
+import asyncio
+import multiprocessing
+from collections.abc import Iterator, Sequence
+from multiprocessing.connection import Connection
+
+import django
+
+from engine import seating
+from engine.broadcast import Broadcast
+from engine.lobby import Lobby
+
+REHEARSED_CRASHES = 2
+FATAL_CRASHES = 5  # for a crash that only live input brings on
+REHEARSED_SECONDS = 5  # of play: more than a crash can have rolled back
+REHEARSAL_TIMEOUT_SECONDS = 20  # for one lobby, with room to start Python and load the kernels
+SKIPPED_IDS = 1000  # more than can have been given out in the play that a crash rolled back
+
+Saved = tuple[bytes, int]  # a checkpoint and its clock
+
+
+async def rehearse(suspects: dict[int, Saved]) -> set[int]:
+    """The lobbies that kill or hang a process."""
+    return await asyncio.to_thread(lambda: set(_guilty(list(suspects.items()))))
+
+
+def _guilty(suspects: list[tuple[int, Saved]]) -> Iterator[int]:
+    context = multiprocessing.get_context("spawn")
+    while suspects:
+        survived, child_end = context.Pipe(duplex=False)
+        saves = [saved for _, saved in suspects]
+        process = context.Process(target=_play, args=(saves, child_end), daemon=True)
+        process.start()
+        child_end.close()
+        with survived:
+            try:
+                while suspects and survived.poll(REHEARSAL_TIMEOUT_SECONDS):
+                    survived.recv()
+                    del suspects[0]
+            except EOFError:
+                pass
+        process.kill()
+        process.join()
+        if suspects:
+            yield suspects.pop(0)[0]
+
+
+def _play(saves: Sequence[Saved], survived: Connection) -> None:
+    django.setup()  # registers the scene games
+    for state, now in saves:
+        lobby = Lobby.restore(state, now)
+        broadcast = Broadcast(lobby)
+        for _ in range(REHEARSED_SECONDS * lobby.match.game.step_rate):
+            seating.step(lobby)
+            if lobby.phase != "ABANDONED":
+                broadcast.snapshot(lobby.roster.players)
+        lobby.checkpoint()
+        survived.send(None)

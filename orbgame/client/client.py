@@ -1,0 +1,205 @@
+"""One player's side of the protocol: getting in, the decoded world, steering and resuming."""
+
+import asyncio
+import struct
+from collections import deque
+from collections.abc import Callable, Mapping
+from time import monotonic
+from typing import Any, Self, TypeVar
+
+from msgspec import json
+
+from engine import catalog
+from engine.game import Event
+from engine.refusals import Refusal
+from orbgame.client.wire import Wire
+
+T = TypeVar("T")
+
+KEPT_EVENTS = 1000  # that nobody has asked for yet
+ECHO_SECONDS = 0.1  # that a new stamp waits for a steering to ride on
+RETRY_SECONDS = 0.25
+
+_DOWN = struct.Struct("<BHBH")
+_UP = struct.Struct("<HB")
+_KEYFRAME, _NUMBER = 0x80, 0x7F
+
+
+class Client:
+    """`async with Client("http://localhost:8000") as client: await client.join("Robo")`."""
+
+    def __init__(self, url: str, *, headers: Mapping[str, str] | None = None) -> None:
+        self.url = url
+        self.code = self.link = self.token = self.name = ""
+        self.player_id = 0
+        self.lobby: Event = {}
+        self.rules: Event = {}
+        self.players: dict[int, Event] = {}
+        self.world: Any = None  # the game's own view: see docs/client.md
+        self.events: deque[Event] = deque(maxlen=KEPT_EVENTS)
+        self.frames = 0  # how many have arrived
+        self.step = 0  # the lobby's, in the latest frame; it wraps at 65,536
+        self.seated = False  # in a lobby, as a player or a spectator
+        self._headers = headers or {}
+        self._wire = Wire(self.on_text, self.on_binary, self._wake)
+        self._waiters: list[asyncio.Future[None]] = []
+        self._number: int | None = None  # of the last frame; None until a keyframe
+        self._stamp = 0
+        self._echo: asyncio.TimerHandle | None = None
+        self._steering = b""
+        self.steering_number = self.heard_number = 0  # sent, and in force on the server
+
+    async def __aenter__(self) -> Self:
+        return await self.connect()
+
+    async def __aexit__(self, *_: object) -> None:
+        if self.seated:
+            self.send("leave")
+        await self.close()
+
+    async def connect(self) -> Self:
+        self._wire = Wire(self.on_text, self.on_binary, self._wake)
+        self.seated = False
+        await self._wire.connect(self.url, self._headers)
+        return self
+
+    async def close(self) -> None:
+        """Close the socket. The seat is held for its grace period."""
+        await self._wire.close()
+
+    @property
+    def connected(self) -> bool:
+        return self._wire.open
+
+    async def join(self, name: str, **where: str) -> None:
+        """Quick play with `mode=` or `preset=`, or join by `code=`."""
+        await self._enter("join", name=name, **where)
+
+    async def create(self, name: str, **what: Any) -> None:
+        """Host a private lobby, with any of `mode=`, `preset=`, `settings=` and `watch=True`."""
+        await self._enter("create", name=name, **what)
+
+    async def watch(self, code: str) -> None:
+        await self._enter("watch", code=code)
+
+    async def resume(self, token: str | None = None, seconds: float = 30) -> None:
+        """Take the seat back on a new socket, and keep trying while the server is away."""
+        deadline = monotonic() + seconds
+        while True:
+            try:
+                await self.close()
+                await self.connect()
+                return await self._enter("resume", token=token or self.token)
+            except (ConnectionError, Refusal) as error:
+                is_final = isinstance(error, Refusal) and error.reason != "TRY_AGAIN"
+                if is_final or monotonic() > deadline:
+                    raise
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def leave(self) -> None:
+        self.send("leave")
+        await self.until(lambda: not self.seated)
+
+    def send(self, kind: str, **fields: Any) -> None:
+        """Any text frame, such as `send("start")` or `send("kick", playerId=3)`."""
+        self._wire.send_text(json.encode({"type": kind, **fields}))
+
+    def act(self, **action: Any) -> None:
+        self.send("act", action=action)
+
+    def steer(self, x: float, y: float) -> None:
+        """Head in a direction until told otherwise. Longer than 1 is cut to 1."""
+        if self.world is not None and (steering := self.world.steering(x, y)) != self._steering:
+            self._steering, self.steering_number = steering, self.steering_number % 255 + 1
+            self._wire.send_binary(_UP.pack(self._stamp, self.steering_number) + steering)
+            if self._echo:
+                self._echo.cancel()
+                self._echo = None
+
+    async def until(self, condition: Callable[[], T]) -> T:
+        """Wait for something to become true. Raises `ConnectionError` if the socket closes first."""
+        while not (outcome := condition()):
+            if not self.connected:
+                raise ConnectionError("The socket to Orbgame has closed.")
+            self._waiters.append(waiter := asyncio.get_running_loop().create_future())
+            await waiter
+        return outcome
+
+    async def frame(self) -> None:
+        """Wait for the next frame. Raises `Refusal` if the server has unseated this client."""
+        seen = self.frames
+        await self.until(lambda: self.frames > seen or not self.seated)
+        if not self.seated:
+            last = next((each for each in reversed(self.events) if each.get("unseated")), None)
+            raise Refusal(last["reason"], last["message"]) if last else Refusal("PLAYER_GONE")
+
+    async def event(self, *kinds: str) -> Event:
+        """Take the oldest text frame of one of these types, waiting for it if need be."""
+        found = await self.until(lambda: [each for each in self.events if each["type"] in kinds])
+        self.events.remove(found[0])
+        return found[0]
+
+    async def _enter(self, kind: str, **fields: Any) -> None:
+        self.events.clear()
+        self.send(kind, **fields)
+        answer = await self.event("joined", "error")
+        if answer["type"] == "error":
+            raise Refusal(answer["reason"], answer["message"])
+        await self.until(lambda: self._number is not None or not self.seated)
+
+    def on_text(self, data: bytes) -> None:
+        event = json.decode(data)
+        match event["type"]:
+            case "joined":
+                self.code, self.link, self.token = event["code"], event["link"], event["token"]
+                self.player_id, self.name = event["playerId"], event["name"]
+                self.seated, self._number, self._steering = True, None, b""
+            case "state":
+                self.lobby, self.rules = event["lobby"], event["rules"]
+                self.players = {player["id"]: player for player in event["players"]}
+                self.world = catalog.view(self.lobby["renderer"], self.rules)
+                self._steering = b""  # a new match has forgotten it
+            case "lobby":
+                self.lobby = event
+            case "roster":
+                self.players |= {player["id"]: player for player in event["players"]}
+                for gone in event["gone"]:
+                    self.players.pop(gone["id"], None)
+            case "left" | "error":
+                self.seated &= event["type"] == "error" and not event.get("unseated")
+        if self.world is not None:
+            self.world.hear(event)
+        self.events.append(event)
+        self._wake()
+
+    def on_binary(self, data: bytes) -> None:
+        first, self.step, self.heard_number, stamp = _DOWN.unpack_from(data)
+        if stamp != self._stamp:
+            self._stamp = stamp
+            loop = asyncio.get_running_loop()
+            self._echo = self._echo or loop.call_later(ECHO_SECONDS, self._send_echo)
+        if len(data) == _DOWN.size and not first & _KEYFRAME:
+            return
+        keyframe, number = bool(first & _KEYFRAME), first & _NUMBER
+        if keyframe or (self._number is not None and number == (self._number + 1) & _NUMBER):
+            self._number = number
+            self.frames += 1
+            self.on_frame(data[_DOWN.size :], keyframe)
+            if self._waiters:
+                self._wake()
+        elif self._number is not None:
+            self._number = None
+            self.send("resync")
+
+    def on_frame(self, payload: bytes, keyframe: bool) -> None:
+        self.world.apply(payload, keyframe)
+
+    def _send_echo(self) -> None:
+        self._echo = None
+        self._wire.send_binary(self._stamp.to_bytes(2, "little"))
+
+    def _wake(self) -> None:
+        waiters, self._waiters = self._waiters, []
+        for waiter in waiters:
+            if not waiter.done():
+                waiter.set_result(None)

@@ -1,0 +1,29 @@
+"""/health: the cluster's counts, or 503 with the reason why nobody could play."""
+
+from asgiref.sync import async_to_sync
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+
+from lobbies import control, directory, messages
+from lobbies.database import OUTAGE
+from lobbies.gateway.requests import to_worker
+from lobbies.models import Worker
+
+
+@never_cache
+def health(request: HttpRequest) -> JsonResponse:
+    try:
+        totals = directory.totals()
+        workers = list(Worker.objects.alive().values_list("id", flat=True))
+    except OUTAGE:
+        return _unwell("The database is not answering.")
+    if not workers:
+        return _unwell("No worker is running. Start one with `orbgame runlobbies`.")
+    replies = async_to_sync(control.ask)([to_worker(each) for each in workers], messages.Ping())
+    if all(reply.refusal for reply in replies):
+        return _unwell("No worker answers over the channel layer. Is Redis running?")
+    return JsonResponse(totals)
+
+
+def _unwell(cause: str) -> JsonResponse:
+    return JsonResponse({"error": cause}, status=503)

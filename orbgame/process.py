@@ -1,0 +1,40 @@
+"""What a long-running command needs from its process: a quick loop, sockets and a stop signal."""
+
+import asyncio
+import os
+import shlex
+import signal
+import sys
+from pathlib import Path
+
+WANTED_FILES = 65536  # a socket is a file, and the usual limit is 1,024
+
+
+def prepare() -> None:
+    """Call this before anything makes an event loop."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    import uvloop
+
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = WANTED_FILES if most == resource.RLIM_INFINITY else min(WANTED_FILES, most)
+    if 0 <= allowed < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
+def stop_signal() -> asyncio.Event:
+    """Set by Ctrl-C or SIGTERM."""
+    stopped, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
+    return stopped
+
+
+def command(name: str) -> str:
+    """Another of our commands, as the user would have to type it to reach the same data."""
+    program = [sys.executable, sys.argv[0]] if Path(sys.argv[0]).suffix == ".py" else sys.argv[:1]
+    folder = os.environ.get("ORBGAME_DATA_DIR")
+    return shlex.join([*program, name, *(["--data-dir", folder] if folder else [])])

@@ -1,0 +1,69 @@
+"""Starts and stops what runs beside the ASGI application: the gateway, and perhaps a worker."""
+
+import asyncio
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from filelock import BaseFileLock
+
+from lobbies.gateway.services import Gateway
+from lobbies.scenes import loading
+from orbgame import preparation
+
+if TYPE_CHECKING:
+    from lobbies.worker.supervisor import Worker
+
+# How long a busy thread keeps the GIL from the event loop, each time that the loop lets go of it.
+GIL_SWITCH_SECONDS = 0.0005
+
+
+class Runtime:
+    def __init__(self) -> None:
+        self.gateway: Gateway | None = None
+        self.with_worker = not settings.ORBGAME_REDIS_URLS  # for a server that we did not start
+        self._worker: Worker | None = None
+        self._lock: BaseFileLock | None = None
+        self._reloading: asyncio.Task[None] | None = None
+        self._starting = asyncio.Lock()
+
+    async def start(self) -> Gateway:
+        """Daphne sends no lifespan events, so the first request may be the one that calls this."""
+        async with self._starting:
+            if self.gateway is None:
+                await self.start_backstage()
+                self.gateway = Gateway()
+            return self.gateway
+
+    async def start_backstage(self) -> None:
+        """Everything but the gateway, which is all that `runlobbies` needs."""
+        sys.setswitchinterval(GIL_SWITCH_SECONDS)
+        embedded = not settings.ORBGAME_REDIS_URLS
+        if embedded and self._lock is None:
+            self._lock = await asyncio.to_thread(preparation.claim_data_folder)
+        await asyncio.to_thread(preparation.check_redis)
+        await asyncio.to_thread(preparation.migrate)
+        if self.with_worker:
+            # The install may be read-only. Numba reads this when it is first imported.
+            cache = settings.ORBGAME_DATA_DIR / "cache" / "kernels"
+            os.environ.setdefault("NUMBA_CACHE_DIR", str(cache))
+            from lobbies.worker.supervisor import Worker
+
+            self._worker = Worker(sole=embedded)
+            await self._worker.start()
+        if settings.ORBGAME_GAMES:
+            self._reloading = asyncio.create_task(loading.reload_on_save())
+
+    async def stop(self) -> None:
+        """Checkpoint and release every lobby. Do this before the server closes its sockets."""
+        worker, self._worker = self._worker, None
+        if self._reloading:
+            self._reloading.cancel()
+        if worker:
+            await worker.stop()
+        if self.gateway:
+            await self.gateway.close()
+
+
+runtime = Runtime()

@@ -1,0 +1,96 @@
+"""`orbgame serve`. Its arguments become environment variables before Django reads its settings."""
+
+import argparse
+import importlib
+import importlib.util
+import os
+import socket
+from ipaddress import ip_address
+from pathlib import Path
+
+import django
+import segno
+from django.conf import settings
+from django.contrib.auth import get_user_model
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
+
+from orbgame import process
+
+LOOPBACK, EVERY_INTERFACE = "127.0.0.1", "0.0.0.0"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=8000)
+    parser.add_argument("--host", help="the address to listen on (default: this machine only)")
+    parser.add_argument("--lan", action="store_true", help="let the local network play")
+    parser.add_argument("--no-worker", action="store_true", help="leave lobbies to `runlobbies`")
+    parser.add_argument("--server", choices=["daphne", "uvicorn"], default="daphne", type=str.lower)
+    parser.add_argument(
+        "--game", action="append", default=[], type=Path, metavar="FILE",
+        help="offer a scene game, and reload it when it is saved",
+    )  # fmt: skip
+
+
+def run(options: argparse.Namespace) -> None:
+    if not importlib.util.find_spec(options.server):
+        raise ImproperlyConfigured("--server uvicorn needs the extra: pip install '.[uvicorn]'")
+    host, port = _free_address(
+        options.host or (EVERY_INTERFACE if options.lan else LOOPBACK), options.port
+    )
+    local = ip_address(host).is_loopback
+    if not local and not os.environ.get("ORBGAME_URL", "").strip():
+        name = _lan_address() if ip_address(host).is_unspecified else host
+        os.environ["ORBGAME_URL"] = (
+            f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+        )
+    if options.game:
+        games = [
+            os.environ.get("ORBGAME_GAMES", ""),
+            *(str(game.resolve()) for game in options.game),
+        ]
+        os.environ["ORBGAME_GAMES"] = os.pathsep.join(games)
+    process.prepare()
+    django.setup()
+    from orbgame.runtime import runtime
+
+    runtime.with_worker = not options.no_worker
+    print(f"Data folder: {settings.ORBGAME_DATA_DIR}", flush=True)
+    if not (settings.ORBGAME_DATA_DIR / "cache").exists():
+        print("The first start takes a little longer, to compile the arena.", flush=True)
+    server = importlib.import_module(f"orbgame.serving.on_{options.server}")
+    server.serve(host, port, lambda: _announce(port, with_qr_code=options.lan))
+
+
+def _free_address(host: str, port: int) -> tuple[str, int]:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        with socket.create_server((str(address[0]), port), family=family) as probe:
+            return probe.getsockname()[0], probe.getsockname()[1]
+    except (OSError, OverflowError) as error:
+        message = f"Cannot listen on {host}, port {port} (--host, --port): {error}"
+        raise ImproperlyConfigured(message) from None
+
+
+def _lan_address() -> str:
+    """The address that this machine would send from. Connecting a UDP socket sends nothing."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("192.0.2.1", 9))  # reserved for examples, so it takes the default route
+        except OSError:
+            message = (
+                "This machine's network address is unknown. Give it with --host or ORBGAME_URL."
+            )
+            raise ImproperlyConfigured(message) from None
+        return str(probe.getsockname()[0])
+
+
+def _announce(port: int, *, with_qr_code: bool) -> None:
+    """Runs on a thread, once the server is listening."""
+    url = settings.ORBGAME_URL or f"http://localhost:{port}"
+    if not get_user_model().objects.filter(is_superuser=True).exists():
+        print(f"To become the admin of {url}/admin/, run: {process.command('createsuperuser')}")
+    connection.close()
+    if with_qr_code:
+        segno.make_qr(url).terminal(compact=True)
+    print(f"Play at {url}", flush=True)

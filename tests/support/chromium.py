@@ -1,0 +1,42 @@
+"""Pages in a real Chromium, each with its own cookies, which note anything that goes wrong."""
+
+from urllib.parse import urlsplit
+
+from tests.support.tools import PATIENCE
+
+DESKTOP = {"viewport": {"width": 960, "height": 600}}
+PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
+# *.test names reach loopback, for playing under a name that is not localhost. Nothing else resolves.
+ARGUMENTS = [
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, "
+    "EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-gpu",
+]
+
+
+async def open_page(browser, url=None, *, beside=None, **options):
+    """A new person's page, or with `beside=page` another tab of theirs.
+
+    `page.problems` collects script errors, CSP violations and requests to other hosts.
+    """
+    context = beside.context if beside else await browser.new_context(**DESKTOP | options)
+    context.set_default_timeout(PATIENCE * 1000)
+    page = await context.new_page()
+    page.problems = []
+
+    def on_console(message):
+        if "Content Security Policy" in message.text:
+            page.problems.append(message.text)
+
+    def on_request(request):
+        host = urlsplit(request.url).hostname
+        if host and host not in ("localhost", "127.0.0.1") and not host.endswith(".test"):
+            page.problems.append(f"request to {request.url}")
+
+    page.on("pageerror", lambda error: page.problems.append(error.stack or error.message))
+    page.on("console", on_console)
+    page.on("request", on_request)
+    if url:
+        await page.goto(url)
+    return page

@@ -1,0 +1,54 @@
+"""Programs that tests start themselves, and waiting for what they do."""
+
+import asyncio
+import inspect
+import shutil
+import socket
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+KERNEL_CACHE = ROOT / ".cache" / "kernels"
+PATIENCE = 90  # seconds; only a failing test waits this long, however busy the machine is
+
+
+def need(program, package, *folders):
+    """The path of a program, or a skip that says what to install."""
+    found = (shutil.which(program, path=folder) for folder in (*folders, None))
+    return next(filter(None, found), None) or pytest.skip(
+        f"{program} is missing: sudo apt-get install {package}"
+    )
+
+
+def need_node(*packages):
+    """The path of Node, once `npm ci` has installed these packages."""
+    node = need("node", "nodejs npm")
+    if not all((ROOT / "node_modules" / package).exists() for package in packages):
+        pytest.skip(f"{', '.join(packages)} is missing: npm ci")
+    return node
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, what="the condition"):
+    deadline = time.monotonic() + PATIENCE
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return outcome
+
+
+async def eventually(condition, what="the condition"):
+    """Like `wait_for`, while clients keep playing. The condition may be async."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        outcome = condition()
+        if outcome := await outcome if inspect.isawaitable(outcome) else outcome:
+            return outcome
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        await asyncio.sleep(0.05)
