@@ -1,6 +1,7 @@
 """The page that games are played on, and what it fetches."""
 
 import io
+from dataclasses import asdict
 
 import segno
 from django.conf import settings
@@ -23,8 +24,10 @@ LISTED_LOBBIES = 20
 @never_cache
 def home(request: HttpRequest, code: str = "") -> HttpResponse:
     """With any code, the page is the same: only the socket, which counts wrong ones, can tell."""
+    who = visitor(request)
     context = {
-        "visitor": visitor(request),
+        "visitor": who,
+        "me": {name: value for name, value in asdict(who).items() if name != "identity"},
         "code": _clean(code) or code,
         "switches": Switches.current(),
         "offers": presets.offers(),
