@@ -53,7 +53,7 @@ class Audience:
         self._must_tune = True
 
     def remove(self, viewer: int) -> None:
-        """Call it while they still have their seat. A bot needs no call: people displace it."""
+        """Call it while they still have their seat. A bot goes only as a person comes or goes."""
         if self._playing.pop(viewer, None):
             self._studio.cameras["frame"][self._seat_of[viewer]] = 0
         self._targets.pop(viewer, None)
@@ -79,13 +79,19 @@ class Audience:
         switched = self._tune() if self._must_tune else {}
         if self._cameras is None:
             players = [self._seat_of[player] for player in self._playing]
-            self._cameras = np.array(players + [c.camera for c in self._channels.values()], np.int64)
+            self._cameras = np.array(
+                players + [c.camera for c in self._channels.values()], np.int64
+            )
         snapshots = self._film(self._cameras, afresh=False)
         frames: list[Frame] = list(zip(snapshots, self._playing.values(), strict=False))
 
         channels, step = self._channels.values(), int(self._world.state["step"])
         due = [channel.camera for channel in channels if channel.wants_whole]
-        wholes = dict(zip(due, self._film(np.array(due, np.int64), afresh=True), strict=True)) if due else {}
+        wholes = (
+            dict(zip(due, self._film(np.array(due, np.int64), afresh=True), strict=True))
+            if due
+            else {}
+        )
         for channel, snapshot in zip(channels, snapshots[len(frames) :], strict=True):
             channel.hold(step, snapshot, wholes.get(channel.camera))
             was_on_air = channel.on_air
@@ -124,7 +130,8 @@ class Audience:
             if target is None or target in self._seat_of
         }
         running, wanted = set(channels.values()), {self._leader}
-        stayed, switched = defaultdict(list), defaultdict(list)
+        stayed: dict[Channel, list[int]] = defaultdict(list)
+        switched: dict[Channel, list[int]] = defaultdict(list)
         for viewer, target in self._targets.items():
             if target in self._seat_of and target not in channels:
                 channels[target] = Channel(len(self._world.seats) + self._seat_of[target])

@@ -7,8 +7,6 @@ from engine.arena.settings import Plan
 from engine.arena.wire import FREE, PELLET, PLAYER
 from engine.game import Table
 
-_STICK = (SEAT.fields or {})["stick_x"][1]
-
 
 class Seats:
     def __init__(self, table: Table, world: World, plan: Plan) -> None:
@@ -21,7 +19,7 @@ class Seats:
         self._bytes = rows.view(np.uint8).data
 
     def set_stick(self, player: int, stick: bytes) -> None:
-        at = self.of[player] * SEAT.itemsize + _STICK
+        at = self.of[player] * SEAT.itemsize
         self._bytes[at : at + 2] = stick
 
     def add_person(self, player: int) -> None:

@@ -41,7 +41,7 @@ def _entry(function: F, *example: object) -> F:
     # Numba names a cache file after its function, and notices neither a change in another file nor
     # bounds checking. With both in the name, a stale file is never found.
     function.__qualname__ += f"_{_VERSION}"
-    dispatcher = numba.njit(cache=True, no_cfunc_wrapper=True, **jit.OPTIONS)(function)
+    dispatcher = numba.njit(cache=True, **jit.OPTIONS)(function)
     # Working out the type of a world on each call would cost more than stepping a small one.
     return cast(F, dispatcher.compile(tuple(map(numba.typeof, example))))
 

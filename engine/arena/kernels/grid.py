@@ -57,7 +57,7 @@ def find_touching(
                         abs(cell.y - y) <= half_height + cell.radius
                     )
                     if count == most:
-                        return count
+                        return most
                     slot = cell.neighbour
     return count
 

@@ -104,7 +104,9 @@ def _touch(state: Record, tile: Record) -> None:
 
 
 @kernel
-def _renew(rules: Record, state: Record, orbs: Rows, tiles: Rows, meal: Record, number: int) -> None:
+def _renew(
+    rules: Record, state: Record, orbs: Rows, tiles: Rows, meal: Record, number: int
+) -> None:
     """Move an eaten orb, and leave word for the next snapshot in the tile where viewers saw it."""
     orb = orbs[number]
     tile = _tile_of(rules, tiles, orb)

@@ -66,7 +66,7 @@ STATE = layout(
 )
 
 SAVED_SEAT = {
-    "stick_x": "i1",  # these two are the steering, as it is on the wire
+    "stick_x": "i1",  # a row starts with the steering's two bytes, which are copied straight in
     "stick_y": "i1",
     "taken": "?",
     "bot": "?",

@@ -1,0 +1,118 @@
+"""An arena whose cells and orbs a test can put where it wants them."""
+
+import random
+
+import numpy as np
+
+from engine import hosting
+from engine.arena.wire import FREE, PLAYER, VIRUS
+from tests.support.table import Table
+
+BARE = {"bots": 0, "orbCount": 1, "viruses": 0, "protection": 0, "decay": 0, "worldSize": 6000}
+
+
+class Pit(Table):
+    """Unless told otherwise it is empty: its one orb lies in a corner."""
+
+    def __init__(self, mode="arena", **settings):
+        super().__init__(mode, **BARE | settings)
+
+    @property
+    def world(self):
+        return self.game.world
+
+    def open(self, *names):
+        """Start a match, with its players far apart along the bottom."""
+        screens = [self.join(name) for name in names]
+        self.start()
+        self.step()
+        if len(self.world.orbs) == 1:
+            self.put_orb(0, 20, 20)
+        for number, screen in enumerate(screens):
+            self.put(screen, 400 + number * 400, 5600)
+        self.step()
+        return screens
+
+    def seat(self, screen):
+        return self.world.seats[self.game.seats.of[screen.id]]
+
+    def cells(self, screen=None, kind=PLAYER):
+        cells = self.world.cells[: self.world.state["slots"]]
+        found = (cells["kind"] == kind) & (screen is None or cells["player"] == screen.id)
+        return [cells[slot] for slot in np.flatnonzero(found)]
+
+    def put(self, screen, x, y, mass=None):
+        (cell,) = self.cells(screen)
+        self.change(cell, x, y, mass)
+
+    def put_virus(self, x, y):
+        self.change(self.cells(kind=VIRUS)[0], x, y)
+
+    def change(self, cell, x, y, mass=None):
+        cell["x"], cell["y"] = x, y
+        if mass is not None:
+            self.world.state["minted"] += mass - cell["mass"]
+            cell["mass"] = mass
+        self.settle()
+
+    def put_orb(self, number, x, y):
+        self.world.orbs["x"][number], self.world.orbs["y"][number] = x, y
+        self.settle()
+        self.lobby.match.refresh()
+
+    def settle(self):
+        from engine.arena.kernels import entries  # compiling belongs to a test, not to collection
+
+        entries.settle(self.world, False)
+
+    def kill(self, victim, killer):
+        self.put(killer, 3000, 3000, 100)
+        self.put(victim, 3000, 3000, 20)
+        self.step()
+
+    def results(self):
+        return [result for report in self.reports for result in report.results]
+
+    def end(self):
+        self.lobby.finish()
+        self.show()
+
+
+def brawl(mode, seed, **settings):
+    """A small, crowded arena in which things happen quickly."""
+    crowded = {
+        "maxPlayers": 12, "bots": 8, "worldSize": 1800, "orbCount": 300, "orbMass": 9, "decay": 3,
+        "viewWidth": 800, "viewHeight": 900, "protection": 0.2, "mergeAfter": 1, "speed": 900,
+        "viruses": 0 if mode == "arena" else 3,
+    }  # fmt: skip
+    pit = Pit(mode, seed=seed, **crowded | settings)
+    pit.join("Host")
+    pit.start()
+    return pit, random.Random(seed)
+
+
+def meddle(pit, chance):
+    """Have someone do something, as a player or a network might."""
+    players = [screen for screen in pit.screens.values() if not screen.member.watching]
+    screen, roll = chance.choice(players), chance.random()
+    if roll < 0.05 and len(pit.lobby.roster.players) < 12:
+        pit.join(f"Player {pit.lobby.state.roster.next_id}")
+    elif roll < 0.07 and len(players) > 1:
+        screen.leave()
+    elif roll < 0.08 and len(players) > 1 and screen.member is not pit.lobby.host:
+        hosting.kick(pit.lobby, screen.id)
+    elif roll < 0.11 and len(players) > 1:
+        screen.drop()
+        pit.step(chance.randint(0, 5))
+        screen.resume()
+    elif roll < 0.15:  # a frame was lost
+        pit.lobby.match.refresh([screen.id])
+    elif roll < 0.45:
+        screen.act(do=chance.choice(["split", "eject", "eject", "play"]))
+    else:
+        screen.steer(*chance.choice([(0, 0), (chance.uniform(-2, 2), chance.uniform(-2, 2))]))
+
+
+def living(world):
+    cells = world.cells[: world.state["slots"]]
+    return cells[cells["kind"] != FREE]
