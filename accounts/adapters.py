@@ -53,7 +53,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def forgive_wrong_passwords(self, user: User) -> None:
         key = self._get_login_attempts_cache_key(self.request, username=user.username)
-        ratelimit.clear(self.request, app="allauth.account", action="login_failed", key=key)
+        ratelimit.clear(self.request, action="login_failed", key=key)
 
 
 class SocialAccountAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -29,9 +28,6 @@ class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
         fields = ["name", "look"]
         labels = {"name": "Display name"}
         help_texts = {"name": "Everyone sees this, in games and on leaderboards."}
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
 
     def clean_name(self) -> str:
         with as_validation_error():

@@ -18,14 +18,16 @@ _TWINS = {
 }  # fmt: skip
 _TO_LATIN = {ord(twin): letter for letter, twins in _TWINS.items() for twin in twins}
 _SAME_STROKE = str.maketrans("i1|0", "lllo", " _-.")  # I, l and 1 are one stroke in many fonts
-_STAND_INS = {
-    "a": "4@", "b": "8", "e": "3€", "g": "9", "i": "1!|", "l": "1|", "o": "0", "s": "5$",
-    "t": "7+", "u": "v", "z": "2",
+_STANDS_FOR = {
+    "0": "o", "1": "il", "2": "z", "3": "e", "4": "a", "5": "s", "7": "t", "8": "b", "9": "g",
+    "!": "i", "$": "s", "+": "t", "@": "a", "|": "il", "€": "e", "v": "u",
 }  # fmt: skip
 _ACCENTS = regex.compile(r"[\u0300-\u036f]")  # marks of other scripts are vowels, and stay
 _HUMP = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})")
 _CAPITAL_I_AS_L = regex.compile(r"(?<=\p{Ll})I|(?<=\p{Lu})I(?=\p{Ll})")
-_GAP = r"[^\p{L}\p{M}\p{N}]"
+_GAP = regex.compile(r"[^\p{L}\p{M}\p{N}]")
+# Three of a letter are a stretched one. Two make ordinary words: "Bob" is not "Boob".
+_STRETCHED_OR_SINGLE = regex.compile(r"(.)\1{2,}|.")
 
 
 def likeness(name: str) -> str:
@@ -38,28 +40,49 @@ def _plain(text: str) -> str:
 
 
 def letters(word: str) -> str:
-    return regex.sub(_GAP, "", _plain(word))
+    return _GAP.sub("", _plain(word))
+
+
+def _is_letter(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LM"
 
 
 class WordFilter:
-    """Finds blocked words. A word must stand alone in the name, unless it is blocked `anywhere`."""
+    """Finds blocked words. A word must stand alone in the name, unless it is blocked `anywhere`.
+
+    All the ways to read a name are followed at once, so that neither a long list of words nor a
+    name full of stand-ins makes it slow.
+    """
 
     def __init__(self, words: Iterable[tuple[str, bool]]) -> None:
-        self._patterns = [_pattern(letters(word), anywhere) for word, anywhere in words]
+        self._anywhere: dict[str, bool] = {}
+        for word, anywhere in sorted(words, key=lambda each: each[1]):
+            self._anywhere[letters(word)] = anywhere
+        self._prefixes = {word[: end + 1] for word in self._anywhere for end in range(len(word))}
 
     def blocks(self, name: str) -> bool:
-        if not self._patterns:
+        if not self._anywhere:
             return False
         spellings = (name, _HUMP.sub(" ", name), _CAPITAL_I_AS_L.sub("l", name))
-        readings = {_plain(each) for each in spellings}
-        return any(pattern.search(each) for pattern in self._patterns for each in readings)
+        return any(map(self._found_in, {_plain(each) for each in spellings}))
 
+    def _found_in(self, text: str) -> bool:
+        begun: set[tuple[str, int]] = set()  # the start of a word, and where in the text it starts
+        for run in _STRETCHED_OR_SINGLE.finditer(text):
+            read = {
+                (longer, start)
+                for prefix, start in (*begun, ("", run.start()))
+                for letter in run[0][0] + _STANDS_FOR.get(run[0][0], "")
+                for count in range(1, len(run[0]) + 1)
+                if (longer := prefix + letter * count) in self._prefixes
+            }
+            if any(self._counts(word, text, start, run.end()) for word, start in read):
+                return True
+            begun = read | begun if _GAP.match(run[0]) else read
+        return False
 
-def _pattern(word: str, anywhere: bool) -> regex.Pattern[str]:
-    # A letter may be stretched to three or more. Doubling makes ordinary words: "Bob", "Boob".
-    def run(letter: str, count: int) -> str:
-        one = f"(?:[{regex.escape(letter + _STAND_INS.get(letter, ''))}]{_GAP}*?)"
-        return f"{one}{{{count},}}" if count > 1 else f"{one}(?:{one}{{2,}})?"
-
-    body = "".join(run(same[1], len(same[0])) for same in regex.finditer(r"(.)\1*", word))
-    return regex.compile(body if anywhere else rf"(?<!\p{{L}}){body}(?!\p{{L}})")
+    def _counts(self, word: str, text: str, start: int, end: int) -> bool:
+        if word not in self._anywhere or (text[start:end].isdecimal() and not word.isdecimal()):
+            return False  # a number is only ever a number
+        neighbours = text[max(0, start - 1) : start] + text[end : end + 1]
+        return self._anywhere[word] or not any(map(_is_letter, neighbours))

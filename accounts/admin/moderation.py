@@ -35,8 +35,7 @@ class BanForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean(self) -> None:
         network = self.cleaned_data.get("network")
         if network and network not in (self.instance.network, self.cleaned_data.get("previewed")):
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["previewed"] = network  # type: ignore[index]
+            self.data = {**dict(self.data.items()), "previewed": network}
             raise ValidationError(f"Not saved yet. {_whom(network)} Save again to go ahead.")
 
 

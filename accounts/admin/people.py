@@ -81,7 +81,7 @@ class PlayerAdmin(VoidingAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
         return False
 
-    def view_on_site(self, obj: Player) -> str | None:  # type: ignore[override]
+    def view_on_site(self, obj: Player) -> str | None:
         return obj.get_absolute_url() if obj.account else None
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:

@@ -41,7 +41,7 @@ class VoidingAdmin(LongListAdmin):
         changed = voiding.set_voided(self.results_of(chosen), voided)
         outcome = f"{'Voided' if voided else 'Restored'} {changed:,} result{pluralize(changed)}."
         assert request.user.pk
-        LogEntry.objects.log_actions(request.user.pk, rows, CHANGE, outcome)  # type: ignore[arg-type]
+        LogEntry.objects.log_actions(request.user.pk, rows, CHANGE, outcome)
         self.message_user(request, outcome)
 
 
@@ -61,7 +61,7 @@ class ModeFilter(admin.SimpleListFilter):
 class ResultAdmin(VoidingAdmin):
     list_display = ["id", "name", "mode", "score", "place", "ended", "status"]
     list_filter = [ModeFilter, "voided"]
-    fields = [*list_display[1:], "wins", "orbs", "kills", "deaths", "left"]
+    fields = ["name", "mode", "ended", "status", "place", "score", "orbs", "kills", "deaths"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Result]:
         return Result.objects.select_related("player")
@@ -74,7 +74,7 @@ class ResultAdmin(VoidingAdmin):
 
     has_delete_permission = has_change_permission
 
-    def view_on_site(self, obj: Result) -> str:  # type: ignore[override]
+    def view_on_site(self, obj: Result) -> str:
         return obj.match.get_absolute_url()
 
     def status(self, result: Result) -> str:

@@ -49,7 +49,7 @@ class Switches(models.Model):
 
     @classmethod
     def revise(cls) -> None:
-        cls.objects.update_or_create(pk=1)
+        cls.objects.get_or_create(pk=1)[0].save(update_fields=["revision"])
 
 
 class BanQuerySet(models.QuerySet["Ban"]):

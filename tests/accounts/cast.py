@@ -1,0 +1,132 @@
+"""People, reports and an independent sum of results, for the tests of accounts."""
+
+import itertools
+from collections import Counter, defaultdict
+
+from django.contrib.auth.models import Permission
+from django.test import Client
+from django.utils import timezone
+
+from accounts import periods
+from accounts.admission import admit
+from accounts.models import Player, Result, Standing, User
+from accounts.ratings import Belief
+from accounts.results import store
+from engine import reports
+
+PASSWORD = "seven purple orbs"
+ADDRESS = "203.0.113.7"
+BOT = ""
+_keys = itertools.count()
+
+
+class Person(Client):
+    """A browser. It has opened a page, so it has a session."""
+
+    def __init__(self, address=ADDRESS):
+        super().__init__(REMOTE_ADDR=address)
+        self.address = address
+        self.get("/profile")
+
+    def join(self, name="Guest"):
+        return admit(self.session.session_key, self.address, name)
+
+    @property
+    def identity(self):
+        return self.join(None).identity
+
+    @property
+    def player(self):
+        return Player.objects.get(identity=self.identity)
+
+    def sign_up(self, name, **more):
+        return self.post("/accounts/signup/", {"username": name, "password1": PASSWORD, **more})
+
+    def sign_in(self, name, password=PASSWORD, **more):
+        return self.post("/accounts/login/", {"login": name, "password": password, **more})
+
+    def read(self, url):
+        response = self.get(url)
+        assert response.status_code == 200, url
+        return response.text
+
+
+def guest(name, address=ADDRESS):
+    person = Person(address)
+    person.join(name)
+    return person
+
+
+def member(name, address=ADDRESS, **fields):
+    person = Person(address)
+    person.user = User.objects.create_user(name, password=PASSWORD, **fields)
+    person.force_login(person.user)
+    return person
+
+
+def staff(name, *permissions):
+    person = member(name, is_staff=True)
+    person.user.user_permissions.set(Permission.objects.filter(codename__in=permissions))
+    return person
+
+
+def boss():
+    return member("Boss", is_staff=True, is_superuser=True)
+
+
+def report(*seats, **changes):
+    """A finished ranked race. Each seat is (who, score, other fields), best first."""
+    results = []
+    for place, (who, score, *more) in enumerate(seats, 1):
+        identity = getattr(who, "identity", who)
+        fields = {"player": place, "place": place, "won": place == 1, "orbs": score, "seconds": 30}
+        fields |= {"identity": identity, "name": identity or "Robo", "bot": who == BOT}
+        results.append(reports.Result(score=score, **fields | dict(*more)))
+    facts = {"key": f"key{next(_keys)}", "mode": "race", "public": True, "ranked": True}
+    facts |= {"lobby": 1, "match": 1, "per_life": False, "outcome": "finished", "seconds": 30}
+    return reports.Report(results=results, **facts | changes)
+
+
+def life(who, score, number=0, **fields):
+    seat = (who, score, {"life": number, "deaths": 1, "won": False, **fields})
+    return report(seat, key="endless", mode="arena", per_life=True, outcome="playing")
+
+
+def play(*seats, **changes):
+    played = report(*seats, **changes)
+    store([played])
+    return played
+
+
+def totals(who, mode="race", period=periods.EVERYTHING):
+    identity = getattr(who, "identity", who)
+    return Standing.objects.filter(player__identity=identity, mode=mode, period=period).first()
+
+
+def board(reader=None, **query):
+    return (reader or Client()).get("/leaderboard.json", query).json()
+
+
+def listed(**query):
+    return [(row["rank"], row["name"], row["value"]) for row in board(**query)["rows"]]
+
+
+def assert_standings_are_the_sum_of_results():
+    today = timezone.localdate()
+    columns = ("wins", "orbs", "kills", "deaths", "milliseconds", "rated", "skill", "certainty")
+    shown = {"everything", "all", periods.day_of(today), periods.week_of(today)}
+    sums, best = defaultdict(Counter), {}
+    for result in Result.objects.exclude(player=None).filter(voided=False, spare=False):
+        ranked = {"all", periods.day_of(result.day), periods.week_of(result.day)}
+        for period in ({"everything"} | (ranked if result.ranked else set())) & shown:
+            key = (result.player_id, result.mode, period)
+            sums[key].update({column: getattr(result, column) for column in columns}, games=1)
+            best[key] = max(best.get(key, result.score), result.score)
+    expected = {}
+    for key, summed in sums.items():
+        ever = sums[(*key[:2], "everything")]
+        rating = Belief(ever["skill"], ever["certainty"]).rating if summed["rated"] else None
+        expected[key] = {**summed, "best": best[key], "rating": rating}
+    rows = Standing.objects.filter(period__in=shown)
+    rows = rows.values("player", "mode", "period", "games", "best", "rating", *columns)
+    assert {(r.pop("player"), r.pop("mode"), r.pop("period")): r for r in rows} == expected

@@ -1,0 +1,32 @@
+import pytest
+from django.core.cache import cache
+
+from accounts import signals
+
+
+@pytest.fixture(autouse=True)
+def _forget_throttles():
+    cache.clear()
+
+
+@pytest.fixture
+def heard(django_capture_on_commit_callbacks, monkeypatch):
+    """`heard(action)` is what running lobbies are told once `action` has been committed."""
+    sent = []
+    for name in ("signed_out", "profile_changed", "evicted"):
+
+        def listen(signal, sender, called=name, **facts):
+            sent.append((called, facts))
+
+        signal = getattr(signals, name)
+        monkeypatch.setattr(signal, "receivers", [])
+        signal.connect(listen, weak=False)
+
+    def during(action):
+        sent.clear()
+        with django_capture_on_commit_callbacks(execute=True):
+            action()
+            assert not sent, "told before the commit"
+        return list(sent)
+
+    return during

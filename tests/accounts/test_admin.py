@@ -1,0 +1,179 @@
+"""Moderation in the admin: each action works, needs its own permission, and is in the history."""
+
+import pytest
+from django.contrib.admin.models import LogEntry
+
+from accounts.admin import paging
+from accounts.models import Ban, BlockedWord, Player, Result, Switches, User
+from accounts.results import store
+from tests.accounts.cast import Person, boss, guest, life, listed, member, play, staff
+
+pytestmark = pytest.mark.django_db
+ADMIN = "/admin/accounts"
+NEW_PASSWORD = {"password1": "nine green orbs", "password2": "nine green orbs"}
+VIEWING = [
+    f"view_{kind}" for kind in ("user", "player", "result", "ban", "blockedword", "switches")
+]
+
+
+def actions(ann):
+    """By name: the permission, the form's address and data, and whether it has been done."""
+    player, result = ann.player.pk, Result.objects.get().pk
+    return {
+        "ban": ("add_ban", "ban/add/", {"player": player, "reason": "Rude"}, Ban.objects.exists),
+        "block": (
+            "add_blockedword",
+            "blockedword/add/",
+            {"word": "yam"},
+            BlockedWord.objects.exists,
+        ),
+        "rename": (
+            "change_player",
+            f"player/{player}/change/",
+            {"name": "Nice", "look": 0},
+            lambda: listed()[0][1] == "Nice",
+        ),
+        "reset a password": (
+            "change_user",
+            f"user/{ann.user.pk}/password/",
+            NEW_PASSWORD,
+            lambda: User.objects.get(username="Ann").check_password("nine green orbs"),
+        ),
+        "delete an account": (
+            "delete_user",
+            f"user/{ann.user.pk}/delete/",
+            {"post": "yes"},
+            lambda: not listed(),
+        ),
+        "void one": (
+            "void_result",
+            "result/",
+            {"action": "void", "_selected_action": result},
+            lambda: not listed(),
+        ),
+        "void all": (
+            "void_result",
+            "player/",
+            {"action": "void", "_selected_action": player},
+            lambda: not listed(),
+        ),
+        "switch": (
+            "change_switches",
+            "switches/1/change/",
+            {"maintenance": "on"},
+            lambda: Switches.current().maintenance,
+        ),
+    }
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        *("ban", "block", "rename", "reset a password", "delete an account"),
+        *("void one", "void all", "switch"),
+    ],
+)
+def test_an_action_needs_its_permission_and_is_in_the_history(action):
+    ann = member("Ann")
+    play((ann, 9))
+    Switches().save()
+    every = actions(ann)
+    permission, path, data, done = every[action]
+    others = {each[0] for each in every.values()} - {permission}
+    for refused in (Person(), guest("Gus"), ann, staff("Sam", *VIEWING, *others)):
+        refused.post(f"{ADMIN}/{path}", data)
+        assert not done()
+    staff("Mo", permission, *VIEWING).post(f"{ADMIN}/{path}", data)
+    assert done()
+    assert LogEntry.objects.get().user.username == "Mo"
+
+
+@pytest.mark.parametrize("kind", [each.removeprefix("view_") for each in VIEWING])
+def test_a_list_and_its_pages_open_only_with_permission(kind):
+    ann = member("Ann")
+    play((ann, 9))
+    rows = {"user": ann.user, "player": ann.player, "result": Result.objects.get()}
+    rows["ban"] = Ban.objects.create(network="192.0.2.1/32", reason="Flooding")
+    rows["blockedword"] = BlockedWord.objects.create(word="yam")
+    rows["switches"] = Switches.current()
+    readers = [Person(), guest("Gus"), ann, staff("Sam")]
+    allowed = [staff("Mo", f"view_{kind}"), boss()]
+    for url in (f"{ADMIN}/{kind}/", f"{ADMIN}/{kind}/{rows[kind].pk}/change/"):
+        assert [each.get(url).status_code for each in readers] == [302, 302, 302, 403]
+        assert [each.get(url, follow=True).status_code for each in allowed] == [200, 200]
+
+
+def test_an_address_ban_first_shows_whom_it_hits(heard):
+    admin = boss()
+    for person in (admin, member("Ann"), guest("Far", "198.51.100.1")):
+        person.join("Far")
+    guest("Gus", "203.0.113.200")
+    form = {"network": " 203.0.113.9/24 ", "reason": "Flooding"}
+
+    preview = admin.post(f"{ADMIN}/ban/add/", form).text
+    assert "hits 2 players seen there in the last 30 days: Gus (guest), Ann." in preview
+    assert 'name="previewed" value="203.0.113.0/24"' in preview
+    form["previewed"] = "203.0.113.0/24"
+    admin.post(f"{ADMIN}/ban/add/", form | {"network": "203.0.0.0/8"})
+    assert not Ban.objects.exists()
+
+    [(_, facts)] = heard(lambda: admin.post(f"{ADMIN}/ban/add/", form))
+    assert facts["network"] == "203.0.113.0/24"
+    assert admin.join().staff
+
+
+@pytest.mark.parametrize(
+    ("form", "complaint"),
+    [({}, "Choose a player or give an address"), ({"network": "school"}, "neither an address")],
+)
+def test_a_ban_needs_a_target(form, complaint):
+    assert complaint in boss().post(f"{ADMIN}/ban/add/", {"reason": "Rude", **form}).text
+
+
+def test_blocking_a_word_names_those_who_already_use_it():
+    guest("Big Yam"), guest("Maryam")
+    page = boss().post(f"{ADMIN}/blockedword/add/", {"word": "yam"}, follow=True).text
+    assert "change them: Big Yam<" in page
+
+
+def test_all_of_a_players_voided_results_can_be_restored():
+    ann, admin = member("Ann"), boss()
+    play((ann, 9), ("bob", 1))
+    store([life(ann, 50)])
+    before = listed(by="rating"), listed(mode="arena")
+    for action, said in (("void", "Voided 2 results."), ("restore", "Restored 2 results.")):
+        chosen = {"action": action, "_selected_action": ann.player.pk}
+        assert said in admin.post(f"{ADMIN}/player/", chosen, follow=True).text
+    assert (listed(by="rating"), listed(mode="arena")) == before
+
+
+def test_a_moderator_cannot_gain_powers():
+    mo, top, ann = staff("Mo", "change_user", "delete_user"), boss(), member("Ann")
+    assert mo.post(f"{ADMIN}/user/{top.user.pk}/password/", NEW_PASSWORD).status_code == 403
+    assert mo.post(f"{ADMIN}/user/{top.user.pk}/delete/", {"post": "yes"}).status_code == 403
+    grab = {"username": "Ann", "is_active": "on", "is_staff": "on", "is_superuser": "on"}
+    assert mo.post(f"{ADMIN}/user/{ann.user.pk}/change/", grab).status_code == 302
+    assert list(User.objects.filter(is_superuser=True)) == [top.user]
+
+
+def test_an_admin_can_make_an_account():
+    boss().post(f"{ADMIN}/user/add/", {"username": "Ann Lee", **NEW_PASSWORD})
+    assert Player.objects.get(user__username="Ann Lee").name == "Ann Lee"
+
+
+@pytest.mark.parametrize("counted", [60, 10_000])
+def test_a_long_list_can_be_walked_to_its_end_or_jumped_there(counted, monkeypatch):
+    monkeypatch.setattr(paging, "MAX_COUNTED", counted)
+    store([life("ann", 1, number) for number in range(120)])
+    admin, ids = boss(), list(Result.objects.order_by("-id").values_list("id", flat=True))
+
+    def page(query):
+        shown = admin.get(f"{ADMIN}/result/{query}").context["cl"]
+        return [each.pk for each in shown.result_list], shown.links
+
+    seen, links = page("?mode=arena")
+    assert page(links["Oldest"]) == (ids[-50:], {"Newest": "?mode=arena"})
+    while "Older" in links:
+        more, links = page(links["Older"])
+        seen += more
+    assert seen == ids

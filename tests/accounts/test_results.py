@@ -1,0 +1,198 @@
+"""Storing results: once each, summed exactly, and ranked only where nobody can farm them."""
+
+import random
+from datetime import timedelta
+from unittest import mock
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+from openskill.models import PlackettLuce
+
+from accounts import merging, personal_data, voiding
+from accounts.models import Match, Player, Result, User
+from accounts.pruning import prune
+from accounts.ratings import Belief
+from accounts.results import names, store
+from tests.accounts.cast import (
+    BOT,
+    assert_standings_are_the_sum_of_results,
+    life,
+    listed,
+    play,
+    report,
+    totals,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_report_stored_again_changes_nothing():
+    race = report(("ann", 7), ("bob", 3), (BOT, 1))
+    store([race, race])
+    first = list(Result.objects.values()), totals("ann").rating
+    store([race])
+    assert (list(Result.objects.values()), totals("ann").rating) == first
+    assert Result.objects.count() == 3
+    ann = totals("ann")
+    assert (ann.games, ann.wins, ann.orbs, ann.best, ann.milliseconds) == (1, 1, 7, 7, 30_000)
+
+
+def test_each_life_in_an_arena_is_a_result_and_the_board_takes_the_best():
+    store([life("ann", 50, 0, kills=2), life("ann", 90, 1, kills=1)])
+    store([life("ann", 90, 1, kills=1), life("ann", 20, 2), life(BOT, 500, player=9)])
+    ann = totals("ann", "arena")
+    assert (ann.games, ann.kills, ann.deaths, ann.rating) == (3, 3, 3, None)
+    assert listed(mode="arena") == [(1, "ann", 90)]
+    assert listed(mode="arena", by="kills") == [(1, "ann", 3)]
+    assert Result.objects.count() == 3
+
+
+def test_a_late_report_does_not_reopen_a_match():
+    closing = report(key="endless", mode="arena", per_life=True, outcome="closed", seconds=99)
+    store([life("ann", 5)])
+    store([closing])
+    store([life("ann", 5)])
+    assert Match.objects.values_list("outcome", "seconds").get() == ("closed", 99)
+
+
+def test_storing_takes_as_many_statements_for_a_thousand_results_as_for_two():
+    def statements(races, seats):
+        batch = [report(*((f"{r}-{s}", 40 - s) for s in range(seats))) for r in range(races)]
+        with CaptureQueriesContext(connection) as queries:
+            store(batch)
+        return len(queries)
+
+    few = statements(1, 2)
+    assert statements(40, 10) == few
+    assert statements(100, 10) == few + 1  # 4,000 standings are more than one statement holds
+    assert_standings_are_the_sum_of_results()
+
+
+def test_a_first_game_alone_is_on_the_board_but_is_no_win_and_no_rating():
+    play(("ann", 30), (BOT, 10))
+    assert listed() == [(1, "ann", 0)]
+    assert listed(by="orbs") == [(1, "ann", 30)]
+    assert listed(by="rating") == []
+
+
+@pytest.mark.parametrize("lobby", [{"public": False, "ranked": False}, {"ranked": False}])
+def test_an_unranked_game_counts_in_stats_alone(lobby):
+    play(("ann", 30), ("bob", 10), **lobby)
+    assert (totals("ann").games, totals("ann").wins, totals("ann").rating) == (1, 1, None)
+    assert listed() == []
+
+
+@pytest.mark.parametrize("outcome", ["abandoned", "closed"])
+def test_a_match_that_was_not_played_out_has_no_winner(outcome):
+    play(("ann", 5), ("bob", 1), outcome=outcome)
+    assert (totals("ann").orbs, totals("ann").wins, totals("ann").rating) == (5, 0, None)
+
+
+def test_two_seats_of_one_person_count_once_and_are_not_rivals():
+    play(("ann", 30), ("ann", 10))
+    ann = totals("ann")
+    assert (ann.games, ann.orbs, ann.wins, ann.rating) == (1, 30, 0, None)
+
+
+def test_a_leaver_is_rated_on_their_score():
+    play(("bob", 20, {"left": True, "won": False}), ("ann", 15), ("cy", 5, {"left": True}))
+    assert [name for _, name, _ in listed(by="rating")] == ["bob", "ann", "cy"]
+
+
+def test_equal_scores_are_a_draw_unless_one_of_them_won():
+    play(("ann", 10), ("bob", 10), ("cy", 10))
+    assert [(rank, name) for rank, name, _ in listed(by="rating")] == [
+        (1, "ann"),
+        (2, "bob"),
+        (2, "cy"),
+    ]
+
+
+def test_ratings_are_openskills_whether_matches_come_singly_or_in_one_batch():
+    model, chance = PlackettLuce(limit_sigma=True), random.Random(1)
+    expected = {name: model.rating() for name in "abcdef"}
+    races = []
+    for _ in range(30):
+        order = chance.sample(sorted(expected), 4)
+        races.append(report(*((name, 9 - place) for place, name in enumerate(order))))
+        rated = model.rate([[expected[name]] for name in order])
+        expected |= {name: team[0] for name, team in zip(order, rated, strict=True)}
+    store(races[:20])
+    for race in races[20:]:
+        store([race])
+    for name, rating in expected.items():
+        belief = Belief(totals(name).skill, totals(name).certainty)
+        assert (belief.mean, belief.deviation) == pytest.approx((rating.mu, rating.sigma), abs=0.01)
+
+
+def test_boards_roll_over_at_midnight_and_on_monday():
+    def on(day, hour):
+        moment = timezone.now().replace(year=2031, month=3, day=day, hour=hour)  # the 3rd: Monday
+        return mock.patch("django.utils.timezone.now", return_value=moment)
+
+    for day, hour, orbs in ((2, 23, 100), (3, 0, 10), (4, 0, 1)):
+        with on(day, hour):
+            play(("ann", orbs))
+    with on(4, 23):
+        seen = [listed(by="orbs", period=period) for period in ("today", "week", "all")]
+    assert seen == [[(1, "ann", 1)], [(1, "ann", 11)], [(1, "ann", 111)]]
+    with on(10, 0):
+        assert listed(period="week") == []
+
+
+def test_voiding_corrects_totals_and_boards_and_restoring_undoes_it():
+    play(("ann", 9), ("bob", 3))
+    fair = listed(by="rating"), listed(by="orbs")
+    cheat = play(("bob", 40), ("cy", 0, {"bot": True}), ("dee", 0))
+    cheated = listed(by="rating"), listed(by="orbs")
+    results = Result.objects.filter(match__key=cheat.key)
+
+    assert voiding.set_voided(results, True) == 2
+    store([cheat])
+    assert (listed(by="rating"), listed(by="orbs")) == fair
+    assert totals("bob").best == 3
+    assert voiding.set_voided(results, False) == 2
+    assert (listed(by="rating"), listed(by="orbs")) == cheated
+
+
+def test_a_recorded_match_can_be_told_what_its_people_are_called_today():
+    race = play(("ann", 3), ("bob", 2), (BOT, 1))
+    Player.objects.filter(identity="ann").update(name="Anna")
+    personal_data.erase(Player.objects.get(identity="bob"))
+    assert names(race.key) == {1: "Anna", 2: "Former player"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_standings_equal_the_sum_of_results_whatever_happens(seed):
+    chance, now = random.Random(seed), timezone.now().replace(year=2031, month=3, day=1, hour=0)
+    accounts = [User.objects.create_user(f"User {letter}").player for letter in "abc"]
+    identities = [each.identity for each in accounts] + [f"guest{n}" for n in range(8)] + [BOT]
+    sent = []
+    for step in range(50):
+        now += timedelta(hours=chance.choice([0, 0, 9, 40]))
+        guests = list(Player.objects.filter(account=False).order_by("id"))
+        with mock.patch("django.utils.timezone.now", return_value=now):
+            match chance.choice("rrrrrllavvmmdp"):
+                case "r":
+                    seats = [
+                        (who, chance.randrange(-2, 9)) for who in chance.choices(identities, k=4)
+                    ]
+                    sent.append(play(*seats, ranked=chance.random() < 0.8))
+                case "l":
+                    store([life(chance.choice(identities), chance.randrange(99), step, kills=1)])
+                case "a":
+                    store(chance.sample(sent, len(sent) // 2))
+                case "v":
+                    some = Result.objects.filter(score=chance.randrange(9))
+                    voiding.set_voided(some, chance.random() < 0.7)
+                case "m" if guests:
+                    merging.merge(chance.choice(guests), chance.choice(accounts))
+                case "d" if guests:
+                    personal_data.erase(chance.choice(guests + accounts[:1]))
+                case "p":
+                    prune()
+            assert_standings_are_the_sum_of_results()
+    counted = Result.objects.filter(spare=False, match__per_life=False).exclude(player=None)
+    assert counted.count() == counted.values("match", "player").distinct().count() > 0

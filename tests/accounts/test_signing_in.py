@@ -1,0 +1,206 @@
+"""Signing up, in and out, and what becomes of the guest who was at that browser."""
+
+import re
+
+import pytest
+from django.conf import settings as configured
+
+from accounts import merging
+from accounts.models import Ban, BlockedWord, Player, Switches, User
+from accounts.results import store
+from engine.refusals import Refusal
+from tests.accounts.cast import (
+    PASSWORD,
+    Person,
+    assert_standings_are_the_sum_of_results,
+    board,
+    boss,
+    guest,
+    listed,
+    member,
+    play,
+    report,
+    totals,
+)
+
+pytestmark = pytest.mark.django_db
+KEEP = "/accounts/keep-games/"
+
+
+def test_signing_up_keeps_a_guests_games_look_and_match_in_progress(heard):
+    person = guest("Annie")
+    before = person.join("Annie")
+    play((before, 9), ("bob", 1))
+    in_progress = report((before, 5), ("bob", 2))
+
+    [(signal, facts)] = heard(lambda: person.sign_up("Ann Lee"))
+    store([in_progress])
+
+    after = person.join()
+    assert (after.account, after.browser, after.look) == (True, before.browser, before.look)
+    assert (signal, facts["name"], facts["account"]) == ("profile_changed", "Ann Lee", True)
+    assert set(facts["identities"]) == {before.identity, after.identity}
+    assert listed(by="orbs") == [(1, "Ann Lee", 14), (2, "bob", 3)]
+    assert_standings_are_the_sum_of_results()
+
+
+@pytest.mark.parametrize(("answer", "orbs"), [("yes", 12), ("no", 3)])
+def test_signing_in_asks_once_about_the_guest_and_returns_to_the_lobby(answer, orbs):
+    ann, person = member("Ann"), guest("Annie")
+    play((ann, 3))
+    play((person, 9))
+    question = person.sign_in("  aNN ", next="/play/ABCDEF").url
+    assert "Annie" in person.read(question)
+    assert "Was that you?" in person.read("/stats")
+    for _ in range(2):
+        assert person.post(question, {"answer": answer}).url == "/play/ABCDEF"
+    assert person.post(KEEP, {"answer": "yes"}).url == "/"
+    assert totals(ann).orbs == orbs
+    assert "Was that you?" not in person.read("/stats")
+
+
+def test_someone_who_has_not_played_goes_straight_back_and_stays_signed_in():
+    member("Ann")
+    response = Person().sign_in("Ann", next="/play/ABCDEF")
+    assert response.url == "/play/ABCDEF"
+    assert response.cookies["sessionid"]["max-age"] == configured.SESSION_COOKIE_AGE
+
+
+def test_the_way_back_never_leaves_the_site():
+    assert member("Ann").post(f"{KEEP}?next=https://example.org/").url == "/"
+    assert Person().post("/not-you", {"next": "//example.org/"}).url == "/"
+
+
+def test_a_guest_goes_into_one_account_only():
+    ann, bob, annie = member("Ann"), member("Bob"), guest("Annie").player
+    play((annie, 9))
+    merging.merge(annie, ann.player)
+    merging.merge(annie, bob.player)
+    play((annie, 1))
+    assert (totals(ann).orbs, totals(bob)) == (10, None)
+
+
+def test_beating_ones_own_guest_earns_nothing_once_they_are_merged():
+    ann, puppet = member("Ann"), guest("Puppet").player
+    play((ann, 30), (puppet, 10))
+    merging.merge(puppet, ann.player)
+    assert (totals(ann).games, totals(ann).wins, totals(ann).rating) == (1, 0, None)
+
+
+def test_a_lucky_guest_moves_a_settled_rating_no_more_than_the_same_win_would():
+    ann, lucky = member("Ann"), guest("Lucky").player
+    for number in range(40):
+        play(*[(ann, 9), ("bob", 1)] if number % 2 else [("bob", 9), (ann, 1)])
+    play((lucky, 9), ("cy", 1))
+    before, windfall = totals(ann).skill, totals(lucky).skill
+    merging.merge(lucky, ann.player)
+    assert 0 < totals(ann).skill - before < windfall / 2
+    assert_standings_are_the_sum_of_results()
+
+
+def test_a_banned_guest_is_still_banned_after_signing_up():
+    person = guest("Annie")
+    Ban.objects.create(player=person.player, reason="Rude")
+    person.sign_up("Ann")
+    with pytest.raises(Refusal, match="BANNED"):
+        person.join()
+
+
+@pytest.mark.parametrize(("make", "url"), [(member, "/accounts/logout/"), (guest, "/not-you")])
+def test_leaving_a_shared_computer_leaves_nothing_behind(make, url, heard):
+    person = make("Annie")
+    before = person.join("Annie")
+    play((before, 9))
+    assert heard(lambda: person.post(url)) == [("signed_out", {"browser": before.browser})]
+    assert "Annie" not in person.read("/profile")
+    after = person.join(None)
+    assert after.identity != before.identity
+    assert after.browser != before.browser
+    assert board(person)["you"] is None
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint"),
+    [
+        ("aNN", "already has that name"),
+        ("Аnn", "already has that name"),
+        ("ann@example.org", "cannot be an e-mail address"),
+        ("Mr Turnip", "not allowed"),
+        ("x" * 21, "at most 20"),
+    ],
+)
+def test_a_username_is_held_to_the_rules_for_names(name, complaint):
+    member("Ann")
+    BlockedWord.objects.create(word="turnip")
+    assert complaint in Person().sign_up(name).text
+    assert User.objects.count() == 1
+
+
+def test_an_admin_whose_username_is_an_address_gets_a_generated_name():
+    player = User.objects.create_superuser("ann@example.org").player
+    assert re.fullmatch(r"\w+ \w+ \d+", player.name)
+
+
+def test_with_sign_ups_off_old_accounts_still_sign_in():
+    member("Ann")
+    Switches(sign_ups=False).save()
+    assert "closed" in Person().sign_up("Bob").text.lower()
+    assert Person().sign_in("Ann").status_code == 302
+    assert Player.objects.count() == 1
+
+
+def test_guessing_is_throttled_from_any_address_until_the_admin_resets_the_password():
+    ann = member("Ann")
+    for number in range(5):
+        assert "not correct" in Person(f"198.51.100.{number}").sign_in("ann", "guess").text
+    assert "Too many failed" in Person().sign_in("Ann").text
+    fresh = {"password1": "nine green orbs", "password2": "nine green orbs"}
+    boss().post(f"/admin/accounts/user/{ann.user.pk}/password/", fresh)
+    assert Person().sign_in("Ann", "nine green orbs").status_code == 302
+
+
+def test_the_admins_sign_in_is_the_throttled_one():
+    boss()
+    person = Person()
+    response = person.post("/admin/login/", {"username": "Boss", "password": PASSWORD})
+    assert response.url.startswith("/accounts/login/")
+    assert not person.join().account
+
+
+def test_without_mail_or_providers_neither_is_offered():
+    member("Ann", email="ann@example.org")
+    person = Person()
+    pages = person.read("/accounts/login/") + person.read("/accounts/signup/")
+    for absent in ("password/reset", 'name="email"', "Continue with"):
+        assert absent not in pages
+    assert person.post("/accounts/password/reset/", {"email": "ann@example.org"}).status_code == 404
+
+
+@pytest.fixture
+def _mail(settings):
+    settings.ORBGAME_MAIL = True
+
+
+@pytest.mark.usefixtures("_mail")
+def test_with_mail_a_forgotten_password_is_reset_by_a_link(mailoutbox):
+    member("Ann", email="ann@example.org")
+    person = Person()
+    assert "password/reset" in person.read("/accounts/login/")
+    for address in ("stranger@example.org", "ANN@example.org"):
+        person.post("/accounts/password/reset/", {"email": address})
+    [mail] = mailoutbox
+    form = person.get(re.search(r"http://\S+", mail.body)[0]).url
+    person.post(form, {"password1": "nine green orbs", "password2": "nine green orbs"})
+    assert person.sign_in("Ann", "nine green orbs").status_code == 302
+
+
+@pytest.mark.usefixtures("_mail")
+def test_a_mail_server_that_refuses_is_a_message_and_not_an_error_page(monkeypatch, caplog):
+    def refuse(*_):
+        raise ConnectionRefusedError
+
+    monkeypatch.setattr("django.core.mail.backends.locmem.EmailBackend.send_messages", refuse)
+    member("Ann", email="ann@example.org")
+    response = Person().post("/accounts/password/reset/", {"email": "ann@example.org"}, follow=True)
+    assert "cannot send mail" in response.text
+    assert "ORBGAME_MAIL_URL" in caplog.text
