@@ -18,7 +18,7 @@ from accounts.ratings import Belief
 TALLIES = ("wins", "orbs", "kills", "deaths", "milliseconds", "rated", "skill", "certainty")
 _SUMS = ("games", *TALLIES)
 _ADD_TO_STANDING = (
-    "(player_id, mode, period) DO UPDATE SET "
+    "(player_id, period, mode) DO UPDATE SET "
     + "".join(f"{column} = old.{column} + excluded.{column}, " for column in _SUMS)
     + "best = CASE WHEN excluded.best > old.best THEN excluded.best ELSE old.best END, "
     + "rating = COALESCE(excluded.rating, old.rating)"

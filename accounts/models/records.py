@@ -100,7 +100,8 @@ class Standing(Tally):
     class Meta:
         default_permissions = ()
         constraints = [
-            models.UniqueConstraint(fields=["player", "mode", "period"], name="one_standing")
+            # In this order, SQLite prefers it to a board's index for finding a player's rows.
+            models.UniqueConstraint(fields=["player", "period", "mode"], name="one_standing")
         ]
         indexes = [
             models.Index(fields=["period", "mode", f"-{metric}", "player"], name=f"board_{metric}")
