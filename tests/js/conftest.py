@@ -1,15 +1,16 @@
 import json
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
+from tests.support.tools import need
+
 
 @pytest.fixture
 def run_js():
     """Call an exported function of a module in this folder under Node, with JSON both ways."""
-    node = shutil.which("node") or pytest.skip("Install Node.js 20 or newer.")
+    node = need("node", "nodejs")
     here = Path(__file__).parent
 
     def run(module, function, *arguments):
