@@ -43,13 +43,15 @@ def fill(players: int) -> None:
     statements = [
         f"""INSERT INTO accounts_user
             (username, password, email, is_superuser, is_staff, is_active, date_joined)
-        {COUNT_TO.format(players // 2)} SELECT 'user' || i, '', '', FALSE, FALSE, TRUE, {now} FROM n""",
+        {COUNT_TO.format(players // 2)}
+        SELECT 'user' || i, '', '', FALSE, FALSE, TRUE, {now} FROM n""",
         f"""INSERT INTO accounts_player
             (identity, account, user_id, name, claim, look, gone, address, seen)
         {COUNT_TO.format(players)} SELECT 'id' || i, i % 2 = 1,
             CASE WHEN i % 2 = 1 THEN (i + 1) / 2 END, 'Player ' || i,
             CASE WHEN i % 2 = 1 THEN 'claim' || i END, i % 12, FALSE, '', CURRENT_DATE FROM n""",
-        f"""INSERT INTO accounts_match ("key", mode, public, ranked, per_life, outcome, seconds, ended)
+        f"""INSERT INTO accounts_match
+            ("key", mode, public, ranked, per_life, outcome, seconds, ended)
         {COUNT_TO.format(races + 5)} SELECT 'match' || i,
             CASE WHEN i <= {races} THEN 'race' ELSE 'arena' END, TRUE, TRUE, i > {races},
             'finished', 60, {now} FROM n""",

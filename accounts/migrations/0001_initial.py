@@ -426,7 +426,7 @@ class Migration(migrations.Migration):
                 ],
                 "constraints": [
                     models.UniqueConstraint(
-                        fields=("player", "mode", "period"), name="one_standing"
+                        fields=("player", "period", "mode"), name="one_standing"
                     )
                 ],
             },
