@@ -78,6 +78,7 @@ def cropped(node: Drawn, bounds: Box, stretch: float) -> Iterable[Drawn]:
     for outline in outlines:
         part = node.copy()
         part.kind, part.points = "line" if node.kind == "line" else "polygon", outline
+        part.radius = 0
         parts.append(part)
     return parts
 

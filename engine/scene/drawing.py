@@ -47,7 +47,7 @@ class Shape(Drawn):
 
     kind = Property(check.one_of(*_SUB_TYPES))
     points = Property[Iterable[Point], Points](check.points)  # a circle has one: its centre
-    radius = Property(check.length)
+    radius = Property(check.length)  # of a circle, or of a polygon's corners
     fill = Property(optional(rgba))
     color = Property(optional(rgba))
     border = Property(optional(check.whole(0, 255)))
@@ -62,20 +62,29 @@ class Shape(Drawn):
         "shadow": None,
     }
 
-    def __init__(self, points: Iterable[Point], **options: Unpack[ShapeOptions]) -> None:
-        given: dict[str, Any] = {"points": points, **options}
+    def __init__(
+        self, points: Iterable[Point], *, radius: float = 0, **options: Unpack[ShapeOptions]
+    ) -> None:
+        given: dict[str, Any] = {"points": points, "radius": radius, **options}
         super().__init__(**given)
 
     @classmethod
     def rect(
-        cls, x: float, y: float, width: float, height: float, **options: Unpack[ShapeOptions]
+        cls,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        *,
+        radius: float = 0,
+        **options: Unpack[ShapeOptions],
     ) -> Self:
-        return cls(rectangle(x, y, width, height), **options)
+        return cls(rectangle(x, y, width, height), radius=radius, **options)
 
     @classmethod
     def circle(cls, x: float, y: float, radius: float, **options: Unpack[ShapeOptions]) -> Self:
-        shape = cls([(x, y)], **options)
-        shape.kind, shape.radius = "circle", radius
+        shape = cls([(x, y)], radius=radius, **options)
+        shape.kind = "circle"
         return shape
 
     @classmethod

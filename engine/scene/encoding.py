@@ -144,7 +144,7 @@ def _pairs(values: Iterable[float], what: str) -> bytes:
     return bytes(out)
 
 
-def _wide(text: str) -> bytes:
+def wide(text: str) -> bytes:
     out = []
     for code in map(ord, text):
         if code > MAX_CODE_POINT:
@@ -159,13 +159,13 @@ def _text(text: WireText, scale: Point | None) -> bytes:
         sx, sy = scale
         x, y, size = scaled(x, sx), scaled(y, sy), size * sqrt(sx * sx + sy * sy)
     style = _style(tuple(text.color), text.align or "left", text.font or "default")
-    return _pairs((x, y, size), "a text's position and size") + style + _wide(text.text)
+    return _pairs((x, y, size), "a text's position and size") + style + wide(text.text)
 
 
 @lru_cache(maxsize=1024)
 def _style(color: Color, align: str, font: str) -> bytes:
     lengths = _bytes((3 * len(align), 3 * len(font)), "the bytes of its alignment and font")
-    return _rgba(color) + lengths + _wide(align + font)
+    return _rgba(color) + lengths + wide(align + font)
 
 
 def _asset(asset: WireAsset, scale: Point | None, version: Version) -> bytes:

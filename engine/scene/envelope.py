@@ -30,8 +30,6 @@ _ENTRY = struct.Struct("<BBHH")  # flags, bytes of order, bytes of extras, squis
 
 
 class Entry(NamedTuple):
-    """A node as a client has it, in the coordinates of its layer."""
-
     node: WireNode
     order: bytes
     flags: int
@@ -44,10 +42,12 @@ class Changes(NamedTuple):
     entries: list[Entry]
 
 
-def write_frame(camera: Box | None, removed: Sequence[int], entries: Iterable[bytes]) -> bytes:
+def write_frame(
+    camera: Sequence[float] | None, removed: Sequence[int], entries: Iterable[bytes]
+) -> bytes:
     head = b"%c" % ((HAS_CAMERA if camera else 0) | (HAS_REMOVALS if removed else 0))
     if camera:
-        head += _CAMERA.pack(camera.x, camera.y, camera.width)
+        head += _CAMERA.pack(*camera[:3])
     if removed:
         head += struct.pack(f"<{1 + len(removed)}I", len(removed), *removed)
     return head + b"".join(entries)
@@ -67,9 +67,16 @@ def write_entry(node: Drawn, order: bytes, world: bool, version: Version) -> byt
             extras["wrap"] = round(node.width, 2), node.lines
     elif isinstance(node, Asset):
         flags |= node.loop * LOOP | node.effect * EFFECT
+    elif isinstance(node, Shape) and node.kind == "polygon" and node.radius:
+        extras["corner"] = round(node.radius, 2)
     wire = node.wire()
     if not fits(wire):
         extras["origin"], wire = _rebased(node)
+    return pack_entry(Entry(wire, order, flags, extras), version)
+
+
+def pack_entry(entry: Entry, version: Version) -> bytes:
+    wire, order, flags, extras = entry
     parts = [squish(piece, None, version) for piece in pieces.split(wire)]
     json = msgspec.json.encode(extras) if extras else b""
     return b"".join([_ENTRY.pack(flags, len(order), len(json), len(parts)), order, json, *parts])
@@ -132,13 +139,11 @@ def _read_entry(data: bytes, at: int, version: Version) -> tuple[Entry, int]:
     for _ in range(count):
         part, at = read_node(data, at, version)
         parts.append(part)
-    node = pieces.join(parts)
-    if "origin" in extras:
-        _restore(node, *extras.pop("origin"))
-    return Entry(node, order, flags, extras), at
+    return Entry(pieces.join(parts), order, flags, extras), at
 
 
-def _restore(node: WireNode, x: float, y: float, unit: float) -> None:
+def restore_origin(node: WireNode, x: float, y: float, unit: float) -> None:
+    """Bring a node that has an `origin` back to the coordinates of its layer."""
     if place := node.text or node.asset:
         place.x, place.y = place.x * unit + x, place.y * unit + y
     if node.text:

@@ -11,6 +11,7 @@ from engine.scene.assets import MAX_KEY_CHARACTERS, kind_of
 from engine.scene.game import SceneGame
 from engine.scene.inputs import KEYS
 from engine.scene.match import Edition, SceneMatch
+from engine.scene.renaming import renamed
 from engine.scene.view import SceneView
 from engine.scene.wire import VERSIONS
 from engine.settings import Settings, about, describe
@@ -31,6 +32,7 @@ def scene_mode(edition: Edition) -> Mode:
         settings=_settings(kind),
         create=partial(SceneMatch, edition),
         view=SceneView,
+        renamed=renamed,
     )
 
 

@@ -21,7 +21,7 @@ from engine.scene.players import Camera
 from engine.scene.stage import Stage
 from engine.scene.wire import Version
 
-CAMERA_MARGIN = 0.05  # of a camera's width: a client draws a little behind a camera that moves
+CAMERA_MARGIN = 0.1  # of a camera's width: a client draws a little behind a camera that moves
 _CELL = 32  # world units, of the grid that finds what a moving camera sees
 _MAX_CELLS = 64  # a node or camera that covers more is not worth looking up by cell
 _SCREEN_MARGIN = 70  # off the screen, so that a cut edge never shows and what is left fits squish

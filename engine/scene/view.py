@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.game import Event
-from engine.scene.envelope import Entry, read_frame
+from engine.scene.envelope import Entry, read_frame, restore_origin
 from engine.scene.inputs import Held
 from engine.scene.wire import WireNode
 
@@ -22,7 +22,10 @@ class SceneView:
         self.camera = changes.camera or self.camera
         for number in changes.removed:
             self.entries.pop(number, None)
-        self.entries.update((entry.node.id, entry) for entry in changes.entries)
+        for entry in changes.entries:
+            if "origin" in entry.extras:
+                restore_origin(entry.node, *entry.extras.pop("origin"))
+            self.entries[entry.node.id] = entry
 
     def hear(self, event: Event) -> None:
         """A scene has no events."""

@@ -134,7 +134,7 @@ class Impostor(SceneGame):
 
     def tell(self, player: Player | None, small: str, large: str, fill: str) -> None:
         """Write on a player's secret panel, or on everyone's."""
-        panel = self.table.add(Shape.rect(4, 6.5, 92, 12, fill=fill, audience=player))
+        panel = self.table.add(Shape.rect(4, 6.5, 92, 12, radius=3, fill=fill, audience=player))
         for line in label(small, 50, 9.7, 88, 4), label(large, 50, 14.6, 88, 8, GOLD):
             panel.add(line).announce = True
 
@@ -163,7 +163,7 @@ class Impostor(SceneGame):
         self.words: dict[str, Shape] = {}
         for index, word in enumerate(TOPICS[topic].split()):
             x, y = 4 + 31 * (index % 3), 30 + 6.2 * (index // 3)
-            self.words[word] = self.table.add(Shape.rect(x, y, 30, 5.5, fill=CARD))
+            self.words[word] = self.table.add(Shape.rect(x, y, 30, 5.5, radius=2, fill=CARD))
             self.words[word].add(label(word, x + 15, y + 2.75, 28, 4.4))
         self.cards = {player: self.card(index, player) for index, player in enumerate(self.players)}
         self.play("gong")
@@ -173,12 +173,12 @@ class Impostor(SceneGame):
         columns = 1 if len(self.players) <= 4 else 2
         width, height = 93 / columns - 1, min(42 / -(-len(self.players) // columns), 11) - 0.8
         x, y = 4 + (width + 1) * (index % columns), 57 + (height + 0.8) * (index // columns)
-        box = self.table.add(Shape.rect(x, y, width, height, fill=CARD, color=CARD, border=4))
-        box.add(Shape.rect(x, y, 1.2, height, fill=player.color))
+        box = self.table.add(Shape.rect(x, y, width, height, radius=2, fill=CARD, color=CARD))
+        box.add(Shape.rect(x + 1, y + 1, 1, height - 2, radius=1, fill=player.color))
         top, size = y + height * 0.27, min(height * 0.55, 3.8)
-        name = Text(f"{player.name} · {player.score}", x + 3, top, size=size, width=width * 0.6)
+        name = Text(f"{player.name} · {player.score}", x + 3.5, top, size=size, width=width * 0.6)
         status = Text("thinking…", x + width - 2, top, size=size, width=width * 0.28, align="right")
-        clue = Text("", x + 3, y + height * 0.69, size=size * 1.4, width=width - 5)
+        clue = Text("", x + 3.5, y + height * 0.69, size=size * 1.4, width=width - 5)
         name.color, status.color, clue.audience = player.color, DIM, [player, self.impostor]
         return Card(box, box.add(name), box.add(status), box.add(clue))
 
@@ -210,7 +210,7 @@ class Impostor(SceneGame):
         if voter in self.waiting and voter is not suspect:
             self.cards[voter].vote, self.cards[voter].status.text = suspect, "voted"
             box = self.cards[suspect].box
-            box.add(Shape(box.points, color=GOLD, border=7, audience=voter))
+            box.add(Shape(box.points, radius=2, color=GOLD, border=7, audience=voter))
             self.play("blip")
             self.heard(voter)
 
@@ -227,7 +227,7 @@ class Impostor(SceneGame):
             self.reveal(f"{name} was the impostor, and got away!")
             return
         for word, tile in self.words.items():
-            pick = Shape(tile.points, color=GOLD, border=3, audience=self.impostor, label=word)
+            pick = Shape(tile.points, radius=2, color=GOLD, audience=self.impostor, label=word)
             tile.add(pick).on_click = partial(self.take_guess, word)
         self.play("gong")
         prompt = f"Caught! {name} gets one guess: pick the word."

@@ -1,0 +1,63 @@
+"""Writes a small working scene game and its test. It never overwrites a file."""
+
+import keyword
+import re
+import shlex
+import sys
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from engine import catalog, scene
+from engine.scene.modes import NAME
+
+
+class Command(BaseCommand):
+    help = "Write a small working scene game and its test into the current folder."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", help="such as star-catcher, or games/star-catcher")
+
+    def handle(self, *args: Any, name: str, **options: Any) -> None:
+        typed = Path(name.strip().removesuffix(".py"))
+        words = re.split(r"[\s_-]+", typed.name.lower().strip(" _-"))
+        mode, module = "-".join(words), "_".join(words)
+        if not NAME.fullmatch(mode):
+            raise CommandError("A name is up to 32 letters, digits and hyphens, from a letter on.")
+        taken = {each.name for each in catalog.modes()}
+        # A file named like a module that Python has loaded could not be imported by its test.
+        if (
+            mode in taken
+            or keyword.iskeyword(module)
+            or module in {*sys.stdlib_module_names, *sys.modules}
+        ):
+            raise CommandError(f"The name {mode} is taken. Try {mode}-game.")
+        kind = "".join(word.capitalize() for word in words)
+        if kind in scene.__all__ or keyword.iskeyword(kind):
+            kind += "Game"
+        game, test = typed.parent / f"{module}.py", typed.parent / f"test_{module}.py"
+        for path in game, test:
+            if path.exists():
+                raise CommandError(f"{path} already exists, so nothing was written.")
+        fields = {
+            "name": mode,
+            "module": module,
+            "kind": kind,
+            "title": " ".join(words).capitalize(),
+        }
+        try:
+            typed.parent.mkdir(parents=True, exist_ok=True)
+            for path, template in (game, "game.py-tpl"), (test, "test.py-tpl"):
+                text = (files("orbgame.management") / "newgame" / template).read_text("utf-8")
+                path.write_text(Template(text).substitute(fields), "utf-8")
+        except OSError as error:
+            raise CommandError(f"{error.filename} cannot be written: {error.strerror}.") from None
+        self.stdout.write(
+            f"Wrote {game} and {test}.\n"
+            f"Play it:  orbgame serve --game {shlex.quote(str(game))}\n"
+            f"Test it:  pytest {shlex.quote(str(test))}"
+        )

@@ -1,0 +1,79 @@
+/** A game's images, sounds and fonts. Each bundle is fetched once, however many matches use it. */
+
+import { narrow } from "./squish.js";
+
+const [IMAGE, AUDIO, FONT] = [1, 2, 3];
+const [HEADER_BYTES, KEY_BYTES] = [44, 32];
+const RETRY_MS = 2000;
+const DECODING_RATE = 48000; // samples a second; playback converts to the device's own
+
+/** @type {Map<string | null, Bundle>} */
+const bundles = new Map();
+
+/** Fills as its assets are decoded. One that a browser cannot decode is left out. */
+export class Bundle {
+  /** @type {Map<string, HTMLImageElement>} */
+  images = new Map();
+  /** @type {Map<string, AudioBuffer>} */
+  sounds = new Map();
+  /** @type {Map<string, string>} Each font's family. */
+  fonts = new Map();
+
+  /** @param {string | null} url */
+  static at(url) {
+    const bundle = bundles.get(url) ?? new Bundle(url);
+    bundles.set(url, bundle);
+    return bundle;
+  }
+
+  /** @param {string | null} url */
+  constructor(url) {
+    if (url) this.#load(url);
+  }
+
+  get size() {
+    return this.images.size + this.sounds.size + this.fonts.size;
+  }
+
+  /** @param {string} url */
+  async #load(url) {
+    let data;
+    try {
+      const response = await fetch(url);
+      if (response.status === 404) return;
+      if (!response.ok) throw new Error(response.statusText);
+      data = await response.arrayBuffer();
+    } catch {
+      setTimeout(() => this.#load(url), RETRY_MS);
+      return;
+    }
+    const bytes = new Uint8Array(data);
+    for (let at = 0; at < bytes.length; ) {
+      const kind = bytes[at + 1];
+      const length = parseInt(narrow(bytes.subarray(at + 2, at + 12)), 36) - KEY_BYTES;
+      const key = narrow(bytes.subarray(at + 12, at + HEADER_BYTES)).replace(/\0+$/, "");
+      const file = data.slice(at + HEADER_BYTES, (at += HEADER_BYTES + length));
+      this.#decode(kind, key, file).catch((cause) => console.warn(`The asset "${key}" is unreadable.`, cause));
+    }
+  }
+
+  /** @param {number} kind @param {string} key @param {ArrayBuffer} file */
+  async #decode(kind, key, file) {
+    if (kind === IMAGE) {
+      // Browsers tell every kind of image by its bytes, except SVG.
+      const isSvg = new TextDecoder().decode(file.slice(0, 64)).trimStart().startsWith("<");
+      const image = new Image();
+      image.src = URL.createObjectURL(new Blob([file], { type: isSvg ? "image/svg+xml" : "" }));
+      await image.decode();
+      this.images.set(key, image);
+    } else if (kind === AUDIO) {
+      this.sounds.set(key, await new OfflineAudioContext(1, 1, DECODING_RATE).decodeAudioData(file));
+    } else if (kind === FONT) {
+      const font = await new FontFace(`scene-font-${++fontsMade}`, file).load();
+      document.fonts.add(font);
+      this.fonts.set(key, font.family);
+    }
+  }
+}
+
+let fontsMade = 0; // two games may use one key for different fonts

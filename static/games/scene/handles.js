@@ -1,0 +1,131 @@
+/**
+ * Real buttons and text fields, laid over the nodes that take input. The browser then does the hit
+ * testing, the focus and the on-screen keyboard, and screen readers have something to hold.
+ *
+ * A handle lasts as long as its node, so that typing and focus outlive any change to the scene.
+ *
+ * @import {Stage} from "../contract.js"
+ * @import {Lens} from "./lens.js"
+ * @import {Painter} from "./painter.js"
+ * @import {Entry, Picture} from "./picture.js"
+ * @typedef {{control: HTMLElement, entry: Entry, isField: boolean, placed: string}} Handle
+ */
+
+import { element } from "../../ui/dom.js";
+import { Flag } from "./picture.js";
+import { SubType } from "./squish.js";
+
+const hasMouse = matchMedia("(pointer: fine)");
+
+/** @param {Entry} entry */
+const takesInput = (entry) => entry.flags & (Flag.CLICK | Flag.HOVER) || entry.maxLength;
+
+export class Handles {
+  /** The node under the pointer or the focus, or 0. */
+  hovered = 0;
+  #layer = element("div", { className: "scene-handles" });
+  /** @type {Map<number, Handle>} */
+  #handles = new Map();
+  #stage;
+  #lens;
+  #painter;
+
+  /** @param {Stage} stage @param {Lens} lens @param {Painter} painter */
+  constructor(stage, lens, painter) {
+    this.#stage = stage;
+    this.#lens = lens;
+    this.#painter = painter;
+    stage.root.append(this.#layer);
+  }
+
+  /** @param {Picture} picture */
+  update(picture) {
+    const hadFocus = this.#layer.contains(document.activeElement);
+    for (const [id, { control, isField }] of this.#handles) {
+      const entry = picture.entries.get(id);
+      if (entry && takesInput(entry) && isField === Boolean(entry.maxLength)) continue;
+      control.remove();
+      this.#handles.delete(id);
+      if (this.hovered === id) this.hovered = 0;
+    }
+    if (hadFocus && !this.#layer.contains(document.activeElement)) this.#stage.root.focus();
+    let next = this.#layer.firstElementChild;
+    for (const entry of picture.ordered.filter(takesInput)) {
+      const known = this.#handles.get(entry.id);
+      const handle = known ?? this.#make(entry);
+      handle.entry = entry;
+      if (handle.control === next) next = next.nextElementSibling;
+      else this.#layer.insertBefore(handle.control, next);
+      const name = entry.label ?? picture.family(entry).flatMap(({ text }) => text?.text || []).join(", ");
+      const field = handle.isField ? handle.control.querySelector("input") : null;
+      const named = field ?? handle.control;
+      const label = name || (field ? "Type here" : `Button ${entry.id}`);
+      if (named.ariaLabel !== label) named.ariaLabel = label;
+      if (!field) continue;
+      Object.assign(field, { placeholder: label, maxLength: entry.maxLength });
+      // On a phone the keyboard would cover what the player has yet to read.
+      const busy = document.activeElement?.closest("input, select, textarea, dialog");
+      if (!known && hasMouse.matches && !busy) field.focus({ preventScroll: true });
+    }
+  }
+
+  place() {
+    const { plane } = this.#lens;
+    Object.assign(this.#layer.style, pixels(plane));
+    for (const handle of this.#handles.values()) {
+      const { entry } = handle;
+      const box = this.#painter.box(entry);
+      const style = { ...pixels({ ...box, x: box.x - plane.x, y: box.y - plane.y }), clipPath: "" };
+      if (entry.subType === SubType.CIRCLE && !handle.isField) style.clipPath = "circle(50%)";
+      if (entry.subType === SubType.POLYGON && !handle.isField) {
+        style.clipPath = `polygon(${this.#painter.corners(entry).map(([x, y]) => `${x - box.x}px ${y - box.y}px`)})`;
+      }
+      const placed = Object.values(style).join();
+      if (placed !== handle.placed) Object.assign(handle.control.style, style);
+      handle.placed = placed;
+    }
+  }
+
+  /** @param {Entry} entry */
+  #make(entry) {
+    const { id } = entry;
+    const isField = Boolean(entry.maxLength);
+    const control = isField ? this.#field(id) : element("button", { type: "button" });
+    if (!isField) control.onclick = (event) => this.#click(id, event);
+    for (const type of ["pointerenter", "focusin"]) control.addEventListener(type, () => (this.hovered = id));
+    for (const type of ["pointerleave", "focusout"]) {
+      control.addEventListener(type, () => this.hovered === id && (this.hovered = 0));
+    }
+    control.dataset.node = String(id);
+    const handle = { control, entry, isField, placed: "" };
+    this.#handles.set(id, handle);
+    return handle;
+  }
+
+  /** @param {number} node */
+  #field(node) {
+    const input = element("input", { type: "text", autocomplete: "off", enterKeyHint: "send", dir: "auto" });
+    const onsubmit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      if (input.value.trim()) this.#stage.act({ do: "type", node, text: input.value });
+      input.value = "";
+    };
+    return element("form", { onsubmit }, input, element("button", { className: "primary" }, "Send"));
+  }
+
+  /** @param {number} id @param {MouseEvent} event */
+  #click(id, { detail, clientX, clientY }) {
+    const { root, act } = this.#stage;
+    const byKeyboard = detail === 0;
+    // A node that only listens for hovering lets a click through to the one behind it.
+    const behind = byKeyboard ? [] : document.elementsFromPoint(clientX, clientY).map((each) => Number(each.getAttribute("data-node")));
+    const entry = [id, ...behind].map((each) => this.#handles.get(each)?.entry).find((each) => each && each.flags & Flag.CLICK);
+    if (!entry) return;
+    const { left, top } = root.getBoundingClientRect();
+    act({ do: "click", node: entry.id, at: byKeyboard ? null : this.#lens.under(clientX - left, clientY - top, entry) });
+    if (!byKeyboard) root.focus(); // or the next Space, meant for the game, would click again
+  }
+}
+
+/** @param {import("./lens.js").Box} box */
+const pixels = ({ x, y, width, height }) => ({ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });

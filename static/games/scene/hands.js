@@ -1,0 +1,105 @@
+/**
+ * What the player holds, as steering: the twin of `Held` in engine/scene/inputs.py.
+ * Only what the game listens for is sent.
+ *
+ * @import {Stage} from "../contract.js"
+ * @import {Handles} from "./handles.js"
+ * @import {Lens} from "./lens.js"
+ */
+
+import { Controls } from "../../input/controls.js";
+import { encodeDirection } from "../../input/direction.js";
+import { heldKeys, onInputLost } from "../../input/keys.js";
+
+const POINTER = "Pointer";
+const REMEMBERED_PRESSES = 8;
+
+// These outlive a renderer, since the server compares each count with the one before.
+let presses = 0;
+/** @type {number[]} */
+let latest = [];
+
+export class Hands {
+  #stage;
+  #handles;
+  /** @type {Controls | null} */
+  #controls = null;
+  /** @type {Set<number>} */
+  #held = new Set();
+  #pointer = [0, 0];
+
+  /** @param {Stage} stage @param {Lens} lens @param {Handles} handles */
+  constructor(stage, lens, handles) {
+    const { root, rules, signal } = stage;
+    this.#stage = stage;
+    this.#handles = handles;
+    const buttons = Object.entries(rules.buttons).map(([code, label], pad) => ({
+      label,
+      pad,
+      codes: [code],
+      onChange: (/** @type {boolean} */ down) => this.#hold(code, down),
+    }));
+    if (rules.steered || buttons.length) {
+      this.#controls = new Controls(stage, { buttons, mouse: false, onRelease: () => this.send() });
+    }
+    root.classList.toggle("scene-unsteered", !rules.steered);
+    signal.addEventListener("abort", () => root.classList.remove("scene-unsteered"));
+    if (rules.hearsKeys) heldKeys(signal, (code, down) => code in rules.buttons || this.#hold(code, down));
+    if (!rules.hearsPointer) return;
+    /** @param {PointerEvent} event */
+    const point = ({ clientX, clientY }) => {
+      const { left, top } = root.getBoundingClientRect();
+      this.#pointer = lens.under(clientX - left, clientY - top);
+    };
+    const press = (/** @type {PointerEvent} */ event) => {
+      if (!event.isPrimary || event.button || /** @type {Element} */ (event.target).closest("form, .touch-buttons")) return;
+      point(event);
+      this.#hold(POINTER, true);
+    };
+    const release = (/** @type {PointerEvent} */ event) => {
+      if (!event.isPrimary || !this.#held.has(0)) return;
+      if (event.type === "pointerup") point(event);
+      this.#hold(POINTER, false);
+    };
+    root.addEventListener("pointerdown", press, { signal });
+    if (rules.hearsMoves) root.addEventListener("pointermove", (event) => event.isPrimary && point(event), { signal });
+    addEventListener("pointerup", release, { signal });
+    addEventListener("pointercancel", release, { signal });
+    onInputLost(() => this.#hold(POINTER, false), signal);
+  }
+
+  send() {
+    const heading = this.#controls?.heading() ?? [0, 0];
+    const view = new DataView(new ArrayBuffer(19 + REMEMBERED_PRESSES));
+    const bytes = new Uint8Array(view.buffer);
+    if (this.#stage.rules.steered) bytes.set(encodeDirection(coarse(heading)));
+    this.#pointer.forEach((each, axis) => view.setUint16(2 + 2 * axis, Math.round(Math.min(Math.max(each, 0), 100) * 100), true));
+    view.setUint32(6, this.#handles.hovered, true);
+    for (const key of this.#held) bytes[10 + (key >> 3)] |= 1 << key % 8;
+    bytes.set([presses, ...latest], 18);
+    this.#stage.steer(bytes);
+  }
+
+  /** @param {string} code @param {boolean} down */
+  #hold(code, down) {
+    const key = this.#stage.rules.keyCodes.indexOf(code);
+    if (key < 0) return;
+    this.#held[down ? "add" : "delete"](key);
+    if (down) {
+      presses = (presses + 1) % 256;
+      latest = [key + 1, ...latest.slice(0, REMEMBERED_PRESSES - 1)];
+    }
+    this.send();
+  }
+}
+
+/**
+ * To 32 bearings and 4 speeds: every change goes in the match's log, and a thumb is never still.
+ * @param {import("../contract.js").Point} heading
+ * @returns {import("../contract.js").Point}
+ */
+function coarse([x, y]) {
+  const bearing = (Math.round((Math.atan2(y, x) / Math.PI) * 16) * Math.PI) / 16;
+  const speed = Math.min(Math.ceil(Math.hypot(x, y) * 4) / 4, 1);
+  return [Math.cos(bearing) * speed, Math.sin(bearing) * speed];
+}

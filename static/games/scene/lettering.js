@@ -1,0 +1,51 @@
+/**
+ * Breaks a text into lines, and shrinks it until they fit.
+ *
+ * @import {Entry} from "./picture.js"
+ * @typedef {{lines: string[], font: string, width: number, height: number, leading: number}} Layout
+ */
+
+const LINE_HEIGHT = 1.25; // times the size, as in engine/scene/drawing.py
+const SHRINK = 0.9;
+const SMALLEST = 0.05; // times the author's size
+const words = new Intl.Segmenter(undefined, { granularity: "word" });
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Entry} entry
+ * @param {string} family
+ * @param {number} unit Pixels.
+ * @returns {Layout}
+ */
+export function layOut(pen, { text, numbers, wrap }, family, unit) {
+  const paragraphs = text?.text.split("\n") ?? [];
+  const fullSize = (numbers[2] || 1) * unit;
+  const measure = (/** @type {string} */ line) => pen.measureText(line).width;
+  for (let size = fullSize; ; size *= SHRINK) {
+    const font = (pen.font = `${size}px ${family}`);
+    const lines = wrap && wrap[1] > 1 ? paragraphs.flatMap((each) => broken(each, wrap[0] * unit, measure)) : paragraphs;
+    const width = lines.reduce((widest, line) => Math.max(widest, measure(line)), 0);
+    const leading = size * LINE_HEIGHT;
+    const height = lines.length * leading;
+    const fits = !wrap || (width <= wrap[0] * unit && height <= wrap[1] * fullSize * LINE_HEIGHT + 0.01);
+    if (fits || size < fullSize * SMALLEST) return { lines, font, width, height, leading };
+  }
+}
+
+/** @param {string} paragraph @param {number} room @param {(line: string) => number} measure */
+function broken(paragraph, room, measure) {
+  /** @type {string[]} Words, each with the punctuation and spaces that may not be parted from it. */
+  const runs = [];
+  for (const { segment } of words.segment(paragraph)) {
+    const clings = /^[\s\p{Pe}\p{Pf}\p{Po}\p{Pd}]/u.test(segment) || /(^|\s)[\p{Ps}\p{Pi}"']$/u.test(runs.at(-1) ?? "");
+    if (runs.length && clings) runs[runs.length - 1] += segment;
+    else runs.push(segment);
+  }
+  const lines = [""];
+  for (const run of runs) {
+    const line = lines[lines.length - 1];
+    if (line && measure((line + run).trimEnd()) > room) lines.push(run);
+    else lines[lines.length - 1] += run;
+  }
+  return lines.map((line) => line.trimEnd());
+}
