@@ -9,7 +9,7 @@ import { byId } from "./ui/dom.js";
 import { Game } from "./ui/game.js";
 import { Home } from "./ui/home.js";
 import { codeHidden, seat } from "./ui/memory.js";
-import { chosenName, suggestName, useName } from "./ui/name.js";
+import { chosenName, numberName, useName } from "./ui/name.js";
 import { navigateByGamepad } from "./ui/pad.js";
 
 const SEAT_LOST = ["PLAYER_GONE", "UNKNOWN_TOKEN"];
@@ -39,7 +39,7 @@ function enter(request, onRefused = goHome) {
     },
     ended(refusal) {
       if (admitted) goHome(refusal);
-      else if (refusal.reason === "USERNAME_TAKEN" && suggestName()) enter({ ...request, name: chosenName() });
+      else if (refusal.reason === "USERNAME_TAKEN" && numberName()) enter({ ...request, name: chosenName() }, onRefused);
       else onRefused(refusal);
     },
   });

@@ -131,6 +131,7 @@ async function load() {
   if (!response.ok) throw new Error("Reload the page to try again.");
   const records = readTape(await response.arrayBuffer());
   byId("replay").hidden = false;
+  if (location.hash === "#replay") byId("replay").scrollIntoView({ block: "nearest" });
   connectMute();
   new Replay(records);
 }

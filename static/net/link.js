@@ -25,8 +25,8 @@ const UNREACHABLE = {
 };
 
 export class Link {
-  /** In milliseconds; 0 until it is known. */
-  roundTrip = 0;
+  /** @type {number[]} */
+  #roundTrips = [];
   #request;
   #listener;
   /** @type {WebSocket | null} */
@@ -51,6 +51,11 @@ export class Link {
     addEventListener("online", wake, { signal });
     document.addEventListener("visibilitychange", wake, { signal });
     this.#connect();
+  }
+
+  /** In milliseconds, and 0 until known. The better of two, as one may have waited for a busy page. */
+  get roundTrip() {
+    return this.#roundTrips.length && Math.min(...this.#roundTrips);
   }
 
   /** @returns {"up" | "silent" | "down"} Silent is a ping that has had a whole turn to be answered. */
@@ -96,7 +101,8 @@ export class Link {
   /** @param {Message} message */
   #hear(message) {
     if (message.type === "pong") {
-      this.roundTrip = performance.now() - (this.#pings.shift() ?? performance.now());
+      const sentAt = this.#pings.shift() ?? 0;
+      this.#roundTrips = [...this.#roundTrips.slice(-1), performance.now() - sentAt];
     } else if (message.type === "joined") {
       this.#request = { type: "resume", token: message.token };
       this.#joined = true;

@@ -32,7 +32,7 @@ export function waitingFor({ lobby, players, hosting, startsIn }) {
 function verdict(standings, own) {
   const winners = standings.filter(({ won }) => won);
   if (own?.won) return "You win!";
-  if (own) return `You came ${ordinal(own.place)}`;
+  if (own && winners.length) return `You came ${ordinal(own.place)}`;
   return winners.length === 1 ? `${winners[0].name} wins!` : "Match over";
 }
 
@@ -95,7 +95,7 @@ export class Ceremony {
     setText(byId("next"), sight.hosting ? "" : waitingFor(sight));
     byId("again").hidden = !sight.hosting;
     const page = byId("match-page", HTMLAnchorElement);
-    page.href = `/matches/${key}`;
+    page.href = `/matches/${key}#replay`;
     setText(page, sight.lobby.perLife ? "Match page" : "Replay");
     const rows = standings.map((each, index) => ({ ...each, index, look: sight.players.get(each.id)?.look }));
     showList(byId("standings"), rows, (row) =>
@@ -109,7 +109,7 @@ export class Ceremony {
     const podium = standings.slice(0, 3).map(({ place, name, score }) => `${ordinal(place)}: ${name}, ${score}.`);
     announce([verdict(standings, own).replace(/\b$/, "."), ...podium].join(" "));
     play(own?.won ? "win" : "finish");
-    if ((own?.won || sight.watching) && !reducedMotion()) throwConfetti();
+    if ((sight.watching ? standings[0]?.won : own?.won) && !reducedMotion()) throwConfetti();
   }
 }
 

@@ -23,7 +23,7 @@ import { Bar } from "./bar.js";
 import { Ceremony } from "./ceremony.js";
 import { byId, setText } from "./dom.js";
 import { Invite } from "./invite.js";
-import { hint, toast } from "./notices.js";
+import { hint, retireHint, toast } from "./notices.js";
 import { Panel } from "./panel.js";
 import { openLinksOverGame } from "./sheet.js";
 import { Spectating } from "./spectating.js";
@@ -159,6 +159,7 @@ export class Game {
       const hosting = lobby.host === this.#seat.id;
       this.#show({ lobby, players, ...this.#seat, hosting, following, startsIn, trouble });
     }
+    if (lobby.phase === "ACTIVE") retireHint();
     this.#bar.showPing(link.roundTrip);
     // Input that is read now moves the player from the start of the frame being drawn.
     this.#drawingSince = now - dt * 1000;

@@ -9,10 +9,11 @@ import { loadRenderer } from "../games/screen.js";
 import { byId, element, setText, showList } from "./dom.js";
 import { lastPreset } from "./memory.js";
 import { chosenName } from "./name.js";
-import { offers } from "./offers.js";
+import { offers, roomFor } from "./offers.js";
 
 const LIST_EVERY_MS = 4000;
 const LISTED = 6;
+const CLASSROOM_SEATS = 40;
 const NAME_REFUSALS = ["INVALID_NAME", "USERNAME_TAKEN"];
 
 export class Home {
@@ -35,7 +36,8 @@ export class Home {
     };
     // The admin can switch these two off.
     document.getElementById("create")?.addEventListener("click", () => enter({ type: "create", ...game() }));
-    document.getElementById("present")?.addEventListener("click", () => enter({ type: "create", ...game(), watch: true }));
+    document.getElementById("present")?.addEventListener("click", () =>
+      enter({ type: "create", ...game(), watch: true, settings: roomFor(this.#offer, CLASSROOM_SEATS) }));
 
     const remembered = this.#choices[offers.findIndex(({ preset }) => preset === lastPreset.value)];
     if (remembered && this.#choices[0].checked) remembered.checked = true;
@@ -47,12 +49,14 @@ export class Home {
 
   /** @param {Message} [refusal] @param {string} [code] Of the lobby that it is about. */
   show(refusal, code) {
+    const returning = this.#page.hidden;
     this.#page.hidden = false;
+    this.#page.dataset.code = "";
     this.#page.ariaBusy = null;
     this.#explain(refusal, code);
     this.#list();
     const blamed = NAME_REFUSALS.includes(refusal?.reason) ? "name" : refusal?.reason === "LOBBY_NOT_FOUND" ? "code" : "play";
-    if (refusal || document.activeElement === document.body) byId(blamed).focus({ preventScroll: true });
+    if (refusal || returning) byId(blamed).focus({ preventScroll: true });
     if (refusal) byId("refusal").scrollIntoView({ block: "nearest" });
   }
 

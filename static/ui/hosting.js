@@ -8,7 +8,7 @@
  */
 
 import { byId, element } from "./dom.js";
-import { offers } from "./offers.js";
+import { offers, roomFor } from "./offers.js";
 
 const UP_FRONT = /^(maxPlayers|bots|botCount)$/;
 
@@ -53,9 +53,12 @@ export class Hosting {
     this.#generatedNames.onchange = () => send({ type: "options", generatedNames: this.#generatedNames.checked });
     this.#form.onsubmit = (event) => event.preventDefault();
     this.#form.onchange = ({ target }) => {
-      const { mode, preset } = offers[this.#choice.selectedIndex];
+      const offer = offers[this.#choice.selectedIndex];
+      const { mode, preset } = offer;
       const [setting, field] = [...this.#fields].find(([, each]) => each === target) ?? [];
-      if (!setting || !field) return send({ type: "configure", mode, preset });
+      if (!setting || !field) {
+        return send({ type: "configure", mode, preset, settings: roomFor(offer, Number(this.#chosen.maxPlayers)) });
+      }
       if (!field.reportValidity()) return;
       const value = readField(setting, field);
       if (value === null) delete this.#chosen[setting.key];

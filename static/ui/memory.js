@@ -16,9 +16,11 @@ export const visitor = JSON.parse(byId("visitor").textContent ?? "");
 class Kept {
   #storage;
   #key;
+  #owner;
 
-  /** @param {Storage} storage @param {string} name */
-  constructor(storage, name) {
+  /** @param {Storage} storage @param {string} name @param {string} owner It is wiped when this changes. */
+  constructor(storage, name, owner = visitor.browser) {
+    this.#owner = owner;
     this.#storage = storage;
     this.#key = `orbgame.${name}`;
     if (this.value === null) storage.removeItem(this.#key);
@@ -26,22 +28,24 @@ class Kept {
 
   /** @returns {Value | null} */
   get value() {
-    const [browser, value] = JSON.parse(this.#storage.getItem(this.#key) ?? "[]");
-    return browser === visitor.browser ? value : null;
+    const [owner, value] = JSON.parse(this.#storage.getItem(this.#key) ?? "[]");
+    return owner === this.#owner ? value : null;
   }
 
   set value(value) {
     if (value === null) this.#storage.removeItem(this.#key);
-    else this.#storage.setItem(this.#key, JSON.stringify([visitor.browser, value]));
+    else this.#storage.setItem(this.#key, JSON.stringify([this.#owner, value]));
   }
 }
+
+const namedOwner = `${visitor.browser} ${visitor.name}`; // a name chosen on the profile page wins
 
 /** @type {Kept<{code: string, token: string}>} */
 export const seat = new Kept(sessionStorage, "seat");
 /** @type {Kept<string>} */
-export const typedName = new Kept(localStorage, "name");
+export const typedName = new Kept(localStorage, "name", namedOwner);
 /** @type {Kept<string>} The name that this tab last played under. */
-export const tabName = new Kept(sessionStorage, "name");
+export const tabName = new Kept(sessionStorage, "name", namedOwner);
 /** @type {Kept<boolean>} */
 export const codeHidden = new Kept(localStorage, "codeHidden");
 /** @type {Kept<string>} */

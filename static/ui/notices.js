@@ -8,7 +8,7 @@ import { byId, element, setText } from "./dom.js";
 
 const TOAST_MS = { chatter: 3000, error: 6000, notice: 12000 };
 const CHATTER_SHOWN = 4;
-const HINT_MS = 12000;
+const HINT_MS = 7000; // into the first match that it applies to
 
 let hintTimer = 0;
 /** @type {Set<string>} */
@@ -25,14 +25,19 @@ export function toast(kind, ...words) {
   setTimeout(() => made.remove(), TOAST_MS[kind]);
 }
 
-/** Each line is shown until it has been on screen long enough to read. @param {Hints} [lines] */
+/** Show the line for this device, unless it has been taught. @param {Hints} [lines] */
 export function hint(lines) {
   const usual = matchMedia("(pointer: coarse)").matches ? lines?.touch : lines?.keys;
   const line = (readGamepads().connected && lines?.gamepad) || usual || "";
   clearTimeout(hintTimer);
+  hintTimer = 0;
   setText(byId("hint"), taught.has(line) ? "" : line);
-  hintTimer = setTimeout(() => {
-    taught.add(line);
+}
+
+/** Play has begun, so the line can soon go for good. */
+export function retireHint() {
+  hintTimer ||= setTimeout(() => {
+    taught.add(byId("hint").textContent ?? "");
     setText(byId("hint"), "");
   }, HINT_MS);
 }

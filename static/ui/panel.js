@@ -26,7 +26,7 @@ export class Panel {
   #hosting;
   /** @type {Sight | null} */
   #sight = null;
-  #gathering = false;
+  #moment = "";
   #name = "";
   #renaming = false;
 
@@ -50,7 +50,7 @@ export class Panel {
 
   reset() {
     this.#sight = null;
-    this.#gathering = false;
+    this.#moment = "";
     this.#open(false);
   }
 
@@ -60,8 +60,11 @@ export class Panel {
     this.#sight = sight;
     const gathering = lobby.phase === "WAITING" && startsIn === null;
     byId("game").classList.toggle("presenting", gathering && hosting && watching);
-    if (gathering !== this.#gathering) this.#open((this.#gathering = gathering));
+    // A public lobby's next match comes by itself, and must not close a menu that is being read.
+    const moment = gathering ? "gathering" : lobby.public ? "playing" : `match ${lobby.match}`;
+    if (moment !== this.#moment) this.#open(gathering);
     else if (!this.#panel.hidden) this.#fill(sight);
+    this.#moment = moment;
   }
 
   /** Say who came and went. @param {Message} roster @param {ReadonlyMap<number, Player>} before @param {Lobby} lobby */

@@ -10,7 +10,7 @@ import { nameTag } from "../../ui/people.js";
 import { minutes } from "../../ui/wording.js";
 
 const [ROWS, ROWS_WHEN_SMALL] = [10, 3];
-const SMALL = { width: 760, height: 480 }; // CSS pixels
+const SMALL = { width: 760, height: 400 }; // CSS pixels
 const HURRY_SECONDS = 10;
 
 /** Ids, best first: by score, then who reached it first, then name. @param {RaceView} view @param {Stage} stage */
@@ -37,7 +37,6 @@ export class Board {
   /** @param {Stage} stage */
   constructor(stage) {
     this.#stage = stage;
-    this.#totals.hidden = this.#standings.hidden = true;
     stage.root.append(this.#totals, this.#standings);
   }
 
@@ -53,10 +52,11 @@ export class Board {
    * @param {{width: number, height: number}} screen
    */
   showStandings(view, ranking, screen) {
-    const { lobby, players, me, following } = this.#stage;
-    this.#totals.hidden = this.#standings.hidden = lobby.phase === "WAITING";
-    setText(this.#orbs, String(view.orbs.size));
-    const shown = screen.width < SMALL.width || screen.height < SMALL.height ? ROWS_WHEN_SMALL : ROWS;
+    const { lobby, rules, players, me, following } = this.#stage;
+    const [waiting, narrow] = [lobby.phase === "WAITING", screen.width < SMALL.width];
+    this.#totals.hidden = this.#standings.hidden = waiting && narrow;
+    setText(this.#orbs, String(waiting ? rules.orbCount : view.orbs.size));
+    const shown = narrow || screen.height < SMALL.height ? ROWS_WHEN_SMALL : ROWS;
     const rows = ranking.flatMap((id, index) => {
       const [player, own] = [players.get(id), id === (me ?? following)];
       return player && (index < shown || own) ? [{ player, own, place: index + 1, score: view.racers.get(id)?.score }] : [];

@@ -39,7 +39,8 @@ export class Camera {
     const whole = Math.min(across / width, down / height);
     const least = role === "watching" ? OVERVIEW_SCALE : READABLE_SCALE;
     const near = Math.max(FOLLOWING_SCALE, whole * CLOSE_UP);
-    const scale = role === "following" ? near : whole >= least ? whole : FOLLOWING_SCALE;
+    const filling = Math.max(FOLLOWING_SCALE, Math.min(Math.max(across / width, down / height), 1));
+    const scale = role === "following" ? near : whole >= least ? whole : filling;
     /** @type {(start: number, room: number, length: number, at: number) => number} */
     const place = (start, room, length, at) => {
       const spare = room - length * scale;

@@ -60,6 +60,7 @@ class Race {
   #step = 0;
   /** @type {number | null} The lobby's step at which time runs out. */
   #endsAt = null;
+  #finishedAt = Infinity;
   /** Seconds of animation so far. It stands still in a paused replay. */
   #clock = 0;
   #dealtAt = -Infinity;
@@ -106,6 +107,7 @@ class Race {
     if (message.type === "emote" && seen) {
       this.#emotes.set(message.playerId, { picture: EMOTES[message.emote].picture, until: this.#clock + EMOTE_SECONDS });
     }
+    if (this.#stage.lobby.phase === "FINISHED") this.#finishedAt = Math.min(this.#finishedAt, this.#step + 1);
     this.#view.hear(message, rules.timeLimit * rules.stepRate - ((this.#endsAt ?? 0) - this.#step - 1));
     this.#rankedFor = "";
   }
@@ -156,8 +158,8 @@ class Race {
   #showFigures(step) {
     const { rules, lobby, following } = this.#stage;
     const { surface } = this.#painter;
-    if (this.#endsAt === null) this.#board.showTime(0);
-    else if (lobby.phase === "ACTIVE") this.#board.showTime(Math.min((this.#endsAt - step) / rules.stepRate, rules.timeLimit));
+    const stepsLeft = (this.#endsAt ?? (lobby.phase === "WAITING" ? Infinity : 0)) - Math.min(step, this.#finishedAt);
+    this.#board.showTime(Math.min(stepsLeft / rules.stepRate, rules.timeLimit));
     const rankedFor = `${surface.width} ${surface.height} ${following}`;
     if (rankedFor === this.#rankedFor) return;
     this.#rankedFor = rankedFor;
