@@ -7,6 +7,7 @@ from engine.arena.modes import MODES as ARENAS
 from engine.game import Mode, View
 from engine.race.modes import RACE
 from engine.refusals import Refusal
+from engine.scene.view import SceneView
 
 _modes = {each.name: each for each in (RACE, *ARENAS)}
 
@@ -17,8 +18,14 @@ def register(mode: Mode) -> None:
 
 
 def view(renderer: str, rules: Mapping[str, Any]) -> View:
-    """For a client, which may not have the mode: it only needs to know the kind of frames."""
-    return next(each for each in _modes.values() if each.renderer == renderer).view(rules)
+    """For a client, which has registered no scene game, and needs none to read their frames."""
+    kind = drawn_by(renderer)
+    return kind.view(rules) if kind else SceneView(rules)
+
+
+def drawn_by(renderer: str) -> Mode | None:
+    """Any mode with this kind of frames."""
+    return next((each for each in _modes.values() if each.renderer == renderer), None)
 
 
 def modes() -> list[Mode]:

@@ -118,7 +118,7 @@ class Game(ABC):
 
     @abstractmethod
     def frames(self) -> Sequence[Frame]:
-        """What changed since the last call. A viewer is in at most one frame, and may be in none."""
+        """What changed since the last call. Each viewer is in one frame, or in none."""
 
     @abstractmethod
     def keyframe(self, viewer: int) -> bytes:
@@ -157,6 +157,10 @@ class View(Protocol):
         """The input that heads in a direction, whose length is at most 1."""
 
 
+def _as_it_is(payload: bytes, rules: Mapping[str, Any], names: Mapping[str, str]) -> bytes:
+    return payload
+
+
 @dataclass(frozen=True, kw_only=True)
 class Mode:
     """A game as the catalog lists it. Making one imports nothing heavy."""
@@ -173,5 +177,7 @@ class Mode:
     per_life: bool = False
     # Loads and compiles what `create` needs, before a worker takes lobbies.
     warm: Callable[[], None] = lambda: None
+    # For a game that draws names into its frames: (payload, rules, old name → new) → payload.
+    renamed: Callable[[bytes, Mapping[str, Any], Mapping[str, str]], bytes] = _as_it_is
     # Presets to ship beside the default one, by title.
     presets: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)

@@ -116,15 +116,14 @@ class Lobby:
 
     def advance(self) -> None:
         """Take whichever change of phase is due."""
-        state = self.state
         if self.phase == "ACTIVE" and self.match.game.over:
             self.finish()
+        if self.phase == "FINISHED" and self.now >= self.state.phase_since + RESULTS_SHOWN:
+            self.next_match()
         if not self.roster.players:
             self._stand_empty()
         elif self.phase == "WAITING":
             self._count_down()
-        if self.phase == "FINISHED" and self.now >= state.phase_since + RESULTS_SHOWN:
-            self.next_match()
 
     def take_reports(self) -> list[Report]:
         reports, self.reports = self.reports + self.match.take_lives(), []

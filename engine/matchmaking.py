@@ -11,7 +11,7 @@ from engine.refusals import Refusal
 CODE_ALPHABET = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"  # no I, O, 0 or 1, which people confuse
 CODE_LENGTH = 6
 
-_LINK = re.compile(r"/PLAY/([^/?#]*)")
+_LINK = re.compile(r"/PLAY/([^/?#\s>]+)")
 _FILLER = {"Cc", "Cf", "Pc", "Pd", "Pe", "Pf", "Pi", "Po", "Ps", "Zs"}  # Unicode categories
 
 

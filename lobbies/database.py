@@ -16,7 +16,7 @@ OUTAGE = (InterfaceError, OperationalError)  # the database is away or locked, a
 
 @contextmanager
 def brief_transaction() -> Iterator[None]:
-    """A transaction that PostgreSQL ends if we freeze in it, so that our successor is not blocked."""
+    """PostgreSQL ends it if we freeze in it, so that our successor is not blocked."""
     with transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:

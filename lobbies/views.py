@@ -1,5 +1,6 @@
 """The page that games are played on, and what it fetches."""
 
+import gzip
 import io
 from dataclasses import asdict
 
@@ -10,10 +11,12 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
+from accounts import results
 from accounts.identity import visitor
 from accounts.models import Switches
 from engine.matchmaking import clean_code
 from engine.refusals import Refusal
+from engine.replay import with_names
 from lobbies import presets
 from lobbies.models import Lobby, Replay
 
@@ -71,9 +74,9 @@ def lobby_qr(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 @cache_control(private=True, no_cache=True)
 def replay(request: HttpRequest, key: str) -> HttpResponse:
-    data = bytes(get_object_or_404(Replay, key=key).data)
-    headers = {"Content-Encoding": "gzip", "X-Robots-Tag": "noindex"}
-    return HttpResponse(data, content_type="application/octet-stream", headers=headers)
+    taped = gzip.decompress(get_object_or_404(Replay, key=key).data)
+    data = with_names(taped, results.names(key))
+    return HttpResponse(data, "application/octet-stream", headers={"X-Robots-Tag": "noindex"})
 
 
 def _clean(code: str) -> str:

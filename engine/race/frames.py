@@ -93,10 +93,10 @@ class RaceView:
         return end
 
     def hear(self, event: Event) -> None:
-        if event["type"] == "orb" and self.orbs.pop(event["id"], None):
-            # Someone who joined in this very frame arrives with the frame, score and all.
-            if racer := self.players.get(event["by"]):
-                racer.score += 1
+        taken = event["type"] == "orb" and self.orbs.pop(event["id"], None)
+        # Someone who joined in this very frame arrives with the frame, score and all.
+        if taken and (racer := self.players.get(event["by"])):
+            racer.score += 1
 
     def steering(self, x: float, y: float) -> bytes:
         return encode_direction(x, y)

@@ -1,7 +1,7 @@
 """What one socket, one browser and one address may do, counted in this process's memory.
 
-Limits for an address scale with `ORBGAME_CLIENTS_PER_ADDRESS`. A browser gets a small share of each,
-so that one pupil's tabs or script cannot use up the school's.
+Limits for an address scale with `ORBGAME_CLIENTS_PER_ADDRESS`. A browser gets a small share of
+each, so that one pupil's tabs or script cannot use up the school's.
 """
 
 from collections import Counter

@@ -117,7 +117,7 @@ class Client:
                 self._echo = None
 
     async def until(self, condition: Callable[[], T]) -> T:
-        """Wait for something to become true. Raises `ConnectionError` if the socket closes first."""
+        """Wait for something to be true. Raises `ConnectionError` if the socket closes first."""
         while not (outcome := condition()):
             if not self.connected:
                 raise ConnectionError("The socket to Orbgame has closed.")

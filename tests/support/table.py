@@ -94,7 +94,7 @@ class Table:
     def start(self):
         if not self.lobby.charter.public:
             hosting.start(self.lobby)
-        self.run_until(lambda: self.lobby.phase != "WAITING")
+        self.run_until(lambda: self.lobby.state.match.started)
 
     def step(self, steps=1):
         """Step, then take one snapshot."""
