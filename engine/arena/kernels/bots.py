@@ -19,7 +19,9 @@ _FEAR = 320.0  # pixels from a threat's edge
 _VIRUS_FEAR = 60.0  # pixels
 _WALL_FEAR = 250.0  # pixels, and only while fleeing
 _FLIGHT = 6.0  # how far a threat at its edge outweighs a meal
-_GIVES_UP = 0.35  # prey lighter than the bot is faster, so it counts for only this much of its mass
+# Prey is faster than its hunter, so it counts for only this much of what it has grown by. A new
+# player is then worth no more than an orb, and has time to learn.
+_PREY_WORTH = 0.35
 _MOST_CELLS_TO_POUNCE = 2
 
 
@@ -46,7 +48,8 @@ def think(world: World, seat: Record) -> None:
         gap = 1 + math.sqrt(dx * dx + dy * dy)
         edible, fear = can_eat(rules, state, world.seats, me, other), 0.0
         if edible and other.kind != VIRUS:
-            worth = max(other.mass * _GIVES_UP / rules.orb_mass, 1.0) if rules.wary_bots else 1.0
+            grown = other.mass - rules.start_mass * (other.kind == PLAYER)
+            worth = max(grown * _PREY_WORTH / rules.orb_mass, 1.0) if rules.wary_bots else 1.0
             if worth / gap > best:
                 to_x, to_y, best = dx, dy, worth / gap
                 pounce = (

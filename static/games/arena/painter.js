@@ -180,7 +180,8 @@ export class Painter {
   #text(text, x, y, size) {
     const { density } = this.#surface;
     const sprite = textSprite(text, size * density);
-    const [width, height] = [sprite.width / density, sprite.height / density];
-    this.#pen.drawImage(sprite, x - width / 2, y - height / 2, width, height);
+    // On whole device pixels, or it would blur.
+    const [left, top] = [Math.round(x * density - sprite.width / 2), Math.round(y * density - sprite.height / 2)];
+    this.#pen.drawImage(sprite, left / density, top / density, sprite.width / density, sprite.height / density);
   }
 }
