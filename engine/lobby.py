@@ -63,13 +63,13 @@ class Lobby:
         self.state = state
         self.charter = state.charter
         self.now = now
-        self.steps = 0
         self.maintenance = False  # no match starts while it is set
         self.news = News()
         self.reports: list[Report] = []  # for the store
         self.unseated: list[tuple[int, Refusal]] = []  # members to tell, and then forget
         self.roster = Roster(state.roster, self.charter.seed("names"))
         self.match = Match(state.match, self.charter, self.roster, self.news)
+        self.steps = now // self._step_length
 
     @classmethod
     def open(cls, charter: Charter, plan: Plan) -> "Lobby":
@@ -96,6 +96,10 @@ class Lobby:
     def endless(self) -> bool:
         return self.charter.public and self.match.mode.per_life
 
+    @property
+    def _step_length(self) -> int:
+        return -(-SECOND // self.match.game.step_rate)  # rounded up: no deadline is a step late
+
     def starts_in(self) -> float | None:
         if self.phase == "FINISHED" and self.charter.public and self.can_start():
             return (self.state.phase_since + RESULTS_SHOWN + COUNTDOWN - self.now) / SECOND
@@ -108,7 +112,7 @@ class Lobby:
         if self.phase == "ABANDONED":
             return
         self.steps += 1
-        self.now += -(-SECOND // self.match.game.step_rate)
+        self.now += self._step_length
         # A waiting room that nobody is looking at need not move.
         if self.phase == "ACTIVE" or len(self.roster.away) < len(self.roster.members):
             self.match.step()

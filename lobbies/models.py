@@ -108,7 +108,9 @@ class Lobby(models.Model):
         permissions = [
             ("announce_lobby", "Can announce to lobbies"),
             ("close_lobby", "Can close lobby"),
+            ("end_lobby", "Can end a lobby's match"),
             ("kick_lobby", "Can kick a player from a lobby"),
+            ("start_lobby", "Can start a lobby's match"),
         ]
 
     def __str__(self) -> str:

@@ -19,9 +19,12 @@ _EARLY = {
 def main() -> None:
     common = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     common.add_argument("--data-dir", help="where the database and the secret key are kept")
+    common.add_argument("--settings", help="a Django settings module that extends ours")
     known, arguments = common.parse_known_args()
     if known.data_dir:
         os.environ["ORBGAME_DATA_DIR"] = known.data_dir
+    if known.settings:
+        os.environ["DJANGO_SETTINGS_MODULE"] = known.settings
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "orbgame.settings")
     try:
         environment.load_env_file()

@@ -147,7 +147,6 @@ TEMPLATES: list[dict[str, Any]] = [
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
 
-X_FRAME_OPTIONS = "SAMEORIGIN"  # the board and stats open over the game
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -156,7 +155,7 @@ CONTENT_SECURITY_POLICY = {
         "media-src": [SELF, "blob:"],
         "object-src": [NONE],
         "base-uri": [NONE],
-        "frame-ancestors": [SELF],
+        "frame-ancestors": [SELF],  # the board opens over the game; this outranks X-Frame-Options
     }
 }
 
