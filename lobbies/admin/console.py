@@ -1,0 +1,97 @@
+"""What the pages about running things share: they are never edited, only acted on.
+
+No view here opens a transaction. It waits for a worker, which on SQLite would be waiting for it.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_http_methods
+
+from lobbies.control import ANSWER_SECONDS
+
+POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """Whether an action worked, for the admin and for the history. It never holds a player's name,
+    which the history would keep after the player had deleted it."""
+
+    text: str
+    level: int = messages.SUCCESS
+
+
+class Uneditable(admin.ModelAdmin):  # type: ignore[type-arg]
+    actions = None
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_delete_permission = has_change_permission
+
+
+class Console(Uneditable):
+    list_per_page = 50  # a live list is drawn again every two seconds
+
+    def route(
+        self,
+        pattern: str,
+        name: str,
+        view: Callable[..., HttpResponse],
+        permission: str,
+        *,
+        has_page: bool = False,
+    ) -> URLPattern:
+        @require_http_methods(["GET", "POST"] if has_page else ["POST"])
+        def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            if not request.user.has_perm(permission):
+                raise PermissionDenied
+            return view(request, **arguments)
+
+        name = f"lobbies_{self.opts.model_name}_{name}"
+        return path(pattern, self.admin_site.admin_view(guarded), name=name)
+
+    def report(self, request: HttpRequest, subject: Any, outcome: Outcome) -> None:
+        self.log_change(request, subject, outcome.text)
+        self.message_user(request, outcome.text, outcome.level)
+
+
+def page(
+    owner: admin.ModelAdmin,  # type: ignore[type-arg]
+    request: HttpRequest,
+    template: str,
+    title: str,
+    **context: Any,
+) -> TemplateResponse:
+    context |= {**owner.admin_site.each_context(request), "opts": owner.opts, "title": title}
+    return TemplateResponse(request, f"admin/lobbies/{template}.html", context)
+
+
+def soon(condition: Callable[[], bool]) -> bool:
+    """Wait, for as long as a page may, until the directory shows what a worker has done."""
+    deadline = time.monotonic() + ANSWER_SECONDS
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
+    return met
+
+
+def brief(span: timedelta) -> str:
+    seconds = max(int(span.total_seconds()), 0)
+    for unit, size in (("d", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds // size} {unit}"
+    return f"{seconds} s"

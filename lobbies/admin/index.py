@@ -1,0 +1,38 @@
+"""The admin site's name, and an index that puts live play first and says what each page is for."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+_SECTIONS = {"lobbies": "Games", "accounts": "People", "auth": "Staff", "admin": "Records"}
+_PURPOSES = {
+    "Lobby": "Who is playing now. Create, watch or close a lobby; kick, ban and announce.",
+    "Preset": "Each game's settings, what the home page offers, and what is ranked.",
+    "Worker": "The processes that run lobbies, and how full they are.",
+    "User": "Passwords, and who is staff.",
+    "Ban": "Keep out an account, a guest or an address.",
+    "BlockedWord": "What no name may contain.",
+    "Player": "Rename someone, or void all their results.",
+    "Result": "Every stored score. Void one, or restore it.",
+    "Switches": "Maintenance, sign-ups, guest play and private lobbies.",
+    "Group": "Sets of permissions to give to staff.",
+    "LogEntry": "The history: what each admin did, and when.",
+}
+
+_by_name = admin.site.get_app_list
+
+
+def _by_section(request: HttpRequest, app_label: str | None = None) -> list[Any]:
+    apps = _by_name(request, app_label)
+    for app in apps:
+        app["name"] = _SECTIONS.get(app["app_label"], app["name"])
+        for model in app["models"]:
+            model["purpose"] = _PURPOSES.get(model["object_name"], "")
+    ranks = {label: rank for rank, label in enumerate(_SECTIONS)}
+    return sorted(apps, key=lambda app: ranks.get(app["app_label"], len(ranks)))
+
+
+admin.site.get_app_list = _by_section  # type: ignore[method-assign]
+admin.site.site_header = admin.site.site_title = "Orbgame admin"
+admin.site.index_title = "Run this site"

@@ -1,0 +1,52 @@
+/**
+ * Keeps the `data-live` parts of an admin page up to date, by fetching the page again. Only what
+ * differs is touched, so focus, typing and scrolling stay as they were.
+ */
+
+const REFRESH_MS = 2000;
+const PATIENCE_MS = 10000;
+
+const wanted = /** @type {HTMLInputElement} */ (document.getElementById("live"));
+const stale = /** @type {HTMLElement} */ (document.getElementById("stale"));
+
+/** @param {Node} shown @param {Node} fresh */
+function update(shown, fresh) {
+  if (shown.isEqualNode(fresh)) return;
+  if (!shown.cloneNode().isEqualNode(fresh.cloneNode())) {
+    shown.parentNode?.replaceChild(fresh, shown);
+    return;
+  }
+  const [before, after] = [[...shown.childNodes], [...fresh.childNodes]];
+  after.forEach((child, at) => (before[at] ? update(before[at], child) : shown.appendChild(child)));
+  for (const child of before.slice(after.length)) child.remove();
+}
+
+/** @returns {Promise<string>} why the page is out of date, if it is */
+async function refresh() {
+  const response = await fetch(location.href, {
+    headers: { "X-Refresh": "1" },
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const shown of document.querySelectorAll("[data-live]")) {
+    const fresh = page.getElementById(shown.id);
+    if (!fresh) return "Out of date. Reload the page to see why.";
+    update(shown, fresh);
+  }
+  return "";
+}
+
+async function keepFresh() {
+  if (wanted.checked && !document.hidden) {
+    const why = await refresh().catch(() => "Out of date: the server is not answering.");
+    if (stale.textContent !== why) stale.textContent = why;
+  }
+  setTimeout(keepFresh, REFRESH_MS);
+}
+
+// A row can move just before a click, so a button says whom it is about before it acts.
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+setTimeout(keepFresh, REFRESH_MS);
