@@ -17,7 +17,7 @@ from lobbies.gateway import protocol
 from lobbies.gateway.connection import CLOSE_POLICY, Outlet
 from lobbies.gateway.handshake import Handshake, read_handshake
 from lobbies.gateway.limits import Bucket, Caller, network_of
-from lobbies.gateway.outlet import AsgiOutlet
+from lobbies.gateway.outlet import DIRECT_OUTLET, AsgiOutlet
 from lobbies.gateway.services import Gateway
 from lobbies.gateway.visit import Visit
 
@@ -48,6 +48,10 @@ class PlayConsumer(AsyncConsumer):
             await send({"type": "websocket.close"})
             return
         await send({"type": "websocket.accept"})
+        if direct := scope.get("extensions", {}).get(DIRECT_OUTLET):
+            direct["outlet"].deliver_to(self.on_text, self.on_binary)
+            await self._serve(handshake, direct["outlet"], receive)
+            return
         outlet = AsgiOutlet(send)
         writing = asyncio.create_task(outlet.run())
         try:

@@ -10,6 +10,10 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
+# An ASGI extension that `orbgame serve` offers instead. Its "outlet" writes straight to the socket,
+# and `deliver_to(on_text, on_binary)` has it call those with each message.
+DIRECT_OUTLET = "orbgame.direct_outlet"
+
 
 class AsgiOutlet:
     def __init__(self, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:

@@ -1,4 +1,4 @@
-"""Runs the application on uvicorn, the high-capacity server."""
+"""Runs the application on uvicorn, whose pages cost less than Daphne's."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -10,6 +10,7 @@ from orbgame import process
 from orbgame.asgi import application
 from orbgame.runtime import runtime
 from orbgame.serving import limits
+from orbgame.serving.upgrades import Upgrade, Upgrades
 
 
 class _Server(uvicorn.Server):
@@ -19,6 +20,12 @@ class _Server(uvicorn.Server):
 
 
 def serve(host: str, port: int, announce: Callable[[], None]) -> None:
+    asyncio.run(_run(host, port, announce))
+
+
+async def _run(host: str, port: int, announce: Callable[[], None]) -> None:
+    await runtime.start()
+    upgrades = Upgrades(application)
     config = uvicorn.Config(
         application,
         host=host,
@@ -30,18 +37,9 @@ def serve(host: str, port: int, announce: Callable[[], None]) -> None:
         proxy_headers=False,
         server_header=False,
         timeout_graceful_shutdown=2,
-        ws="websockets-sansio",
-        ws_max_size=limits.MAX_FRAME_BYTES,
-        ws_per_message_deflate=False,
-        ws_ping_interval=limits.PING_SECONDS,
-        ws_ping_timeout=limits.PONG_SECONDS,
+        ws=lambda **_: Upgrade(upgrades),  # type: ignore[arg-type]  # it only calls the class
     )
-    asyncio.run(_run(_Server(config), announce))
-
-
-async def _run(server: _Server, announce: Callable[[], None]) -> None:
-    await runtime.start()
-    stopped = process.stop_signal()
+    server, stopped = _Server(config), process.stop_signal()
     serving = asyncio.create_task(server.serve())
     while not (server.started or serving.done()):
         await asyncio.sleep(0.01)
@@ -49,4 +47,5 @@ async def _run(server: _Server, announce: Callable[[], None]) -> None:
     await stopped.wait()
     await runtime.stop()
     server.should_exit = True
+    await upgrades.close()
     await serving
