@@ -57,7 +57,7 @@ def page(mode: Mode, metric: str, period: str, number: int, viewer: Player | Non
     entries: list[Entry] = []
     for position, row in enumerate(rows, start + 1):
         if not entries:
-            rank = _ahead(board, metric, row).count() + 1
+            rank = _ahead(board, metric, row).count() + 1 if start else 1
         elif getattr(row, metric) != getattr(entries[-1].standing, metric):
             rank = position
         entries.append(Entry(rank, number, row))

@@ -2,7 +2,7 @@
 
 It works in a scratch database of its own. Every player is on every board, today's included, ties
 run to thousands, one player has 10,000 results and one arena 100,000 lives. Each request starts
-with an empty Django cache and a new connection. It exits with 1 if a page is over its budget.
+with an empty cache and a new connection. It exits with 1 if a page is over its budget.
 """
 
 import argparse
@@ -142,7 +142,9 @@ def store_races(count: int, players: int) -> None:
 
 def report(players: int) -> bool:
     from accounts.models import User
+    from accounts.views import rationing
 
+    rationing.FRESH_PER_SECOND = sys.maxsize  # every page is drawn afresh
     client = Client(SERVER_NAME="localhost")
 
     def get(url: str) -> None:

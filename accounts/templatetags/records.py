@@ -13,6 +13,8 @@ def duration(milliseconds: float) -> str:
     hours, minutes = divmod(minutes, 60)
     if hours:
         return f"{hours:,}\xa0h {minutes}\xa0min"
+    if minutes >= 10:
+        return f"{minutes}\xa0min"
     return f"{minutes}\xa0min {seconds}\xa0s" if minutes else f"{seconds}\xa0s"
 
 

@@ -1,14 +1,17 @@
 """The leaderboard, as a page and as JSON. Reading it starts no session."""
 
+import json
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from accounts import boards, identity
 from accounts.views import query
+from accounts.views.rationing import rationed
 from engine import catalog
 
 
@@ -22,34 +25,42 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     by = query.choice(request, "by", metrics, next(iter(metrics)))
     period = query.choice(request, "period", boards.PERIODS, "all")
     number = query.number(request, "page") or 1
-    page = boards.page(mode, by, period, number, identity.own_player(request))
+    viewer, as_json = identity.own_player(request), query.wants_json(request)
 
-    def row(entry: boards.Entry) -> dict[str, Any]:
-        standing, player = entry.standing, entry.standing.player
-        return {
-            "rank": entry.rank,
-            "page": entry.page,
-            "name": player.name,
-            "look": player.look,
-            "guest": not player.account,
-            "profile": player.get_absolute_url() if player.account else None,
-            "value": getattr(standing, by),
-            "games": standing.games,
+    def draw() -> str:
+        page = boards.page(mode, by, period, number, viewer)
+        board = {
+            "mode": mode.name,
+            "by": by,
+            "period": period,
+            "page": page.number,
+            "pages": page.last,
+            "players": page.players,
+            "rows": [_row(entry, by) for entry in page.entries],
+            "you": _row(page.own, by) if page.own else None,
         }
+        if as_json:
+            return json.dumps(board)
+        own_row = page.entries.index(page.own) if page.own in page.entries else None
+        choices = {"modes": modes.values(), "metrics": metrics, "periods": boards.PERIODS}
+        shown = {"mode_title": mode.title, "metric_title": metrics[by], "own_row": own_row}
+        return render_to_string("accounts/board.html", board | choices | shown, request)
 
-    board = {
-        "mode": mode.name,
-        "by": by,
-        "period": period,
-        "page": page.number,
-        "pages": page.last,
-        "players": page.players,
-        "rows": [row(entry) for entry in page.entries],
-        "you": row(page.own) if page.own else None,
+    drawn = rationed((request.get_full_path(), as_json, viewer), draw)
+    if as_json:
+        return HttpResponse(drawn, content_type="application/json")
+    return render(request, "accounts/leaderboard.html", {"board": drawn, "mode": mode})
+
+
+def _row(entry: boards.Entry, by: str) -> dict[str, Any]:
+    standing, player = entry.standing, entry.standing.player
+    return {
+        "rank": entry.rank,
+        "page": entry.page,
+        "name": player.name,
+        "look": player.look,
+        "guest": not player.account,
+        "profile": player.get_absolute_url() if player.account else None,
+        "value": getattr(standing, by),
+        "games": standing.games,
     }
-    if query.wants_json(request):
-        return JsonResponse(board)
-    choices = {"modes": modes.values(), "metrics": metrics, "periods": boards.PERIODS}
-    own_row = page.entries.index(page.own) if page.own in page.entries else None
-    titles = {"mode_title": mode.title, "metric_title": metrics[by], "own_row": own_row}
-    return render(request, "accounts/leaderboard.html", board | choices | titles)

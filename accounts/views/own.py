@@ -30,9 +30,8 @@ def profile_edit(request: HttpRequest) -> HttpResponse:
             form.add_error("name", refusal.message)
         else:
             if not who.account:
-                identity.keep_guest(request.session, name=player.name, look=player.look)
-                if "name" in form.changed_data:
-                    identity.keep_guest(request.session, named=True)
+                chosen = {"name": player.name, "named": True} if player.name != who.name else {}
+                identity.keep_guest(request.session, look=player.look, **chosen)
             messages.success(request, "Saved.")
             return redirect(request.get_full_path())
     context = {

@@ -80,7 +80,8 @@ def _record(request: HttpRequest, player: Player, *, ranked_only: bool) -> dict[
 @require_safe
 @query.explains_refusals
 def match(request: HttpRequest, key: str) -> HttpResponse:
-    found = get_object_or_404(Match, key=key)
+    if not (found := Match.objects.filter(key=key).first()):
+        return render(request, "accounts/no_match.html", status=404)
     order = ("-score", "id") if found.per_life else ("place", "seat")
     # Skipping over ids alone keeps the last page of a weeks-old arena as quick as the first.
     ids = found.results.order_by(*order).values_list("id", flat=True)

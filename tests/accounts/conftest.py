@@ -1,12 +1,21 @@
+from functools import partial
+from itertools import count
+from unittest.mock import Mock
+
 import pytest
 from django.core.cache import cache
 
 from accounts import signals
+from accounts.views import rationing
+
+_seconds = count()
 
 
 @pytest.fixture(autouse=True)
-def _forget_throttles():
+def _quiet_server(monkeypatch):
+    """Tests sign in and reload faster than people can."""
     cache.clear()
+    monkeypatch.setattr(rationing, "time", Mock(monotonic=partial(next, _seconds)))
 
 
 @pytest.fixture

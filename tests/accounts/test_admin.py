@@ -1,5 +1,8 @@
 """Moderation in the admin: each action works, needs its own permission, and is in the history."""
 
+import re
+from html import unescape
+
 import pytest
 from django.contrib.admin.models import LogEntry
 
@@ -128,6 +131,12 @@ def test_an_address_ban_first_shows_whom_it_hits(heard):
 )
 def test_a_ban_needs_a_target(form, complaint):
     assert complaint in boss().post(f"{ADMIN}/ban/add/", {"reason": "Rude", **form}).text
+
+
+def test_the_ban_form_finds_a_player_by_name():
+    ann, admin = guest("Annie").player, boss()
+    lookup = re.search(r'href="([^"]*)" class="related-lookup"', admin.read(f"{ADMIN}/ban/add/"))[1]
+    assert f'data-popup-opener="{ann.pk}"' in admin.read(f"{unescape(lookup)}&_popup=1&q=ann")
 
 
 def test_blocking_a_word_names_those_who_already_use_it():

@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts import boards
 from accounts.models import Player, Result, User
 from accounts.results import store
+from accounts.views import rationing
 from engine import catalog
 from tests.accounts.cast import (
     BOT,
@@ -57,7 +58,7 @@ def test_the_board_marks_guests_and_links_accounts_and_gives_away_no_identity():
     ]
     assert seen["you"] == seen["rows"][1]
     page = bob.read("/leaderboard")
-    assert "You are <strong>2<sup>nd</sup>" in page or "You are <strong>2nd" in page
+    assert "You are <strong>2nd</strong> of 2" in page
     for secret in (ann.identity, "ann@example.org", "Robo"):
         assert secret not in page + str(seen)
 
@@ -66,6 +67,22 @@ def test_json_can_be_asked_for_in_the_usual_ways(client):
     play(("ann", 1))
     assert client.get("/leaderboard?format=json").json() == board()
     assert client.get("/leaderboard", headers={"Accept": "application/json"}).json() == board()
+
+
+def test_a_crowd_shares_a_board_for_under_a_second_and_never_a_players_own(
+    monkeypatch, django_assert_num_queries
+):
+    ann = member("Ann")
+    play((ann, 1))
+    monkeypatch.setattr(rationing.time, "monotonic", lambda: -2)
+    for _ in range(rationing.FRESH_PER_SECOND):
+        board(), board(ann)
+    play((ann, 1))
+    with django_assert_num_queries(0):
+        shared = board()
+    assert (shared["you"], shared["rows"][0]["games"]) == (None, 1)
+    monkeypatch.setattr(rationing.time, "monotonic", lambda: -1)
+    assert board()["rows"][0]["games"] == 2
 
 
 def test_reading_starts_no_session(client):

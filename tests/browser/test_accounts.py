@@ -1,0 +1,149 @@
+"""Accounts in a real browser, with a real OpenID provider."""
+
+import re
+import warnings
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.chromium import PHONE
+from tests.support.site import Site
+from tests.support.tools import ROOT, eventually, need_node
+
+with warnings.catch_warnings(record=True):  # of its own, which its library forces on
+    import oidc_provider_mock
+
+PASSWORD = "seven purple orbs"
+HISTORY = """
+from accounts.models import User
+from accounts.results import store
+from tests.accounts.cast import BOT, PASSWORD, life, report
+
+ann = User.objects.create_user("Ann Lee", password=PASSWORD).player
+others = [f"{'W' * 18}{n}" for n in range(30)]
+store([report((ann, 20 + n % 7), (other, 9, {"left": True}), (BOT, 1), key=f"race{n}")
+       for n, other in enumerate(others)])
+store([life(ann, 123456 * n, n, kills=n) for n in range(3)])
+print(ann.pk)
+"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    real = {"name": "Annabel Realname", "email": "annabel@example.org", "email_verified": True}
+    person = oidc_provider_mock.User(sub="annabel-1", claims=real)
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        oidc_provider_mock.run_server_in_thread(user_claims=[person]) as provider,
+    ):
+        patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
+        site = Site(
+            tmp_path_factory.mktemp("accounts"),
+            ORBGAME_OIDC_URL=f"http://localhost:{provider.server_port}",
+            ORBGAME_OIDC_CLIENT_ID="orbgame",
+            ORBGAME_OIDC_SECRET="secret",
+            ORBGAME_OIDC_NAME="School",
+            ORBGAME_RACE_ORB_COUNT=1,  # so that a bot soon ends the match
+            ORBGAME_RACE_SPEED=600,
+            NO_PROXY="localhost",
+        )
+        yield site.serve()
+        site.close()
+
+
+async def sign_in_at_the_provider(page):
+    async def without_its_cdn(route):
+        response = await route.fetch(max_redirects=0)
+        await route.fulfill(
+            response=response, body=re.sub(r"<link[^>]*>", "", await response.text())
+        )
+
+    await page.route("**/oauth2/authorize*", without_its_cdn)
+    await page.get_by_role("button", name="Continue with School").click()
+    await page.get_by_role("button", name="annabel-1").first.click()
+
+
+async def test_a_guests_game_follows_them_through_a_provider_to_stats_and_board(server, open_page):
+    page = await open_page(server.url)
+    await page.locator("#name").fill("Annie")
+    await page.locator("#play").click()
+    await expect(page.locator("#results")).to_be_visible()
+    await eventually(lambda: b"Annie" in server.fetch("/leaderboard.json")[1])
+    lobby = page.url
+
+    await page.locator("#results").get_by_role("link", name="Leaderboard").click()
+    row = page.frame_locator("#sheet iframe").locator("tr.you")
+    await expect(row).to_contain_text(re.compile(r"Annie\s+guest"))
+    await page.get_by_role("button", name="Back to the game").click()
+
+    await page.locator("#menu").click()
+    await page.locator("#sign-in").click()
+    await sign_in_at_the_provider(page)
+    await expect(page).to_have_url(lobby)
+    await expect(page.locator("#game")).to_be_visible()
+
+    await page.goto(f"{server.url}/leaderboard")
+    await expect(page.locator("tr.you").get_by_role("link")).to_have_text("Annie")
+    await expect(page.locator("tr.you")).not_to_contain_text("guest")
+    await page.get_by_role("link", name="Stats").click()
+    await page.locator("tbody a").last.click()
+    await expect(page.locator("tr.you")).to_contain_text("Annie")
+    kept = str(server.site.sql("SELECT * FROM accounts_user, accounts_player"))
+    assert "annabel" not in kept.lower()
+
+    await page.get_by_role("button", name="Sign out").click()
+    await expect(page.locator("#play")).to_be_enabled()
+    await expect(page.locator("#name")).not_to_have_value("Annie")
+    stored = await page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    assert not re.search("Annie|token", stored)
+
+    await page.get_by_role("link", name="Stats").click()
+    await sign_in_at_the_provider(page)
+    await expect(page).to_have_url(f"{server.url}/stats")
+    await expect(page.get_by_text("Signed in as Annie.")).to_be_visible()
+
+
+async def test_not_you_in_one_tab_frees_the_seat_in_another(server, open_page):
+    playing = await open_page(server.url)
+    await playing.locator("#create").click()
+    await expect(playing.locator("#game")).to_be_visible()
+    other = await open_page(server.url, beside=playing)
+    await other.get_by_role("button", name="Not you?").click()
+    await expect(playing.locator("#game")).to_be_hidden()
+
+
+async def test_every_page_fits_a_phone_passes_axe_and_works_by_keyboard(server, open_page):
+    need_node("axe-core")
+    axe = (ROOT / "node_modules/axe-core/axe.min.js").read_text()
+    ann = server.site.python(HISTORY).strip()
+    page = await open_page(**PHONE)
+
+    async def check(*paths):
+        for path in paths or [None]:
+            if path:
+                await page.goto(server.url + path)
+            await page.evaluate(axe)
+            found = (await page.evaluate("axe.run()"))["violations"]
+            assert [(each["id"], each["nodes"][0]["html"]) for each in found] == [], page.url
+            assert await page.evaluate("document.documentElement.scrollWidth") <= 390, page.url
+
+    await check("/accounts/signup/", f"/players/{ann}", "/matches/race1", "/matches/endless")
+    await page.goto(f"{server.url}/accounts/login/?next=/profile")
+    await page.get_by_label("Username").press_sequentially("ann lee")
+    await page.keyboard.press("Tab")
+    await page.keyboard.type("wrong\n")
+    await expect(page.get_by_role("alert")).to_be_visible()
+    await check()
+    await page.get_by_label("Password").focus()
+    await page.keyboard.type(f"{PASSWORD}\n")
+
+    await page.get_by_label("Display name").focus()
+    await page.keyboard.press("Tab")
+    before = int(await page.locator("[name=look]:checked").input_value())
+    for key in ("ArrowRight", "Enter"):
+        await page.keyboard.press(key)
+    await expect(page.get_by_text("Saved.")).to_be_visible()
+    await expect(page.locator("[name=look]:checked")).to_have_value(str((before + 1) % 12))
+    await check()
+    await check("/leaderboard", "/leaderboard?page=2&embed=1", "/stats", "/stats?mode=arena")
+    await check("/profile/delete", "/accounts/password/change/", "/accounts/3rdparty/")
