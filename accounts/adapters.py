@@ -16,6 +16,7 @@ from django.urls import reverse
 from accounts import identity, merging, profiles
 from accounts.forms import as_validation_error
 from accounts.models import Switches, User
+from engine.names import name_key
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +29,17 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """A username is also the account's first display name."""
         with as_validation_error():
             name = profiles.free_name(username)
-        return str(super().clean_username(name, shallow))
+        if User.objects.filter(folded=name_key(name)).exists():
+            raise self.validation_error("username_taken")
+        return name
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        """Every way to type a username signs in to it, and counts against its one throttle."""
+        typed = credentials.get("username", "")
+        known = User.objects.filter(folded=name_key(typed)).values_list("username", flat=True)
+        if known and typed not in known:
+            credentials["username"] = known[0]
+        return super().authenticate(request, **credentials)
 
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         """A new account takes over the guest at this browser. An old one is asked."""

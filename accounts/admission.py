@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
 
-from accounts import addresses
+from accounts import addresses, profiles
 from accounts.identity import Visitor, describe, new_guest, stored_guest
 from accounts.lookalikes import likeness
 from accounts.models import Player, Switches
@@ -54,7 +54,6 @@ def _record(who: Visitor, address: str, *, named: bool) -> None:
             "USERNAME_TAKEN", "That name belongs to an account. Sign in, or pick another."
         )
     if own is None:
-        fresh = Player(identity=who.identity, look=who.look, **{"name": who.name, **facts})
-        Player.objects.bulk_create([fresh], ignore_conflicts=True)  # two tabs may join at once
+        profiles.add_guests({who.identity: who.name}, who.look, address)
     elif own != {"identity": who.identity, **facts}:
         Player.objects.present().filter(identity=who.identity).update(**facts)

@@ -1,11 +1,13 @@
-"""A player's name and look: who may have which, and telling lobbies of a change."""
+"""Making players, and their names and looks: who may have which, and telling lobbies of it."""
 
 import random
 import re
+from collections.abc import Mapping
 
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 
-from accounts import signals
+from accounts import bulk, signals
 from accounts.lookalikes import likeness
 from accounts.models import Player, User
 from accounts.rules import rules
@@ -44,6 +46,14 @@ def create_player(user: User, wanted: str) -> Player:
             if Player.objects.filter(user=user).exists():
                 raise
             wanted = numbered_name()
+
+
+def add_guests(names: Mapping[str, str], look: int = 0, address: str = "") -> None:
+    """Give a row to each identity that has none. In order, so that two callers cannot deadlock."""
+    today = timezone.localdate()
+    facts = {"account": False, "gone": False, "look": look, "address": address, "seen": today}
+    rows = [{"identity": each, "name": names[each], **facts} for each in sorted(names)]
+    bulk.insert(Player, rows, "DO NOTHING")
 
 
 def announce(player: Player) -> None:

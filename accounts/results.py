@@ -7,8 +7,8 @@ from typing import Any
 from django.db import connection, transaction
 from django.utils import timezone
 
-from accounts import bulk, ledger, ratings
-from accounts.models import Match, Player, Result
+from accounts import bulk, ledger, profiles, ratings
+from accounts.models import Match, Result
 from engine import reports as reported
 from engine.reports import Report
 
@@ -28,7 +28,9 @@ def store(reports: Sequence[Report]) -> None:
     if not reports:
         return
     now = timezone.now()
-    owners = _lock_owners(reports, now)
+    people = {each.identity: each.name for r in reports for each in r.results if not each.bot}
+    profiles.add_guests(people)
+    owners = ledger.lock(people)
     matches = _store_matches(reports, now)
     stored = _already_stored(reports, matches)
     believed = ledger.beliefs({owner for owner in owners.values() if owner})
@@ -54,14 +56,6 @@ def _worth_storing(report: Report) -> list[reported.Result]:
     """Bots die without end in a public arena, and nobody looks those lives up."""
     endless = report.per_life and report.public
     return [result for result in report.results if not (endless and result.bot)]
-
-
-def _lock_owners(reports: Sequence[Report], now: datetime) -> dict[str, int | None]:
-    names = {each.identity: each.name for r in reports for each in r.results if not each.bot}
-    guest = {"account": False, "look": 0, "gone": False, "address": "", "seen": now.date()}
-    unseen = [{"identity": each, "name": names[each], **guest} for each in sorted(names)]
-    bulk.insert(Player, unseen, "DO NOTHING")
-    return ledger.lock(names)
 
 
 def _store_matches(reports: Sequence[Report], now: datetime) -> dict[str, int]:

@@ -1,13 +1,13 @@
 from allauth.account import views as allauth_views
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from accounts.views import own, records
 from accounts.views.leaderboard import leaderboard
 
 urlpatterns = [
-    path("leaderboard", leaderboard, name="leaderboard"),
+    re_path(r"^leaderboard/?$", leaderboard, name="leaderboard"),
     path("leaderboard.json", leaderboard, name="leaderboard_json"),
-    path("stats", records.stats, name="stats"),
+    re_path(r"^stats/?$", records.stats, name="stats"),
     path("players/<int:pk>", records.profile, name="profile"),
     path("matches/<slug:key>", records.match, name="match"),
     path("profile", own.profile_edit, name="profile_edit"),

@@ -42,9 +42,9 @@ def fill(players: int) -> None:
     race = f"i <= {results // 2}"
     statements = [
         f"""INSERT INTO accounts_user
-            (username, password, email, is_superuser, is_staff, is_active, date_joined)
+            (username, folded, password, email, is_superuser, is_staff, is_active, date_joined)
         {COUNT_TO.format(players // 2)}
-        SELECT 'user' || i, '', '', FALSE, FALSE, TRUE, {now} FROM n""",
+        SELECT 'user' || i, 'user' || i, '', '', FALSE, FALSE, TRUE, {now} FROM n""",
         f"""INSERT INTO accounts_player
             (identity, account, user_id, name, claim, look, gone, address, seen)
         {COUNT_TO.format(players)} SELECT 'id' || i, i % 2 = 1,

@@ -123,6 +123,7 @@ class Migration(migrations.Migration):
                         unique=True,
                     ),
                 ),
+                ("folded", models.TextField(db_index=True, editable=False)),
                 (
                     "groups",
                     models.ManyToManyField(

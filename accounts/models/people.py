@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from accounts import addresses
 from accounts.lookalikes import likeness
-from engine.names import MAX_NAME_CODE_POINTS
+from engine.names import MAX_NAME_CODE_POINTS, name_key
 
 FORMER_PLAYER = "Former player"  # shown for someone who was deleted or pruned
 
@@ -24,6 +24,8 @@ class User(AbstractUser):
     username = models.CharField(
         max_length=150, unique=True, error_messages={"unique": "That username is taken."}
     )
+    # For signing in whatever the case, in any script: SQLite's own comparison folds only ASCII.
+    folded = models.TextField(db_index=True, editable=False)
     # There is nowhere to keep a real name, so no page can show one.
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
@@ -32,6 +34,10 @@ class User(AbstractUser):
 
     class Meta:
         verbose_name = "account"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.folded = name_key(self.username)
+        super().save(*args, **kwargs)
 
     def get_full_name(self) -> str:
         return self.username

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from allauth.account.decorators import reauthentication_required
 from allauth.account.utils import get_next_redirect_url
 from django.conf import settings
 from django.contrib import auth, messages
@@ -75,6 +76,7 @@ def download(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
+@reauthentication_required(enabled=lambda request: request.user.is_authenticated)
 def delete(request: HttpRequest) -> HttpResponse:
     if not (player := identity.own_player(request)):
         return redirect("profile_edit")

@@ -14,6 +14,7 @@ from accounts.views import rationing
 from engine import catalog
 from tests.accounts.cast import (
     BOT,
+    PASSWORD,
     Person,
     board,
     boss,
@@ -221,6 +222,9 @@ def test_deleting_oneself_removes_the_name_everywhere_even_from_a_match_in_progr
     player = person.player
     boss().post(f"/admin/accounts/player/{player.pk}/change/", {"name": "Annie", "look": 1})
     played, in_progress = play((player, 9), ("bob", 1)), report((player, 5), ("bob", 2))
+    if make is member:
+        asked = person.post("/profile/delete", {"sure": "on"}).url
+        person.post(asked, {"password": PASSWORD})
     assert person.post("/profile/delete").status_code == 200
 
     told = dict(heard(lambda: person.post("/profile/delete", {"sure": "on"})))
@@ -238,7 +242,9 @@ def test_deleting_oneself_removes_the_name_everywhere_even_from_a_match_in_progr
 
 
 def test_the_only_admin_cannot_delete_themselves():
-    assert "only admin" in boss().post("/profile/delete", {"sure": "on"}).text
+    admin = boss()
+    admin.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    assert "only admin" in admin.post("/profile/delete", {"sure": "on"}).text
     assert User.objects.exists()
 
 
@@ -256,7 +262,7 @@ def test_each_page_answers_each_kind_of_reader_as_it_should():
         "/matches/guess": [404, 404, 404, 404],
         "/profile": [200, 200, 200, 200],
         "/profile/data.json": [404, 200, 200, 200],
-        "/profile/delete": [302, 200, 200, 200],
+        "/profile/delete": [302, 200, 302, 302],
         "/not-you": [405, 405, 405, 405],
         "/accounts/keep-games/": [302, 302, 302, 302],
         "/accounts/login/": [200, 200, 302, 302],

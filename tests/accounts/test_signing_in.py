@@ -66,6 +66,14 @@ def test_someone_who_has_not_played_goes_straight_back_and_stays_signed_in():
     assert response.cookies["sessionid"]["max-age"] == configured.SESSION_COOKIE_AGE
 
 
+def test_a_username_in_any_script_ignores_case_and_stays_taken_after_a_rename():
+    dima = Person()
+    dima.sign_up("Дима К")
+    dima.post("/profile", {"name": "Dima", "look": 0})
+    assert Person().sign_in("дима  к").status_code == 302
+    assert "already exists" in Person().sign_up("ДИМА К").text
+
+
 def test_the_way_back_never_leaves_the_site():
     assert member("Ann").post(f"{KEEP}?next=https://example.org/").url == "/"
     assert Person().post("/not-you", {"next": "//example.org/"}).url == "/"
