@@ -14,7 +14,7 @@ MAX_CELL_MASS = 22_500  # a radius of 1,500 pixels
 SPLIT_MASS = 36  # the least that can split or eject
 
 # Each of these is the side of a square, in pixels.
-_USUAL_ROOM, _LEAST_ROOM = 700, 400  # for a player: any less leaves nowhere safe to spawn
+_USUAL_ROOM, _LEAST_ROOM = 700, 300  # for a player: any less leaves nowhere safe to spawn
 _USUAL_ORB_ROOM, _LEAST_ORB_ROOM = 150, 60  # any less makes the widest keyframe too long to send
 _LEAST_USUAL_WORLD = 3000
 _VIRUS_ROOM = 1300

@@ -1,4 +1,4 @@
-"""The arena in a real browser. A Python client hosts, and says what the server made of each input."""
+"""The arena in a real browser. A Python client hosts, and sees what came of each input."""
 
 import math
 import re

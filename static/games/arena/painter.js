@@ -9,9 +9,9 @@
 
 import { LOOKS, drawPattern } from "../../render/looks.js";
 import { reducedMotion } from "../../render/surface.js";
+import { label } from "./labels.js";
 import { CARD, DANGER, EDGE, FIELD, NIGHT, TEXT, VIRUS_FILL, VIRUS_RIM, lookOf } from "./palette.js";
 import { SWALLOW_STEPS } from "./reel.js";
-import { discSprite, textSprite } from "./sprites.js";
 import { PELLET, PLAYER, VIRUS, isProtected, kindOf, teamOf } from "./view.js";
 
 const TURN = 2 * Math.PI;
@@ -74,22 +74,29 @@ export class Painter {
 
   /** @param {Reel} reel */
   #orbs({ view, crumbs, step }) {
-    const [camera, pen, { density }] = [this.#camera, this.#pen, this.#surface];
-    const radius = Math.max(this.#stage.rules.orbRadius * camera.scale, 2);
-    const sprites = LOOKS.map(({ colour }) => discSprite(colour, radius * density));
-    const [side, calm] = [sprites[0].width / density, reducedMotion()];
-    const draw = (/** @type {Morsel} */ { x, y, from = -Infinity, until = Infinity, eater }) => {
+    const [camera, pen, calm] = [this.#camera, this.#pen, reducedMotion()];
+    const full = Math.max(this.#stage.rules.orbRadius * camera.scale, 2);
+    /** @type {number[][]} The x, y and radius of each orb, by colour. */
+    const batches = LOOKS.map(() => []);
+    const place = (/** @type {Morsel} */ { x, y, from = -Infinity, until = Infinity, eater }) => {
       const eaten = Math.max((step - until) / SWALLOW_STEPS, 0);
-      const size = side * Math.min(calm ? +(step >= from) : (step - from) / SPROUT_STEPS, 1 - eaten);
+      const radius = full * Math.min(calm ? +(step >= from) : (step - from) / SPROUT_STEPS, 1 - eaten);
       const pull = eater && !calm ? eaten : 0;
       const across = camera.across(x + ((eater?.x ?? x) - x) * pull);
       const down = camera.down(y + ((eater?.y ?? y) - y) * pull);
       // An orb's place is random, and so its colour is too.
-      const sprite = sprites[(x + 5 * y) % sprites.length];
-      if (size > 0 && camera.shows(across, down, side)) pen.drawImage(sprite, across - size / 2, down - size / 2, size, size);
+      if (radius > 0 && camera.shows(across, down, radius)) batches[(x + 5 * y) % LOOKS.length].push(across, down, radius);
     };
-    view.orbs.forEach(draw);
-    crumbs.forEach(draw);
+    view.orbs.forEach(place);
+    crumbs.forEach(place);
+    for (const [look, batch] of batches.entries()) {
+      pen.fillStyle = LOOKS[look].colour;
+      for (let at = 0; at < batch.length; at += 3) {
+        pen.beginPath();
+        pen.arc(batch[at], batch[at + 1], batch[at + 2], 0, TURN);
+        pen.fill();
+      }
+    }
   }
 
   /** @param {Reel} reel @param {Figure} figure @param {Figure | undefined} subject @param {boolean} isLargest */
@@ -179,7 +186,7 @@ export class Painter {
   /** @param {string} text @param {number} x @param {number} y @param {number} size */
   #text(text, x, y, size) {
     const { density } = this.#surface;
-    const sprite = textSprite(text, size * density);
+    const sprite = label(text, size * density);
     // On whole device pixels, or it would blur.
     const [left, top] = [Math.round(x * density - sprite.width / 2), Math.round(y * density - sprite.height / 2)];
     this.#pen.drawImage(sprite, left / density, top / density, sprite.width / density, sprite.height / density);

@@ -1,5 +1,7 @@
 """What each viewer is sent."""
 
+from itertools import count
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,7 +21,9 @@ MODES = ["arena", "arena-split", "arena-teams"]
 def test_decoded_deltas_equal_what_each_viewer_should_see(mode, seed):
     pit, chance = brawl(mode, seed)
     watcher = pit.watch()
-    for _ in range(200):
+    for turn in count():
+        if turn > 150 and pit.world.seats["life"].max() > 1:  # someone has died and come back
+            break
         meddle(pit, chance)
         if chance.random() < 0.05:
             target = chance.choice([None, *pit.game.seats.of])
@@ -36,7 +40,6 @@ def test_decoded_deltas_equal_what_each_viewer_should_see(mode, seed):
                 assert subject == target
             if subject:
                 assert sees(screen.view) == should_see(pit.game, subject)
-    assert pit.world.seats["life"].max() > 1
 
 
 def test_a_still_picture_costs_four_bytes_however_many_orbs_it_holds():

@@ -86,4 +86,4 @@ def test_any_settings_give_a_world_that_can_be_played(chosen):
 def test_the_largest_world_is_allowed_and_a_cramped_one_is_enlarged():
     asked = {"maxPlayers": 9999, "orbCount": 10**9, "worldSize": 1}
     plan = Plan.of(resolve(ArenaSettings, asked))
-    assert (plan.seats, plan.orbs, plan.size) == (5000, 100_000, 28_284)
+    assert (plan.seats, plan.orbs, plan.size) == (5000, 100_000, 21_213)
