@@ -14,6 +14,7 @@ const CATCH_UP_MS = 400; // being this far behind doubles the speed, which is th
 const SLOWEST = 0.7;
 const SKIP_MS = 1500; // further behind than this, as in a hidden tab, is not worth showing
 const LOOP_SAMPLES = 15;
+const MAX_QUEUEING_MS = 80; // that an input waits, on top of the ping, to be sent and then used
 
 /** @param {number[]} values @param {number} part */
 const percentile = (values, part) => [...values].sort((a, b) => a - b)[Math.floor(values.length * part)];
@@ -65,9 +66,14 @@ export class Timeline {
     if (this.#loops.length > LOOP_SAMPLES) this.#loops.shift();
   }
 
-  /** @param {number} roundTrip In milliseconds; stands in until an input has been acknowledged. */
+  /**
+   * When the input was made that the newest frame reflects.
+   * @param {number} roundTrip In milliseconds. It stands in until an input has been acknowledged,
+   *   and overrules an old one that was held up, by a page that was still loading, say.
+   */
   asOf(roundTrip) {
-    return this.#due() - (percentile(this.#loops, 0.5) ?? roundTrip - this.#stepMs / 2);
+    const loop = percentile(this.#loops, 0.5) ?? roundTrip - this.#stepMs / 2;
+    return this.#due() - Math.min(loop, roundTrip + MAX_QUEUEING_MS);
   }
 
   /** The step to draw. @param {number} now @param {number} dt Seconds since the last call. */

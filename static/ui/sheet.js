@@ -7,7 +7,7 @@ export function openLinksOverGame(mode) {
   const sheet = byId("sheet", HTMLDialogElement);
   // A frame that stayed would add to the history, and go on playing a replay.
   sheet.onclose = () => sheet.querySelector("iframe")?.remove();
-  sheet.onclick = ({ target }) => target === sheet && sheet.close();
+  sheet.addEventListener("click", ({ target }) => target === sheet && sheet.close());
   for (const link of document.querySelectorAll("a")) {
     if (!link.hasAttribute("data-over-game")) continue;
     link.onclick = (event) => {

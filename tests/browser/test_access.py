@@ -1,0 +1,138 @@
+"""What every player is owed: a light page, the keyboard, a screen reader, calm and quiet."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.browser.racing import SMALL, button, chase_orbs, in_phase, invited, seated
+from tests.support.chromium import PHONE
+from tests.support.tools import ROOT, eventually, need_node
+
+COUNT_NOTES = """
+  window.notes = 0;
+  const { start } = OscillatorNode.prototype;
+  OscillatorNode.prototype.start = function (at) { notes++; start.call(this, at); };
+"""
+
+
+async def check_with_axe(page):
+    if not await page.evaluate("'axe' in window"):
+        await page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
+    found = (await page.evaluate("axe.run({iframes: false})"))["violations"]
+    assert [(rule["id"], [node["html"] for node in rule["nodes"]]) for rule in found] == []
+    assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+async def tab_to(page, target):
+    await expect(target).to_be_visible()
+    for _ in range(40):
+        if await target.evaluate("target => target === document.activeElement"):
+            return
+        await page.keyboard.press("Tab")
+    raise AssertionError(f"Tab never reaches {target}")
+
+
+async def test_a_whole_evening_works_by_keyboard_and_axe_finds_nothing(server, open_page):
+    need_node("axe-core")
+    page = await open_page(f"{server.url}/nowhere", **PHONE, reduced_motion="reduce")
+
+    async def press(target):
+        await tab_to(page, target)
+        await page.keyboard.press("Enter")
+
+    await check_with_axe(page)
+    await press(page.get_by_role("link", name="Back to the games"))
+    await expect(button(page, "Play")).to_be_enabled()
+    await check_with_axe(page)
+    await press(button(page, "Create a private lobby"))
+    await press(page.get_by_text("More settings"))
+    await press(button(page, "Emotes"))
+    await check_with_axe(page)
+    await press(button(page, "Party"))
+    await expect(page.locator("#toasts")).to_contain_text("🎉")
+
+    await press(button(page, "Start"))
+    await in_phase(page, "ACTIVE")
+    await expect(page.locator("#stage")).to_be_focused()
+    await check_with_axe(page)
+    await page.keyboard.press("Escape")
+    await press(button(page, "End match"))
+    await expect(page.locator("#announcer")).to_contain_text("Match over. 1st:")
+    await check_with_axe(page)
+    assert await page.evaluate("document.getAnimations().length") == 0
+
+    await in_phase(page, "WAITING")
+    await press(page.get_by_role("link", name="Last match"))
+    sheet = page.frame_locator("#sheet iframe")
+    await expect(sheet.locator("#replay canvas")).to_be_visible()
+    await check_with_axe(page)
+    match = page.frames[1].url.replace("embed=1", "")
+    await sheet.get_by_label("Position").press("Escape")
+    await expect(page.locator("#sheet")).to_be_hidden()
+    await press(page.locator("#panel").get_by_role("link", name="Leaderboard"))
+    await expect(sheet.get_by_role("heading", level=1)).to_contain_text("Leaderboard")
+    await press(button(page, "Back to the game"))
+    await expect(page.locator("#sheet")).to_be_hidden()
+    await expect(page.locator("#roster .you")).to_contain_text("host")
+
+    await page.goto(match)
+    await expect(page.locator("#replay canvas")).to_be_visible()
+    await check_with_axe(page)
+
+
+async def test_a_spectators_screen_passes_axe(server, connect, open_page):
+    need_node("axe-core")
+    host = await connect(server)
+    await host.create("Hal")
+    page = await open_page(
+        f"{server.url}/play/{host.code}?watch=1", **SMALL, reduced_motion="reduce"
+    )
+    await expect(button(page, "Take a seat")).to_be_visible()
+    await check_with_axe(page)
+
+
+async def test_taking_an_orb_makes_a_sound_unless_muted_which_is_remembered(
+    server, connect, open_page
+):
+    host = await connect(server)
+    await host.create("", watch=True, settings={"orbCount": 150})
+    page, racer = await invited(open_page, server, host)
+    await page.add_init_script(COUNT_NOTES)
+    await button(page, "Mute").click()
+    await page.reload()
+    await expect(button(page, "Mute")).to_have_attribute("aria-pressed", "true")
+    await button(page, "Close the menu").click()
+    host.send("start")
+    await chase_orbs(page, until=lambda: host.world.players[racer].score)
+    await expect(page.locator(".race-standings .you b")).not_to_have_text("0")
+    assert await page.evaluate("notes") == 0
+
+    await page.keyboard.press("m")
+
+    async def sounds():
+        score = host.world.players[racer].score
+        await chase_orbs(page, until=lambda: host.world.players[racer].score > score)
+        return await page.evaluate("notes")
+
+    await eventually(sounds)
+
+
+async def test_one_click_and_under_150_kb_get_a_newcomer_moving(server, open_page):
+    page = await open_page(server.url, **SMALL)
+    await button(page, "Play").click()
+    await seated(page)
+    sizes = "performance.getEntries().map(entry => entry.transferSize ?? 0)"
+    assert 20_000 < sum(await page.evaluate(sizes)) < 150_000
+
+
+def test_the_home_page_preloads_exactly_what_its_script_imports():
+    static = ROOT / "static"
+    found, unread = set(), [static / "main.js"]
+    while unread:
+        module = unread.pop()
+        names = re.findall(r'^import .* from "(.+)";', module.read_text(), re.MULTILINE)
+        fresh = {(module.parent / name).resolve() for name in names} - found
+        found |= fresh
+        unread += fresh
+    listed = re.findall(r"static '(.+?)'", (ROOT / "templates/lobbies/preloads.html").read_text())
+    assert {static / name for name in listed} == found - {static / "ui/swatch.js"}
