@@ -6,7 +6,7 @@ Equals share a rank and are listed by player id. Counting and skipping read one 
 from dataclasses import dataclass
 from math import ceil
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from accounts import periods
@@ -47,31 +47,38 @@ def page(mode: Mode, metric: str, period: str, number: int, viewer: Player | Non
     standings = Standing.objects.filter(period=key[period], mode=mode.name).select_related("player")
     board = standings.filter(**{f"{metric}__isnull": False})
 
-    players = board.count()
+    mine = next(iter(board.filter(player=viewer)), None) if viewer else None
+    wanted = {"players": Count("*")}
+    if mine:
+        ahead = Q(**{f"{metric}__gt": getattr(mine, metric)})
+        wanted["ahead"] = Count("player", filter=ahead)
+        wanted["above"] = Count("player", filter=ahead | _equals_above(mine, metric))
+    counts = board.aggregate(**wanted)
+
+    players = counts["players"]
     last = max(1, ceil(players / PAGE_SIZE))
     number = min(number, last)
     start = (number - 1) * PAGE_SIZE
-    listed = standings.filter(player__in=_slice(board, metric, start, players))
+    listed = board.filter(player__in=_slice(board, metric, start, players))
     rows = sorted(listed, key=lambda row: (-getattr(row, metric), row.player_id))
 
     entries: list[Entry] = []
     for position, row in enumerate(rows, start + 1):
         if not entries:
-            rank = _ahead(board, metric, row).count() + 1 if start else 1
+            rank = position - board.filter(_equals_above(row, metric)).count() if start else 1
         elif getattr(row, metric) != getattr(entries[-1].standing, metric):
             rank = position
         entries.append(Entry(rank, number, row))
 
+    # The listed row comes first, so that a result stored between two queries cannot part them.
     own = next((entry for entry in entries if entry.standing.player == viewer), None)
-    if viewer and not own and (mine := next(iter(board.filter(player=viewer)), None)):
-        ahead = _ahead(board, metric, mine).count()
-        equals_before = board.filter(**{metric: getattr(mine, metric)}, player__lt=viewer).count()
-        own = Entry(ahead + 1, (ahead + equals_before) // PAGE_SIZE + 1, mine)
+    if mine and not own:
+        own = Entry(counts["ahead"] + 1, counts["above"] // PAGE_SIZE + 1, mine)
     return Page(number, last, players, entries, own)
 
 
-def _ahead(board: QuerySet[Standing], metric: str, row: Standing) -> QuerySet[Standing]:
-    return board.filter(**{f"{metric}__gt": getattr(row, metric)})
+def _equals_above(row: Standing, metric: str) -> Q:
+    return Q(**{metric: getattr(row, metric)}, player__lt=row.player_id)
 
 
 def _slice(board: QuerySet[Standing], metric: str, start: int, size: int) -> list[int]:

@@ -3,9 +3,20 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 import accounts.models.moderation
 import accounts.models.people
+
+
+def vacuum_standings_often(apps: object, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    """A board is counted from its index alone only where PostgreSQL has vacuumed since a change."""
+    if schema_editor.connection.vendor == "postgresql":
+        schema_editor.execute(
+            "ALTER TABLE accounts_standing SET ("
+            "autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000, "
+            "autovacuum_vacuum_insert_scale_factor = 0)"
+        )
 
 
 class Migration(migrations.Migration):
@@ -432,4 +443,5 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.RunPython(vacuum_standings_often, migrations.RunPython.noop),
     ]

@@ -223,7 +223,7 @@ def test_deleting_oneself_removes_the_name_everywhere_even_from_a_match_in_progr
     boss().post(f"/admin/accounts/player/{player.pk}/change/", {"name": "Annie", "look": 1})
     played, in_progress = play((player, 9), ("bob", 1)), report((player, 5), ("bob", 2))
     if make is member:
-        asked = person.post("/profile/delete", {"sure": "on"}).url
+        asked = person.get("/profile/delete").url
         person.post(asked, {"password": PASSWORD})
     assert person.post("/profile/delete").status_code == 200
 

@@ -146,4 +146,9 @@ async def test_every_page_fits_a_phone_passes_axe_and_works_by_keyboard(server, 
     await expect(page.locator("[name=look]:checked")).to_have_value(str((before + 1) % 12))
     await check()
     await check("/leaderboard", "/leaderboard?page=2&embed=1", "/stats", "/stats?mode=arena")
-    await check("/profile/delete", "/accounts/password/change/", "/accounts/3rdparty/")
+    await check(
+        "/profile/delete",
+        "/accounts/reauthenticate/",
+        "/accounts/password/change/",
+        "/accounts/3rdparty/",
+    )
