@@ -1,9 +1,11 @@
 """/metrics: this web process's sockets, and every worker as its last heartbeat described it."""
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
 
 import msgspec
+from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
@@ -27,6 +29,7 @@ _WORKER_STATS = {
     "failovers": (Counter, "Lobbies taken over from a worker that died."),
     "failed_lobbies": (Counter, "Lobbies closed by an exception or a bad checkpoint."),
     "unsaved_lobbies": (Gauge, "Lobbies with a save that the database has yet to take."),
+    "tasks": (Gauge, "Tasks on the worker's event loop."),
 }
 _LOBBY_TOTALS = {
     "lobbies": (Count("id"), "Open lobbies."),
@@ -57,8 +60,13 @@ class _Orbgame(Collector):
             yield Gauge("orbgame_sockets", "Open sockets.", stats.sockets)
             yield Counter("orbgame_sent_bytes", "Payload sent to sockets.", stats.sent_bytes)
             yield Counter("orbgame_resyncs", "Sockets restarted from a keyframe.", stats.resyncs)
+            yield Gauge("orbgame_web_tasks", "Tasks on this event loop.", async_to_sync(_tasks)())
         with suppress(*OUTAGE):  # the sockets' figures still matter then
             yield from _cluster()
+
+
+async def _tasks() -> int:
+    return len(asyncio.all_tasks())
 
 
 def _cluster() -> Iterator[Metric]:

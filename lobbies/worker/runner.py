@@ -70,6 +70,7 @@ class Runner:
         self._started = monotonic()
         self._tick_seconds = 0.0
         self._stirred = asyncio.Event()
+        self._steered: list[tuple[str, list[m.Steering]]] = []
         for relay in claim.relays:  # the new epoch makes each repeat its sockets' joins
             self._audience.post(self._audience.link(relay, lobby.now), m.Post())
         self._task = asyncio.create_task(self._run(), name=f"lobby {self.id}")
@@ -86,7 +87,8 @@ class Runner:
         self._task.cancel()
 
     def steer(self, relay: str, steerings: list[m.Steering]) -> None:
-        self._guarded(self._desk.steer, relay, steerings)
+        """Kept for the next step or command: one visit to a lobby costs less than several."""
+        self._steered.append((relay, steerings))
 
     def take(self, message: m.Requests | m.RollCall) -> None:
         self._stirred.set()
@@ -179,6 +181,9 @@ class Runner:
         if self.closed:
             return
         try:
+            steered, self._steered = self._steered, []
+            for relay, steerings in steered:
+                self._desk.steer(relay, steerings)
             work(*args, **kwargs)
             self._desk.see_out()
         except Exception:

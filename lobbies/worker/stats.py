@@ -10,3 +10,4 @@ class Stats(msgspec.Struct):
     failovers: int = 0  # lobbies taken over from a worker that died
     failed_lobbies: int = 0  # closed by an exception or a bad checkpoint
     unsaved_lobbies: int = 0  # waiting for the database
+    tasks: int = 0  # on its event loop

@@ -32,6 +32,7 @@ LEASE_SECONDS = LEASE.total_seconds()
 HEARTBEAT_SECONDS = LEASE_SECONDS / 4
 STOP_SECONDS = 20  # that a stopping worker waits for the database; under systemd's and Compose's
 PRUNE_SECONDS = 3600
+COUNT_TASKS_SECONDS = 10  # embedded, that walks a task for each socket
 REMEMBERED_REQUESTS = 100
 
 logger = logging.getLogger(__name__)
@@ -51,7 +52,7 @@ class Worker:
         self._outbox: dict[str, list[m.Parcel]] = {}
         self._obeyed: dict[tuple[str, int], None] = {}
         self._woken = asyncio.Event()
-        self._contact_since = self._renewed_at = 0.0
+        self._contact_since = self._renewed_at = self._counted_at = 0.0
         self._tasks: list[asyncio.Task[None]] = []
         self._database = DatabaseThread("lease")
         self._keeper = Keeper(self.id, self._runners, self._retire)
@@ -157,6 +158,8 @@ class Worker:
 
     async def _renew(self) -> None:
         self.stats.unsaved_lobbies = len(self._keeper.unsaved)
+        if monotonic() - self._counted_at > COUNT_TASKS_SECONDS:
+            self.stats.tasks, self._counted_at = len(asyncio.all_tasks()), monotonic()
         stats = msgspec.structs.asdict(self.stats)
         await self._database.run(leases.renew, self.id, self._capacity, stats)
         if monotonic() - self._renewed_at > LEASE_SECONDS:

@@ -71,6 +71,11 @@ class Client:
     def connected(self) -> bool:
         return self._wire.open
 
+    @property
+    def in_sync(self) -> bool:
+        """Whether `world` is up to date; it is not, briefly, while a keyframe is on its way."""
+        return self._number is not None
+
     async def join(self, name: str, **where: str) -> None:
         """Quick play with `mode=` or `preset=`, or join by `code=`."""
         await self._enter("join", name=name, **where)
@@ -145,7 +150,7 @@ class Client:
         answer = await self.event("joined", "error")
         if answer["type"] == "error":
             raise Refusal(answer["reason"], answer["message"])
-        await self.until(lambda: self._number is not None or not self.seated)
+        await self.until(lambda: self.in_sync or not self.seated)
 
     def on_text(self, data: bytes) -> None:
         event = json.decode(data)
@@ -158,7 +163,7 @@ class Client:
                 self.lobby, self.rules = event["lobby"], event["rules"]
                 self.players = {player["id"]: player for player in event["players"]}
                 self.world = catalog.view(self.lobby["renderer"], self.rules)
-                self._steering = b""  # a new match has forgotten it
+                self._number, self._steering = None, b""  # a new match has forgotten the steering
             case "lobby":
                 self.lobby = event
             case "roster":

@@ -18,7 +18,7 @@ async def start(host, *others):
     host.send("start")
     for client in (host, *others):
         await phase(client, "ACTIVE")
-        await client.frame()
+        await client.until(lambda c=client: c.in_sync)
 
 
 async def frames(client, count):

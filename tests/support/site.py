@@ -43,6 +43,11 @@ class Process:
         return self._log.read_text()
 
     @property
+    def id(self):
+        """Of the worker in this process, since it last started."""
+        return self.log.rsplit(" is taking lobbies", 1)[0].split()[-1]
+
+    @property
     def running(self):
         return self.popen.poll() is None
 
@@ -85,6 +90,7 @@ class Site:
         self.env = {name: v for name, v in os.environ.items() if not name.startswith(_OURS)} | {
             "NUMBA_CACHE_DIR": str(KERNEL_CACHE),
             "ORBGAME_DATA_DIR": str(self.data),
+            "PYTHONDONTWRITEBYTECODE": "",  # each process would compile the project again
             "PYTHONPATH": str(ROOT),
             "PYTHONUNBUFFERED": "1",
             **{name: str(value) for name, value in env.items()},
@@ -96,9 +102,7 @@ class Site:
         return self.launch(command, "Play at", port, **env)
 
     def worker(self, **env):
-        process = self.launch([*self.orbgame, "runlobbies"], "is taking lobbies", **env)
-        process.id = process.log.rsplit(" is taking lobbies", 1)[0].split()[-1]
-        return process
+        return self.launch([*self.orbgame, "runlobbies"], "is taking lobbies", **env)
 
     def launch(self, command, ready, port=None, **env):
         process = Process(self, command, self.env | {k: str(v) for k, v in env.items()}, port)
