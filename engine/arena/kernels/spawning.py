@@ -11,7 +11,7 @@ from engine.arena.kernels.world import Grid, Record, Rows, World
 from engine.arena.settings import RADIUS_PER_ROOT_MASS
 from engine.arena.wire import PLAYER, VIRUS
 
-CLEARANCE = 200.0  # pixels between a new cell's edge and that of any larger one
+CLEARANCE = 200.0  # pixels between a new cell's edge and that of any virus or larger cell
 _TRIES = 8
 
 
@@ -28,7 +28,8 @@ def _find_place(
         for index in range(find_touching(grid, cells, x, y, reach, reach, ANY_MASS)):
             cell = cells[grid.found[index]]
             dx, dy, apart = cell.x - x, cell.y - y, reach + cell.radius
-            clear &= cell.mass <= mass or dx * dx + dy * dy >= apart * apart
+            harmless = cell.mass <= mass and cell.kind != VIRUS
+            clear &= harmless or dx * dx + dy * dy >= apart * apart
         if clear:
             return True, x, y
     return False, 0.0, 0.0

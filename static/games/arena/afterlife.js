@@ -25,6 +25,7 @@ export class Afterlife {
   /** @type {"living" | "dying" | "card" | "spectating"} */
   #state = "living";
   #diedAt = 0;
+  #killer = 0;
   #wasAlive = false;
   /** @type {number | null} Whom they asked to watch; null is the leader. */
   #target = null;
@@ -67,7 +68,7 @@ export class Afterlife {
   /** @param {Message} message */
   hear({ type, killer, score, kills, orbs, seconds, bestRank }) {
     if (type !== "died" || this.#state === "dying" || this.#state === "card") return;
-    [this.#state, this.#diedAt] = ["dying", performance.now()];
+    [this.#state, this.#diedAt, this.#killer] = ["dying", performance.now(), killer];
     const name = nameOf(this.#stage, killer);
     this.#title.replaceChildren("Eaten by ", element("bdi", {}, name));
     const figures = { Score: score, Kills: kills, Orbs: orbs, Alive: minutes(seconds), "Best rank": ordinal(bestRank) };
@@ -84,7 +85,7 @@ export class Afterlife {
     this.#reveal(this.#card, active && this.#state === "card", this.#again);
     this.#reveal(this.#bar, active && this.#state === "spectating", this.#back);
     this.#rewind.box.hidden = !this.#rewind.hasDeath;
-    if (!this.#card.hidden && this.#rewind.hasDeath) this.#rewind.draw(dt);
+    if (!this.#card.hidden && this.#rewind.hasDeath) this.#rewind.draw(dt, this.#killer);
     if (this.#bar.hidden) return;
     const wanted = this.#stage.players.has(this.#target ?? 0) ? this.#target : null;
     const switching = wanted !== null && wanted !== view.subject;

@@ -27,6 +27,8 @@ const NAMED_PIECE = 22; // radius from which each of a player's lesser cells is 
 export class Painter {
   /** @type {Map<number, string>} The emote over each player's largest cell. */
   emotes = new Map();
+  /** @type {number[] | null} The only players to name, where there is no room for more. */
+  named = null;
   #stage;
   #surface;
   #pen;
@@ -49,6 +51,11 @@ export class Painter {
     for (const each of reel.figures) if (kindOf(each.cell) === PLAYER) largest.set(each.cell.player, each);
     const subject = largest.get(reel.view.subject);
     for (const figure of reel.figures) this.#figure(reel, figure, subject, largest.get(figure.cell.player) === figure);
+    // The subject's outline shows through a team mate or a virus that covers them.
+    for (const { cell, x, y, radius, until } of reel.figures) {
+      if (!reel.view.owns(cell) || reel.step >= until) continue;
+      this.#ring(...this.#camera.toScreen([x, y]), radius * this.#camera.scale - 1, 2, TEXT);
+    }
   }
 
   #ground() {
@@ -127,7 +134,7 @@ export class Painter {
     if (kindOf(cell) === PELLET || eaten) return;
     if (isProtected(cell)) this.#shield(x, y, radius, step);
 
-    if (player && (isLargest || radius > NAMED_PIECE)) {
+    if (player && (this.named?.includes(player.id) ?? true) && (isLargest || radius > NAMED_PIECE)) {
       const name = player.name + (player.bot ? " · bot" : player.away ? " · away" : "");
       const size = Math.min(Math.max((radius * 3) / Math.max(name.length, 8), SMALLEST_NAME), LARGEST_NAME);
       const inside = radius >= NAME_FITS;

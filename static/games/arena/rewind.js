@@ -54,13 +54,14 @@ export class Rewind {
     this.#alive = alive;
   }
 
-  /** @param {number} dt */
-  draw(dt) {
+  /** @param {number} dt @param {number} killer */
+  draw(dt, killer) {
     const { rules } = this.#stage;
     const frames = this.#frames;
     if (!this.#showing || this.#showing.step > this.#diedAt + AFTERMATH_STEPS) {
       const camera = new Camera(rules, CLOSENESS);
       const painter = new Painter(this.#stage, this.#surface, camera);
+      painter.named = [this.#stage.me ?? 0, killer];
       this.#showing = { reel: new Reel(rules, this.#before.copy()), camera, painter, step: frames[0].step, next: 0 };
     }
     const showing = this.#showing;
