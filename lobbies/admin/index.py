@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.apps import apps
 from django.contrib import admin
 from django.http import HttpRequest
 
@@ -24,15 +25,16 @@ _by_name = admin.site.get_app_list
 
 
 def _by_section(request: HttpRequest, app_label: str | None = None) -> list[Any]:
-    apps = _by_name(request, app_label)
-    for app in apps:
-        app["name"] = _SECTIONS.get(app["app_label"], app["name"])
+    sections = _by_name(request, app_label)
+    for app in sections:
         for model in app["models"]:
             model["purpose"] = _PURPOSES.get(model["object_name"], "")
     ranks = {label: rank for rank, label in enumerate(_SECTIONS)}
-    return sorted(apps, key=lambda app: ranks.get(app["app_label"], len(ranks)))
+    return sorted(sections, key=lambda app: ranks.get(app["app_label"], len(ranks)))
 
 
+for _label, _name in _SECTIONS.items():
+    apps.get_app_config(_label).verbose_name = _name
 admin.site.get_app_list = _by_section  # type: ignore[method-assign]
 admin.site.site_header = admin.site.site_title = "Orbgame admin"
 admin.site.index_title = "Run this site"

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.contrib.messages import ERROR
+from django.contrib.messages import ERROR, SUCCESS
 from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
@@ -147,7 +147,7 @@ class LobbyAdmin(LobbyList):
         self.log_addition(request, ban, [{"added": {}}])
         if lobby:
             return self._report(request, lobby, actions.confirm_ban(lobby, ban))
-        self.message_user(request, f"{ban} is in force. That lobby has closed.")
+        self.message_user(request, f"{ban} is in force. That lobby has closed.", SUCCESS)
         return redirect(_LIST)
 
     def _form(self, request: HttpRequest, title: str, form: BaseForm, verb: str) -> HttpResponse:

@@ -91,7 +91,7 @@ def _field(mode: Mode, field: Field) -> forms.Field:
     if options := (True, False) if field.kind is bool else field.choices:
         return forms.TypedChoiceField(
             choices=[("", f"Default ({_spelled(default)})"), *((o, _spelled(o)) for o in options)],
-            coerce={str(option): option for option in options}.__getitem__,
+            coerce=lambda value: str(value) == "True" if field.kind is bool else value,
             empty_value=None,
             **common,
         )
