@@ -1,6 +1,7 @@
 """A player's own pages. A guest has all but those that are about signing in."""
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 from allauth.account.decorators import reauthentication_required
@@ -76,7 +77,7 @@ def download(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
-@reauthentication_required(enabled=lambda request: request.user.is_authenticated)
+@reauthentication_required(enabled=attrgetter("user.is_authenticated"))  # type: ignore[untyped-decorator]
 def delete(request: HttpRequest) -> HttpResponse:
     if not (player := identity.own_player(request)):
         return redirect("profile_edit")

@@ -6,6 +6,7 @@ import warnings
 import pytest
 from playwright.async_api import expect
 
+from tests.accounts.cast import PASSWORD
 from tests.support.chromium import PHONE
 from tests.support.site import Site
 from tests.support.tools import ROOT, eventually, need_node
@@ -13,7 +14,8 @@ from tests.support.tools import ROOT, eventually, need_node
 with warnings.catch_warnings(record=True):  # of its own, which its library forces on
     import oidc_provider_mock
 
-PASSWORD = "seven purple orbs"
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:authlib")
+
 HISTORY = """
 from accounts.models import User
 from accounts.results import store
@@ -21,11 +23,17 @@ from tests.accounts.cast import BOT, PASSWORD, life, report
 
 ann = User.objects.create_user("Ann Lee", password=PASSWORD).player
 others = [f"{'W' * 18}{n}" for n in range(30)]
-store([report((ann, 20 + n % 7), (other, 9, {"left": True}), (BOT, 1), key=f"race{n}")
-       for n, other in enumerate(others)])
+for n, other in enumerate(others):
+    seats = (ann, 20 + n % 7), (other, 9, {"left": True}), (BOT, 1)
+    store([report(*seats, key=f"maze{n}", mode="maze")])
 store([life(ann, 123456 * n, n, kills=n) for n in range(3)])
 print(ann.pk)
 """
+
+
+def without_its_cdn(response):
+    response.data = re.sub(rb"<link[^>]*>", b"", response.data)
+    return response
 
 
 @pytest.fixture(scope="module")
@@ -36,6 +44,7 @@ def server(tmp_path_factory):
         pytest.MonkeyPatch.context() as patch,
         oidc_provider_mock.run_server_in_thread(user_claims=[person]) as provider,
     ):
+        provider.app.after_request(without_its_cdn)
         patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
         site = Site(
             tmp_path_factory.mktemp("accounts"),
@@ -52,24 +61,20 @@ def server(tmp_path_factory):
 
 
 async def sign_in_at_the_provider(page):
-    async def without_its_cdn(route):
-        response = await route.fetch(max_redirects=0)
-        await route.fulfill(
-            response=response, body=re.sub(r"<link[^>]*>", "", await response.text())
-        )
-
-    await page.route("**/oauth2/authorize*", without_its_cdn)
     await page.get_by_role("button", name="Continue with School").click()
     await page.get_by_role("button", name="annabel-1").first.click()
 
 
-async def test_a_guests_game_follows_them_through_a_provider_to_stats_and_board(server, open_page):
+async def test_a_guests_game_follows_them_through_a_provider_to_stats_and_board(
+    server, open_page, connect
+):
     page = await open_page(server.url)
     await page.locator("#name").fill("Annie")
     await page.locator("#play").click()
     await expect(page.locator("#results")).to_be_visible()
     await eventually(lambda: b"Annie" in server.fetch("/leaderboard.json")[1])
     lobby = page.url
+    await (await connect(server)).join("Bob", code=lobby)  # keeps it open, however long this takes
 
     await page.locator("#results").get_by_role("link", name="Leaderboard").click()
     row = page.frame_locator("#sheet iframe").locator("tr.you")
@@ -127,7 +132,7 @@ async def test_every_page_fits_a_phone_passes_axe_and_works_by_keyboard(server, 
             assert [(each["id"], each["nodes"][0]["html"]) for each in found] == [], page.url
             assert await page.evaluate("document.documentElement.scrollWidth") <= 390, page.url
 
-    await check("/accounts/signup/", f"/players/{ann}", "/matches/race1", "/matches/endless")
+    await check("/accounts/signup/", f"/players/{ann}", "/matches/maze1", "/matches/endless")
     await page.goto(f"{server.url}/accounts/login/?next=/profile")
     await page.get_by_label("Username").press_sequentially("ann lee")
     await page.keyboard.press("Tab")
@@ -145,7 +150,8 @@ async def test_every_page_fits_a_phone_passes_axe_and_works_by_keyboard(server, 
     await expect(page.get_by_text("Saved.")).to_be_visible()
     await expect(page.locator("[name=look]:checked")).to_have_value(str((before + 1) % 12))
     await check()
-    await check("/leaderboard", "/leaderboard?page=2&embed=1", "/stats", "/stats?mode=arena")
+    await check("/stats?mode=arena")
+    await check("/leaderboard?mode=maze", "/leaderboard?mode=maze&page=2&embed=1", "/stats")
     await check(
         "/profile/delete",
         "/accounts/reauthenticate/",
