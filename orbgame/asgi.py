@@ -3,17 +3,18 @@
 import os
 from typing import Any
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "orbgame.settings")
-_django = get_asgi_application()
+django.setup(set_prefix=False)
 
 from lobbies.gateway.consumer import PlayConsumer  # noqa: E402
+from orbgame.pages import Pages  # noqa: E402
 from orbgame.proxies import see_through_proxies  # noqa: E402
 from orbgame.runtime import runtime  # noqa: E402
 from orbgame.static_files import with_static_files  # noqa: E402
 
-_pages = with_static_files(_django)
+_pages = with_static_files(Pages())
 _PROBES = ("/health", "/metrics")
 
 

@@ -69,6 +69,7 @@ def _database(url: str) -> dict[str, Any]:
 _SQLITE = {
     "ENGINE": "django.db.backends.sqlite3",
     "NAME": ORBGAME_DATA_DIR / "orbgame.sqlite3",
+    "CONN_MAX_AGE": None,  # views run on a few lasting threads, and each opening reads the schema
     "OPTIONS": {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
         "transaction_mode": "IMMEDIATE",
@@ -111,7 +112,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
-    "orbgame.middleware.few_at_a_time",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
