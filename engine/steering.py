@@ -2,6 +2,7 @@
 
 import math
 import struct
+from functools import lru_cache
 
 _WIRE = struct.Struct("bb")
 _FULL = 127
@@ -22,6 +23,7 @@ def encode_direction(x: float, y: float) -> bytes:
     return _WIRE.pack(math.floor(x * _FULL + 0.5), math.floor(y * _FULL + 0.5))
 
 
+@lru_cache(maxsize=4096)  # most are at full speed, and there are about a thousand of those
 def decode_direction(data: bytes) -> tuple[float, float]:
     """Anything but two signed bytes stands still."""
     if len(data) != _WIRE.size:

@@ -1,6 +1,7 @@
 """Starts and stops what runs beside the ASGI application: the gateway, and perhaps a worker."""
 
 import asyncio
+import gc
 import os
 import sys
 from typing import TYPE_CHECKING
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 # How long a busy thread keeps the GIL from the event loop, each time that the loop lets go of it.
 GIL_SWITCH_SECONDS = 0.0005
+# A tick makes and frees thousands of objects. Python's own 700 would collect during each one.
+GC_THRESHOLDS = (20_000, 5, 5)
 
 
 class Runtime:
@@ -54,6 +57,9 @@ class Runtime:
             await self._worker.start()
         if settings.ORBGAME_GAMES:
             self._reloading = asyncio.create_task(loading.reload_on_save())
+        # What is loaded by now stays for good, and looking through it takes longer than a tick.
+        gc.freeze()
+        gc.set_threshold(*GC_THRESHOLDS)
 
     async def stop(self) -> None:
         """Checkpoint and release every lobby. Do this before the server closes its sockets."""

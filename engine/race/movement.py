@@ -11,7 +11,7 @@ def move(x: int, y: int, heading: tuple[float, float], course: Course) -> tuple[
     edge = PLAYER_RADIUS * UNITS
     x += math.floor(heading[0] * stride + 0.5)
     y += math.floor(heading[1] * stride + 0.5)
-    return (
-        min(max(x, edge), course.width * UNITS - edge),
-        min(max(y, edge), course.height * UNITS - edge),
-    )
+    right, bottom = course.width * UNITS - edge, course.height * UNITS - edge
+    if edge <= x <= right and edge <= y <= bottom:  # as is usual, and much quicker than clamping
+        return x, y
+    return min(max(x, edge), right), min(max(y, edge), bottom)

@@ -1,7 +1,7 @@
 """Authenticates, validates and rate-limits one socket.
 
-Channels' own dispatch makes a task and a thread hop for each message, and one slow query would stall
-every socket. So this consumer runs its own loop, and only a way into a lobby gets a task.
+Channels' own dispatch makes a task and a thread hop for each message, and one slow query would
+stall every socket. So this consumer runs its own loop, and only a way into a lobby gets a task.
 """
 
 import asyncio
@@ -40,7 +40,7 @@ class PlayConsumer(AsyncConsumer):
         self._backlog: deque[protocol.Slow | protocol.Quick] = deque()
         self._working: asyncio.Task[None] | None = None
         self._closed = False
-        self._was_outside = True
+        self._was_outside = False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         await receive()  # websocket.connect

@@ -29,8 +29,8 @@ class Rate:
 JOINS = Rate(4, 0.2, "joins")  # everyone can change lobby four times at once, then every 5 s
 CREATIONS = Rate(1, 0.01, "new lobbies")
 WRONG_CODES = Rate(0.5, 0.002, "wrong codes")  # by default, a billion codes would take 80 years
-# An address's open private lobbies may hold this many seats for each of its clients.
-PRIVATE_SEATS_PER_CLIENT = 10
+# The open lobbies that an address made, by quick play too, may hold this many seats for each of its clients.
+SEATS_PER_CLIENT = 10
 SMALLEST_LOBBY_SEATS = 20  # what a smaller one counts as
 
 
@@ -44,8 +44,8 @@ class Bucket:
 
     def left(self) -> float:
         now = monotonic()
-        self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
-        self._at = now
+        left = self._left + (now - self._at) * self._per_second
+        self._left, self._at = left if left < self._burst else self._burst, now  # `min` is slower
         return self._left
 
     def take(self) -> bool:
@@ -101,9 +101,9 @@ class Limits:
         for bucket in self._buckets_of(rate, caller):
             bucket.take()
 
-    def check_private_seats(self, seats: list[int]) -> None:
+    def check_seats(self, seats: list[int]) -> None:
         """`seats` are the sizes of the lobbies that an address would have open."""
-        allowed = max(self.clients * PRIVATE_SEATS_PER_CLIENT, settings.ORBGAME_MAX_PRIVATE_SEATS)
+        allowed = max(self.clients * SEATS_PER_CLIENT, settings.ORBGAME_MAX_PRIVATE_SEATS)
         if len(seats) > 1 and sum(max(each, SMALLEST_LOBBY_SEATS) for each in seats) > allowed:
             raise Refusal("RATE_LIMITED", f"Your network has too many lobbies open. {_RAISE}")
 

@@ -77,7 +77,9 @@ class Runner:
 
     @property
     def load(self) -> int:
-        return LOBBY_LOAD + len(self._lobby.roster.members)
+        """Someone who is away gets no frames, so joining and dropping cannot fill a worker."""
+        roster = self._lobby.roster
+        return LOBBY_LOAD + len(roster.members) - len(roster.away) * 3 // 4
 
     @property
     def urgent(self) -> bool:
