@@ -9,6 +9,7 @@ import sys
 from array import array
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from itertools import count
 from time import monotonic, process_time
 from typing import Any
 
@@ -49,16 +50,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     process.prepare()
-    crowd = Crowd(options.url)
-    figures = asyncio.run(_load(crowd, options))
-    for problem, times in crowd.problems.most_common():
-        print(f"{times} × {problem}", file=sys.stderr)
+    figures = asyncio.run(_load(options))
     rows = (f"{name:<20}{value}" for name, value in figures.items())
     print(json.dumps(figures) if options.json else "\n".join(rows))
     sys.exit(bool(figures["errors"] or figures["disconnects"]))
 
 
-async def _load(crowd: "Crowd", options: argparse.Namespace) -> dict[str, float]:
+async def _load(options: argparse.Namespace) -> dict[str, float]:
+    crowd = Crowd(options.url)
     game = {"mode": options.mode, "preset": options.preset}
     try:
         if options.lobby_size or options.rate:
@@ -115,6 +114,8 @@ class Player(Client):
                 crowd.latencies.append(now - sent)
 
     def wander(self, now: float) -> None:
+        if self.player_id not in self.players:  # a spectator
+            return
         self.heading += random.uniform(-0.6, 0.6)
         before = self.steering_number
         self.steer(math.cos(self.heading), math.sin(self.heading))
@@ -131,34 +132,31 @@ class Crowd:
         self.gaps, self.latencies = array("f"), array("f")
         self._door = asyncio.Semaphore(JOINING_AT_ONCE)
         self._names = f"Load {random.randrange(36**3):x}"
-        self._steering: asyncio.Task[None] | None = None
+        self._numbers = count()
+        self._steering = asyncio.create_task(self._steer_forever())
 
     async def quick_play(self, players: int, **game: Any) -> None:
-        await asyncio.gather(*(self.add(Player.join, number, **game) for number in range(players)))
+        await asyncio.gather(*(self.add(Player.join, **game) for _ in range(players)))
 
     async def create_lobbies(self, players: int, size: int, rate: int | None, **game: Any) -> None:
         settings = {"maxPlayers": size} | ({"snapshotRate": rate} if rate else {})
 
-        async def fill(numbers: range) -> None:
-            if host := await self.add(Player.create, numbers[0], settings=settings, **game):
+        async def fill(seats: int) -> None:
+            if host := await self.add(Player.create, settings=settings, **game):
                 await asyncio.gather(
-                    *(self.add(Player.join, n, code=host.code) for n in numbers[1:])
+                    *(self.add(Player.join, code=host.code) for _ in range(seats - 1))
                 )
                 host.is_host = True
                 host.send("start")
 
-        everyone = range(players)
-        await asyncio.gather(*(fill(everyone[at : at + size]) for at in everyone[::size]))
+        await asyncio.gather(*(fill(min(size, left)) for left in range(players, 0, -size)))
 
-    async def add(
-        self, enter: Callable[..., Awaitable[None]], number: int, **fields: Any
-    ) -> Player | None:
-        self._steering = self._steering or asyncio.create_task(self._steer_forever())
+    async def add(self, enter: Callable[..., Awaitable[None]], **fields: Any) -> Player | None:
         player = Player(self)
         async with self._door:
             try:
                 await player.connect()
-                await enter(player, f"{self._names} {number}", **fields)
+                await enter(player, f"{self._names} {next(self._numbers)}", **fields)
             except (ConnectionError, Refusal) as error:
                 if isinstance(error, ConnectionError) and not player.events:  # else it is counted
                     self.problems[str(error)] += 1
@@ -194,9 +192,10 @@ class Crowd:
         }
 
     async def leave(self) -> None:
-        if self._steering:
-            self._steering.cancel()
+        self._steering.cancel()
         await asyncio.gather(*(player.__aexit__() for player in self.players))
+        for problem, times in self.problems.most_common():
+            print(f"{times} × {problem}", file=sys.stderr)
 
     async def _steer_forever(self) -> None:
         due, slot = monotonic(), 0
