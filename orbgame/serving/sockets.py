@@ -45,7 +45,7 @@ class Socket(WSListener):
             asyncio.get_running_loop().call_later(limits.CLOSE_SECONDS, self._transport.abort)
 
     def check(self) -> None:
-        """Call this once a second. It counts calls, so a stall of ours is not held against a peer."""
+        """Called once a second. It counts calls, so our own stall is not held against a peer."""
         self._silent_seconds += 1
         is_dead = self._silent_seconds > limits.PING_SECONDS + limits.PONG_SECONDS
         if is_dead or self._transport.get_write_buffer_size() > limits.MAX_UNSENT_BYTES:

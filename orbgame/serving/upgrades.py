@@ -1,4 +1,4 @@
-"""Takes a connection from either server when it asks for a WebSocket, and runs the application on it.
+"""Takes a connection that asks for a WebSocket from either server, and runs the application on it.
 
 The opening and the closing are ASGI's. In between, messages take the `DIRECT_OUTLET` extension,
 because a queue, a task and a dictionary for each would cost more than the game does.
