@@ -1,6 +1,7 @@
 """Where this site differs from allauth's defaults."""
 
 import logging
+import re
 from smtplib import SMTPException
 from typing import Any
 
@@ -72,6 +73,13 @@ class SocialAccountAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
         sociallogin.email_addresses = []
+
+    def on_authentication_error(
+        self, request: HttpRequest, provider: Any, exception: Exception | None = None, **_: Any
+    ) -> None:
+        if exception:
+            cause = re.sub(r"\?\S+", "", repr(exception))  # a URL's query can hold a token
+            logger.warning("Signing in at %s failed: %s", request.path, cause)
 
     def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: Any) -> Any:
         return sociallogin.user

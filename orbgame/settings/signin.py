@@ -104,5 +104,8 @@ base.INSTALLED_APPS += ["allauth", "allauth.account", "allauth.socialaccount"]
 base.INSTALLED_APPS += [
     f"allauth.socialaccount.providers.{each}" for each in SOCIALACCOUNT_PROVIDERS
 ]
-base.MIDDLEWARE += ["allauth.account.middleware.AccountMiddleware"]
+base.MIDDLEWARE += [
+    "allauth.account.middleware.AccountMiddleware",
+    "accounts.middleware.UnreachableProviderMiddleware",
+]
 base.TEMPLATES[0]["OPTIONS"]["context_processors"] += ["accounts.identity.context"]

@@ -1,6 +1,8 @@
 """Providers and mail turn on from the environment alone, in a fresh process each time."""
 
 import json
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -16,19 +18,31 @@ call_command("check", deploy=True, fail_level="WARNING", stdout=open("check.txt"
 client = Client(SERVER_NAME="play.test")
 page = client.get("/accounts/signup/", secure=True).text
 buttons = re.findall(r'class="provider" method="post" action="(.*?)"', page)
+answers = [client.post(each, secure=True) for each in buttons]
 print(json.dumps({
-    "redirects": [client.post(each, secure=True).url for each in buttons],
+    "redirects": [each.url for each in answers if each.status_code == 302],
+    "failures": [each.text for each in answers if each.status_code != 302],
     "asks_for_mail": 'name="email"' in page,
     "mail": [getattr(settings, "EMAIL_" + each) for each in ("PORT", "USE_TLS", "HOST_PASSWORD")],
 }))
 """
 
 
-def test_each_configured_provider_gets_a_button_that_leads_to_it(site):
-    for name in ("GOOGLE", "GITHUB", "DISCORD", "AUTH0"):
+@pytest.fixture
+def broken_provider():
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as server:  # answers 501 to all
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_each_configured_provider_gets_a_button_that_leads_to_it(site, broken_provider):
+    for name in ("GOOGLE", "GITHUB", "DISCORD", "AUTH0", "OIDC"):
         site.env |= {f"ORBGAME_{name}_CLIENT_ID": name, f"ORBGAME_{name}_SECRET": "secret"}
     site.env |= {
         "ORBGAME_AUTH0_URL": "tenant.auth0.test/",
+        "ORBGAME_OIDC_URL": broken_provider,
+        "NO_PROXY": "127.0.0.1",
         "ORBGAME_URL": "https://play.test",
         "ORBGAME_MAIL_URL": "smtp+tls://orbs:p%40ss@mail.test",
     }
@@ -44,6 +58,7 @@ def test_each_configured_provider_gets_a_button_that_leads_to_it(site):
         provider = query["client_id"][0].lower()
         assert query["redirect_uri"] == [f"https://play.test/accounts/{provider}/login/callback/"]
         assert "email" not in str(query.get("scope"))
+    assert ["did not sign you in" in page for page in seen["failures"]] == [True]
     assert (seen["asks_for_mail"], seen["mail"]) == (True, [587, True, "p@ss"])
 
 

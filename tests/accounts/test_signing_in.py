@@ -203,6 +203,16 @@ def test_with_mail_a_forgotten_password_is_reset_by_a_link(mailoutbox):
 
 
 @pytest.mark.usefixtures("_mail")
+def test_with_mail_an_address_can_be_added_and_taken_back(mailoutbox):
+    ann, address = member("Ann"), {"email": "ann@example.org"}
+    page = ann.post("/accounts/email/", address | {"action_add": ""}, follow=True).text
+    assert "ann@example.org</strong> is waiting" in page
+    assert [mail.to for mail in mailoutbox] == [["ann@example.org"]]
+    ann.post("/accounts/email/", address | {"action_remove": ""}, follow=True)
+    assert "ann@example.org" not in ann.read("/accounts/email/")
+
+
+@pytest.mark.usefixtures("_mail")
 def test_a_mail_server_that_refuses_is_a_message_and_not_an_error_page(monkeypatch, caplog):
     def refuse(*_):
         raise ConnectionRefusedError
