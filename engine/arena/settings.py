@@ -19,6 +19,9 @@ _USUAL_ORB_ROOM, _LEAST_ORB_ROOM = 150, 60  # any less makes the widest keyframe
 _LEAST_USUAL_WORLD = 3000
 _VIRUS_ROOM = 1300
 _MAX_ORBS = 100_000
+# Of the world's area. Cells that covered all of it would overlap without limit, and eat every orb
+# in every step: a cost that a host could reach with a few generous settings.
+_MOST_COVERED = 0.3
 _WIDEST_CELL = 0.4  # of the world's width, so that there is always a way round
 
 MaxCells = Annotated[int, about("Cells that a player can split into. 1 is no splitting.", 1, 16)]
@@ -101,6 +104,7 @@ class Plan:
     seats: int  # for people and bots together
     teams: int
     max_mass: int  # of one cell
+    full_mass: int  # of all cells together; above it, orbs add nothing
 
     @classmethod
     def of(cls, settings: ArenaSettings) -> "Plan":
@@ -114,6 +118,7 @@ class Plan:
             _LEAST_ORB_ROOM * math.sqrt(settings.orb_count or 0),
         )
         widest = round((size * _WIDEST_CELL / 2 / RADIUS_PER_ROOT_MASS) ** 2)
+        covering = round(_MOST_COVERED * size**2 / (math.pi * RADIUS_PER_ROOT_MASS**2))
         viruses = settings.viruses
         return cls(
             size=round(size),
@@ -123,4 +128,5 @@ class Plan:
             seats=seats,
             teams=settings.teams if settings.teams > 1 else 0,
             max_mass=min(widest, MAX_CELL_MASS),
+            full_mass=covering + seats * settings.start_mass,
         )

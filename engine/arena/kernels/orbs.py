@@ -88,11 +88,12 @@ def eat_orbs(world: World) -> None:
                         elif gap < _gap_squared(cells[meal.claimant], orb):
                             meal.claimant = slot
                     number = orb.neighbour
+    gain = rules.orb_mass if world.state.minted - world.state.lost < rules.full_mass else 0
     for index in range(claimed):
         number = world.queue[index]
         cell = cells[world.meals[number].claimant]
-        world.state.minted += rules.orb_mass
-        grow(rules, world.state, cell, rules.orb_mass)
+        world.state.minted += gain
+        grow(rules, world.state, cell, gain)
         world.seats[cell.seat].orbs += 1
         _renew(rules, world.state, orbs, world.orb_tiles, world.meals[number], number)
 

@@ -37,6 +37,7 @@ RULES = layout(
     start_mass="i8",
     orb_mass="i8",
     max_mass="i8",
+    full_mass="i8",
     eat_margin="i8",  # percent
     protection="i8",  # steps
     merge_after="i8",  # steps
@@ -184,6 +185,7 @@ def allocate(settings: ArenaSettings, plan: Plan, seed: int) -> World:
         start_mass=settings.start_mass,
         orb_mass=settings.orb_mass,
         max_mass=plan.max_mass,
+        full_mass=plan.full_mass,
         eat_margin=settings.eat_margin,
         protection=round(settings.protection * STEP_RATE),
         merge_after=settings.merge_after * STEP_RATE,

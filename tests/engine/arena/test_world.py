@@ -1,5 +1,7 @@
 """Settings, determinism, checkpoints and endurance."""
 
+import math
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -8,7 +10,7 @@ from engine.arena.modes import MODES
 from engine.arena.settings import STEP_RATE, ArenaSettings, Plan
 from engine.settings import describe, resolve
 from tests.engine.arena.oracle import check_invariants, sees, should_see
-from tests.engine.arena.pit import Pit, brawl, meddle
+from tests.engine.arena.pit import Pit, brawl, living, meddle
 from tests.support.table import Table
 
 
@@ -59,6 +61,14 @@ def test_ten_minutes_with_200_splitting_bots_keep_every_invariant():
         most_cells = max(most_cells, pit.world.seats["cells"].max())
     assert most_cells == 16
     assert pit.world.seats["life"].sum() > 1000
+
+
+def test_generous_settings_cannot_bury_the_world_in_cells():
+    pit = Pit("arena-teams", bots=100, orbCount=10_000, orbMass=50, speed=1000, eatMargin=100)
+    pit.open("Ann")
+    pit.skip(10)
+    covered = (math.pi * living(pit.world)["radius"] ** 2).sum() / pit.game.plan.size**2
+    assert 0.3 < covered < 1
 
 
 def extremes():
