@@ -39,7 +39,8 @@ function enter(request, onRefused = goHome) {
     },
     ended(refusal) {
       if (admitted) goHome(refusal);
-      else if (refusal.reason === "USERNAME_TAKEN" && numberName()) enter({ ...request, name: chosenName() }, onRefused);
+      else if (refusal.reason === "USERNAME_TAKEN" && numberName())
+        enter({ ...request, name: chosenName() }, onRefused);
       else onRefused(refusal);
     },
   });
@@ -64,7 +65,8 @@ function goHome(refusal) {
 function arrive() {
   const { code } = byId("home").dataset;
   const watching = new URLSearchParams(location.search).has("watch");
-  const accept = () => enter(watching ? { type: "watch", code } : { type: "join", code, name: chosenName() });
+  const accept = () =>
+    enter(watching ? { type: "watch", code } : { type: "join", code, name: chosenName() });
   const held = seat.value;
   if (held && (!code || code === held.code)) {
     enter({ type: "resume", token: held.token }, (refusal) => {

@@ -20,7 +20,8 @@ const ARROW_SECONDS = 5;
 const STORING_RETRIES_MS = [1000, 2000]; // a replay is stored a moment after its results are shown
 
 /** @param {TapeRecord} record */
-const stateOf = (record) => ("message" in record && record.message.type === "state" ? record.message : null);
+const stateOf = (record) =>
+  "message" in record && record.message.type === "state" ? record.message : null;
 
 class Replay {
   #screen = new Screen(byId("stage"), { replay: true, steer() {}, act() {}, hint() {} });
@@ -48,7 +49,10 @@ class Replay {
       const way = { ArrowLeft: -1, ArrowRight: 1 }[event.code];
       if (!way) return;
       event.preventDefault();
-      this.#wanted = Math.min(Math.max(this.#step + way * ARROW_SECONDS * this.#rules.stepRate, 0), this.#last);
+      this.#wanted = Math.min(
+        Math.max(this.#step + way * ARROW_SECONDS * this.#rules.stepRate, 0),
+        this.#last,
+      );
     };
     byId("pause").onclick = () => {
       if (this.#step >= this.#last) this.#wanted = 0;
@@ -72,7 +76,8 @@ class Replay {
     if (this.#wanted !== null) this.#jump(this.#wanted);
     this.#wanted = null;
     screen.speed = this.#paused ? 0 : Number(this.#speed.value);
-    if (screen.renderer) this.#step = Math.min(this.#step + dt * screen.speed * stepRate, this.#last);
+    if (screen.renderer)
+      this.#step = Math.min(this.#step + dt * screen.speed * stepRate, this.#last);
     this.#feed();
     if (this.#step >= this.#last) {
       this.#pause(true);
@@ -89,7 +94,10 @@ class Replay {
   #jump(step) {
     if (step < this.#step) {
       this.#screen.clear();
-      this.#next = Math.max(this.#records.findLastIndex((record) => record.step <= step && stateOf(record)), 0);
+      this.#next = Math.max(
+        this.#records.findLastIndex((record) => record.step <= step && stateOf(record)),
+        0,
+      );
       this.#fedStep = 0;
     }
     this.#step = step;
@@ -105,7 +113,8 @@ class Replay {
       } else {
         const { step, keyframe, payload } = record;
         const previous = Math.max(this.#fedStep, step - gap);
-        if (payload.byteLength) this.#screen.frame({ payload: new DataView(payload), keyframe, step, previous, asOf: 0 });
+        if (payload.byteLength)
+          this.#screen.frame({ payload: new DataView(payload), keyframe, step, previous, asOf: 0 });
         this.#fedStep = step;
       }
     }
@@ -115,7 +124,9 @@ class Replay {
 /** @param {unknown} cause */
 function fail(cause) {
   const why = cause instanceof Error ? cause.message : "";
-  byId("replay").replaceChildren(element("p", { className: "message error" }, `The replay cannot be shown. ${why}`));
+  byId("replay").replaceChildren(
+    element("p", { className: "message error" }, `The replay cannot be shown. ${why}`),
+  );
   byId("replay").hidden = false;
 }
 

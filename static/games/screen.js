@@ -126,8 +126,12 @@ export class Screen {
       for (const delivery of this.#backlog.splice(0)) delivery(renderer);
     };
     const module = loaded.get(lobby.renderer);
+    const fail = (/** @type {unknown} */ cause) => {
+      if (!stage.signal.aborted) this.clear(); // or the backlog would grow for ever
+      this.onFailure(cause);
+    };
     if (module) start(module);
-    else loadRenderer(lobby.renderer).then(start).catch(this.onFailure);
+    else loadRenderer(lobby.renderer).then(start).catch(fail);
   }
 
   /** @param {Rules} rules @returns {Stage} */

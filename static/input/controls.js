@@ -18,8 +18,14 @@ import { Stick } from "./stick.js";
 
 /** @type {Record<string, Point>} */
 const MOVES = {
-  ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0],
-  KeyW: [0, -1], KeyS: [0, 1], KeyA: [-1, 0], KeyD: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  KeyW: [0, -1],
+  KeyS: [0, 1],
+  KeyA: [-1, 0],
+  KeyD: [1, 0],
 };
 const MOUSE_REST = 8; // CSS pixels round the player in which the mouse means "stay"
 const MOUSE_WAKES = 6; // CSS pixels that a mouse must move to take over, so a nudged desk does not
@@ -119,7 +125,13 @@ export class Controls {
     };
     return element(
       "button",
-      { type: "button", tabIndex: -1, onpointerdown: finger(true), onpointerup: finger(false), onpointerleave: finger(false) },
+      {
+        type: "button",
+        tabIndex: -1,
+        onpointerdown: finger(true),
+        onpointerup: finger(false),
+        onpointerleave: finger(false),
+      },
       button.label,
     );
   }

@@ -10,7 +10,9 @@ const PRESSABLE = "button, a, summary, input";
 export function isForGame({ target, code, ctrlKey, metaKey, altKey }) {
   if (ctrlKey || metaKey || altKey || code === "Tab" || code === "Escape") return false;
   const presses = code === "Space" || code === "Enter";
-  return !(target instanceof Element && target.closest(presses ? `${FIELDS}, ${PRESSABLE}` : FIELDS));
+  return !(
+    target instanceof Element && target.closest(presses ? `${FIELDS}, ${PRESSABLE}` : FIELDS)
+  );
 }
 
 /**

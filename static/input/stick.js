@@ -44,7 +44,10 @@ export class Stick {
 
   /** @param {PointerEvent} event */
   #pull({ clientX, clientY }) {
-    const [x, y] = direction((clientX - this.#centre[0]) / REACH, (clientY - this.#centre[1]) / REACH);
+    const [x, y] = direction(
+      (clientX - this.#centre[0]) / REACH,
+      (clientY - this.#centre[1]) / REACH,
+    );
     this.#centre = [clientX - x * REACH, clientY - y * REACH];
     this.heading = Math.hypot(x, y) * REACH < DEAD_ZONE ? [0, 0] : [x, y];
     this.#base.hidden = false;

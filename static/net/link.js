@@ -124,7 +124,8 @@ export class Link {
 
   #lose() {
     this.#hangUp();
-    if (++this.#failures >= FIRST_TRIES && this.#request.type !== "resume") return this.#end(UNREACHABLE);
+    if (++this.#failures >= FIRST_TRIES && this.#request.type !== "resume")
+      return this.#end(UNREACHABLE);
     // At random, so that a restarted server does not get everyone at once.
     const wait = Math.min(FIRST_RETRY_MS * 2 ** (this.#failures - 1), LAST_RETRY_MS);
     this.#retry = setTimeout(() => this.#connect(), wait * (0.5 + Math.random() / 2));
@@ -143,7 +144,8 @@ export class Link {
   }
 
   #hangUp() {
-    if (this.#socket) Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
+    if (this.#socket)
+      Object.assign(this.#socket, { onopen: null, onclose: null, onmessage: null }).close();
     this.#socket = null;
     this.#joined = false;
   }

@@ -74,7 +74,13 @@ export class Stream {
     }
     this.#expected = (number + 1) & 0x7f;
     const payload = new DataView(data.buffer.slice(HEADER_BYTES));
-    return { payload, keyframe, step: timeline.newest, previous, asOf: timeline.asOf(this.#link.roundTrip) };
+    return {
+      payload,
+      keyframe,
+      step: timeline.newest,
+      previous,
+      asOf: timeline.asOf(this.#link.roundTrip),
+    };
   }
 
   /** @param {ArrayLike<number>} steering @param {number} madeAt */

@@ -17,7 +17,7 @@ export function readTape(tape) {
   }
   const view = new DataView(tape);
   const records = [];
-  for (let at = HEADER.length; at < tape.byteLength; ) {
+  for (let at = HEADER.length; at < tape.byteLength;) {
     const [kind, step] = [view.getUint8(at), view.getUint32(at + 1, true)];
     const end = at + RECORD_BYTES + view.getUint32(at + 5, true);
     const payload = tape.slice(at + RECORD_BYTES, end);

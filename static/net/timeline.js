@@ -17,7 +17,8 @@ const LOOP_SAMPLES = 15;
 const MAX_QUEUEING_MS = 80; // that an input waits, on top of the ping, to be sent and then used
 
 /** @param {number[]} values @param {number} part */
-const percentile = (values, part) => [...values].sort((a, b) => a - b)[Math.floor(values.length * part)];
+const percentile = (values, part) =>
+  [...values].sort((a, b) => a - b)[Math.floor(values.length * part)];
 
 export class Timeline {
   /** How far the drawing aims to trail the quickest frames, in milliseconds. */
@@ -55,7 +56,10 @@ export class Timeline {
       if (each.at > now - FLOOR_WINDOW_MS) this.#floor = Math.min(this.#floor, each.zero);
     }
     arrivals.push({ at: now, zero, late: zero - this.#floor });
-    const jitter = percentile(arrivals.map(({ late }) => late), JITTER_COVERED);
+    const jitter = percentile(
+      arrivals.map(({ late }) => late),
+      JITTER_COVERED,
+    );
     this.delay = this.#snapshotMs + MARGIN_MS + Math.min(jitter, MAX_JITTER_MS);
   }
 

@@ -68,7 +68,10 @@ export class Predictor {
     const best = this.#travel(point, at, compared);
     const [dx, dy] = [best[0] - guess[0], best[1] - guess[1]];
     const error = Math.hypot(dx, dy);
-    const eased = Math.min(1 - Math.exp(-dt / SETTLE_SECONDS), (MAX_CORRECTION * speed * dt) / error);
+    const eased = Math.min(
+      1 - Math.exp(-dt / SETTLE_SECONDS),
+      (MAX_CORRECTION * speed * dt) / error,
+    );
     const part = error === 0 || error > LOST_SECONDS * speed ? 1 : eased;
     return (this.#shown = [x + dx * part, y + dy * part]);
   }

@@ -26,7 +26,9 @@ export class Surface {
    */
   constructor({ root, signal }, label) {
     this.canvas = element("canvas", { className: "surface", role: "img", ariaLabel: label });
-    this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d", { alpha: false }));
+    this.pen = /** @type {CanvasRenderingContext2D} */ (
+      this.canvas.getContext("2d", { alpha: false })
+    );
     root.prepend(this.canvas);
     const measure = () => ({ clientWidth: this.width, clientHeight: this.height } = root);
     const observer = new ResizeObserver(measure);
@@ -45,7 +47,8 @@ export class Surface {
     this.density = Math.min(devicePixelRatio, MAX_DENSITY);
     const width = Math.round(this.width * this.density);
     const height = Math.round(this.height * this.density);
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     pen.setTransform(this.density, 0, 0, this.density, 0, 0);
     pen.fillStyle = ground;
     pen.fillRect(0, 0, this.width + 1, this.height + 1);

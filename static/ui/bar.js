@@ -31,10 +31,25 @@ export class Bar {
     };
     opener.onclick = () => showPicker(picker.hidden);
     byId("stage").addEventListener("pointerdown", () => showPicker(false));
-    picker.append(...EMOTES.map(({ picture, name }, emote) =>
-      element("button", { type: "button", ariaLabel: name, title: `${name} (${emote + 1})`, onclick: () => pick(emote) }, picture)));
+    picker.append(
+      ...EMOTES.map(({ picture, name }, emote) =>
+        element(
+          "button",
+          {
+            type: "button",
+            ariaLabel: name,
+            title: `${name} (${emote + 1})`,
+            onclick: () => pick(emote),
+          },
+          picture,
+        ),
+      ),
+    );
     // After a click, Space must go back to the game rather than press the same button again.
-    opener.parentElement?.addEventListener("click", ({ detail }) => detail && byId("stage").focus());
+    opener.parentElement?.addEventListener(
+      "click",
+      ({ detail }) => detail && byId("stage").focus(),
+    );
     addEventListener("keydown", (event) => {
       if (event.repeat || !hasShortcuts() || !isForGame(event)) return;
       const emote = EMOTES.findIndex((_, index) => event.code === `Digit${index + 1}`);
@@ -51,7 +66,11 @@ export class Bar {
   /** @param {Player | undefined} player @param {number} emote */
   showEmote(player, emote) {
     if (!player) return;
-    toast("chatter", nameTag(player), element("span", { className: "emote" }, EMOTES[emote].picture));
+    toast(
+      "chatter",
+      nameTag(player),
+      element("span", { className: "emote" }, EMOTES[emote].picture),
+    );
     play("pop", { volume: 0.5 });
   }
 }

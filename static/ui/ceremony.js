@@ -22,8 +22,10 @@ const CONFETTI = 48;
 export function waitingFor({ lobby, players, hosting, startsIn }) {
   const missing = lobby.minPlayers - [...players.values()].filter(({ bot }) => !bot).length;
   if (lobby.phase === "ACTIVE") return "";
-  if (startsIn !== null) return lobby.phase === "FINISHED" ? `Next match in ${startsIn}` : "Get ready…";
-  if (missing > 0) return `Waiting for ${counted(missing, players.size ? "more player" : "player")}`;
+  if (startsIn !== null)
+    return lobby.phase === "FINISHED" ? `Next match in ${startsIn}` : "Get ready…";
+  if (missing > 0)
+    return `Waiting for ${counted(missing, players.size ? "more player" : "player")}`;
   if (lobby.public) return "Waiting for the next match";
   return hosting ? "Start when everyone is here" : "Waiting for the host to start";
 }
@@ -97,16 +99,26 @@ export class Ceremony {
     const page = byId("match-page", HTMLAnchorElement);
     page.href = `/matches/${key}#replay`;
     setText(page, sight.lobby.perLife ? "Match page" : "Replay");
-    const rows = standings.map((each, index) => ({ ...each, index, look: sight.players.get(each.id)?.look }));
+    const rows = standings.map((each, index) => ({
+      ...each,
+      index,
+      look: sight.players.get(each.id)?.look,
+    }));
     showList(byId("standings"), rows, (row) =>
-      element("li", { className: row.id === sight.id ? "you" : "" },
+      element(
+        "li",
+        { className: row.id === sight.id ? "you" : "" },
         element("span", { className: row.won ? "place won" : "place" }, String(row.place)),
         nameTag(row, Boolean(row.won) && "winner"),
-        element("b", {}, String(row.score))));
+        element("b", {}, String(row.score)),
+      ),
+    );
     if (key === this.#celebrated) return;
     this.#celebrated = key;
     byId("standings").querySelector(".you")?.scrollIntoView({ block: "nearest" });
-    const podium = standings.slice(0, 3).map(({ place, name, score }) => `${ordinal(place)}: ${name}, ${score}.`);
+    const podium = standings
+      .slice(0, 3)
+      .map(({ place, name, score }) => `${ordinal(place)}: ${name}, ${score}.`);
     announce([verdict(standings, own).replace(/\b$/, "."), ...podium].join(" "));
     play(own?.won ? "win" : "finish");
     if ((sight.watching ? standings[0]?.won : own?.won) && !reducedMotion()) throwConfetti();
@@ -119,8 +131,15 @@ function throwConfetti() {
     piece.style.background = LOOKS[index % LOOKS.length].colour;
     piece.style.left = `${Math.random() * 100}%`;
     byId("confetti").append(piece);
-    const fall = { translate: `${(Math.random() - 0.5) * 30}vw 105vh`, rotate: `${Math.random() * 4 - 2}turn` };
-    const timing = { duration: 1500 + Math.random() * 1200, delay: Math.random() * 500, easing: "ease-in" };
+    const fall = {
+      translate: `${(Math.random() - 0.5) * 30}vw 105vh`,
+      rotate: `${Math.random() * 4 - 2}turn`,
+    };
+    const timing = {
+      duration: 1500 + Math.random() * 1200,
+      delay: Math.random() * 500,
+      easing: "ease-in",
+    };
     piece.animate(fall, timing).onfinish = () => piece.remove();
   }
 }

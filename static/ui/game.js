@@ -12,6 +12,7 @@
  * @property {number | null} following
  * @property {number | null} startsIn Whole seconds from now.
  * @property {string | null} trouble What is wrong with the connection.
+ * @property {number} refusals Goes up when whatever was last asked for may not have happened.
  *
  * @typedef {(message: Message) => void} Send
  */
@@ -28,7 +29,11 @@ import { Panel } from "./panel.js";
 import { openLinksOverGame } from "./sheet.js";
 import { Spectating } from "./spectating.js";
 
-const TROUBLE = { up: null, silent: "Waiting for the server…", down: "Connection lost. Reconnecting…" };
+const TROUBLE = {
+  up: null,
+  silent: "Waiting for the server…",
+  down: "Connection lost. Reconnecting…",
+};
 
 export class Game {
   #page = byId("game");
@@ -46,6 +51,7 @@ export class Game {
   #startsAt = null;
   #drawingSince = 0;
   #shownFor = "";
+  #refusals = 0;
 
   /** @param {{onLeave: () => void, onHideCode: () => void}} listeners */
   constructor({ onLeave, onHideCode }) {
@@ -76,7 +82,8 @@ export class Game {
     byId("leave").onclick = onLeave;
     openLinksOverGame(() => screen.lobby?.mode ?? "");
     // Safari zooms on a pinch whatever `touch-action` says, and a long press would open a menu.
-    for (const type of ["gesturestart", "contextmenu"]) this.#root.addEventListener(type, (event) => event.preventDefault());
+    for (const type of ["gesturestart", "contextmenu"])
+      this.#root.addEventListener(type, (event) => event.preventDefault());
   }
 
   /**
@@ -121,6 +128,7 @@ export class Game {
     const { type } = message;
     if (type === "pong") return;
     if (type === "joined") this.#takeSeat(message);
+    if (type === "error" || type === "joined") this.#refusals++;
     if (type === "error") toast("error", message.message);
     if (type === "notice") toast("notice", message.message);
     if (type === "emote") this.#bar.showEmote(screen.players.get(message.playerId), message.emote);
@@ -137,7 +145,9 @@ export class Game {
   #takeSeat({ playerId, watching, code, link }) {
     this.#seat = { id: playerId, watching };
     this.#screen.me = watching ? null : playerId;
-    if (!watching) this.#screen.following = null;
+    // After a reload the server still follows someone whom this page has forgotten.
+    if (watching) this.#stay?.link.send({ type: "follow", playerId: this.#screen.following });
+    else this.#screen.following = null;
     this.#invite.show(code, link);
     if (!this.#page.hidden) return;
     this.#page.hidden = false;
@@ -149,7 +159,8 @@ export class Game {
     const screen = this.#screen;
     const { lobby, players, following } = screen;
     if (!lobby || !stream.timeline) return;
-    const startsIn = this.#startsAt === null ? null : Math.max(Math.ceil((this.#startsAt - now) / 1000), 1);
+    const startsIn =
+      this.#startsAt === null ? null : Math.max(Math.ceil((this.#startsAt - now) / 1000), 1);
     const trouble = TROUBLE[link.health];
     const framed = Boolean(screen.renderer?.framed);
     const shownFor = `${startsIn} ${trouble} ${framed}`;
@@ -157,7 +168,16 @@ export class Game {
       this.#shownFor = shownFor;
       this.#page.classList.toggle("framed", framed);
       const hosting = lobby.host === this.#seat.id;
-      this.#show({ lobby, players, ...this.#seat, hosting, following, startsIn, trouble });
+      this.#show({
+        lobby,
+        players,
+        ...this.#seat,
+        hosting,
+        following,
+        startsIn,
+        trouble,
+        refusals: this.#refusals,
+      });
     }
     if (lobby.phase === "ACTIVE") retireHint();
     this.#bar.showPing(link.roundTrip);

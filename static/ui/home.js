@@ -25,7 +25,11 @@ export class Home {
   /** @param {(request: Message) => void} enter */
   constructor(enter) {
     this.#enter = enter;
-    const game = () => ({ mode: this.#offer?.mode, preset: this.#offer?.preset, name: chosenName() });
+    const game = () => ({
+      mode: this.#offer?.mode,
+      preset: this.#offer?.preset,
+      name: chosenName(),
+    });
     byId("quick").onsubmit = (event) => {
       event.preventDefault();
       enter({ type: "join", ...game() });
@@ -35,9 +39,17 @@ export class Home {
       this.#join(byId("code", HTMLInputElement).value);
     };
     // The admin can switch these two off.
-    document.getElementById("create")?.addEventListener("click", () => enter({ type: "create", ...game() }));
+    document
+      .getElementById("create")
+      ?.addEventListener("click", () => enter({ type: "create", ...game() }));
     document.getElementById("present")?.addEventListener("click", () =>
-      enter({ type: "create", ...game(), watch: true, settings: roomFor(this.#offer, CLASSROOM_SEATS) }));
+      enter({
+        type: "create",
+        ...game(),
+        watch: true,
+        settings: roomFor(this.#offer, CLASSROOM_SEATS),
+      }),
+    );
 
     const remembered = this.#choices[offers.findIndex(({ preset }) => preset === lastPreset.value)];
     if (remembered && this.#choices[0].checked) remembered.checked = true;
@@ -55,7 +67,11 @@ export class Home {
     this.#page.ariaBusy = null;
     this.#explain(refusal, code);
     this.#list();
-    const blamed = NAME_REFUSALS.includes(refusal?.reason) ? "name" : refusal?.reason === "LOBBY_NOT_FOUND" ? "code" : "play";
+    const blamed = NAME_REFUSALS.includes(refusal?.reason)
+      ? "name"
+      : refusal?.reason === "LOBBY_NOT_FOUND"
+        ? "code"
+        : "play";
     if (refusal || returning) byId(blamed).focus({ preventScroll: true });
     if (refusal) byId("refusal").scrollIntoView({ block: "nearest" });
   }
@@ -91,7 +107,14 @@ export class Home {
     byId("refusal").hidden = !refusal;
     setText(byId("refusal-text"), refusal?.message ?? "");
     const watch = refusal?.reason === "LOBBY_FULL";
-    const retry = [...NAME_REFUSALS, "PLAYER_GONE", "IDLE", "LOBBY_LOCKED", "TRY_AGAIN", "UNREACHABLE"].includes(refusal?.reason);
+    const retry = [
+      ...NAME_REFUSALS,
+      "PLAYER_GONE",
+      "IDLE",
+      "LOBBY_LOCKED",
+      "TRY_AGAIN",
+      "UNREACHABLE",
+    ].includes(refusal?.reason);
     const action = byId("refusal-action");
     action.hidden = !(code && (watch || retry));
     action.textContent = watch ? "Watch instead" : "Join that lobby";
@@ -118,11 +141,20 @@ export class Home {
   #row({ code, title, players, maxPlayers }) {
     /** @param {string} label @param {() => void} onclick */
     const button = (label, onclick, disabled = false) =>
-      element("button", { type: "button", className: "small", ariaLabel: `${label} ${title}`, onclick, disabled }, label);
+      element(
+        "button",
+        { type: "button", className: "small", ariaLabel: `${label} ${title}`, onclick, disabled },
+        label,
+      );
     return element(
       "li",
       {},
-      element("span", { className: "grows" }, element("b", {}, title), element("small", {}, `${players} of ${maxPlayers} playing`)),
+      element(
+        "span",
+        { className: "grows" },
+        element("b", {}, title),
+        element("small", {}, `${players} of ${maxPlayers} playing`),
+      ),
       button("Watch", () => this.#enter({ type: "watch", code })),
       button("Join", () => this.#join(code), players >= maxPlayers),
     );

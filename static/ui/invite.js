@@ -17,8 +17,6 @@ export class Invite {
       this.show(this.#code, this.#link);
       onHideCode();
     };
-    const field = byId("link", HTMLInputElement);
-    field.onfocus = () => field.select();
     byId("copy").onclick = () => {
       setText(byId("copy"), copy(this.#link) ? "Copied!" : "Could not copy");
       setTimeout(() => setText(byId("copy"), "Copy link"), COPIED_MS);
@@ -30,11 +28,12 @@ export class Invite {
     [this.#code, this.#link] = [code, link];
     const hidden = (this.#hide.checked = Boolean(codeHidden.value));
     setText(byId("lobby-code"), hidden ? "••••••" : code);
-    byId("link", HTMLInputElement).value = hidden ? "The link is hidden" : link;
+    setText(byId("link"), hidden ? "The link is hidden" : link);
     Object.assign(byId("qr"), { hidden, src: `/play/${code}/qr.svg` });
     // The tab keeps its token, so "/" leads back to the seat as well.
     const signIn = document.getElementById("sign-in");
-    if (signIn instanceof HTMLAnchorElement) signIn.search = hidden ? "?next=/" : `?next=/play/${code}`;
+    if (signIn instanceof HTMLAnchorElement)
+      signIn.search = hidden ? "?next=/" : `?next=/play/${code}`;
   }
 }
 

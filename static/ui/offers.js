@@ -30,8 +30,11 @@ export const offers = JSON.parse(byId("offers").textContent ?? "");
  * Settings that give a game room for this many, as far as it can, and never less than it has.
  * @param {Offer | undefined} offer
  * @param {number} seats
+ * @returns {Record<string, Value>}
  */
 export function roomFor(offer, seats) {
   const size = offer?.settings.find(({ key }) => key === "maxPlayers");
-  return size && seats > Number(size.value) ? { maxPlayers: Math.min(seats, Number(size.high)) } : {};
+  return size && seats > Number(size.value)
+    ? { maxPlayers: Math.min(seats, Number(size.high)) }
+    : {};
 }

@@ -12,7 +12,10 @@ export function navigateByGamepad() {
     const { pressed } = readGamepads();
     const [main, menu] = [A, START].map((button) => pressed.has(button) && !before.has(button));
     before = pressed;
-    if (main) [...document.querySelectorAll("button")].find((each) => each.matches(".primary") && each.offsetParent)?.click();
+    if (main)
+      [...document.querySelectorAll("button")]
+        .find((each) => each.matches(".primary") && each.offsetParent)
+        ?.click();
     if (menu && byId("menu").offsetParent) byId("menu").click();
   };
   addEventListener("gamepadconnected", () => everyFrame(poll), { once: true });

@@ -77,7 +77,12 @@ export class Panel {
     }
     for (const { id, why } of roster.gone) {
       const player = before.get(id);
-      if (player && !player.bot) toast("chatter", nameTag({ ...player, away: false }), why === "kicked" ? "was removed" : "left");
+      if (player && !player.bot)
+        toast(
+          "chatter",
+          nameTag({ ...player, away: false }),
+          why === "kicked" ? "was removed" : "left",
+        );
     }
   }
 
@@ -93,7 +98,10 @@ export class Panel {
   #fill(sight) {
     const { lobby } = sight;
     setText(byId("panel-title"), lobby.title);
-    setText(byId("panel-status"), waitingFor(sight) || (lobby.public ? "Public lobby" : "Private lobby"));
+    setText(
+      byId("panel-status"),
+      waitingFor(sight) || (lobby.public ? "Public lobby" : "Private lobby"),
+    );
     this.#fillRoster(sight);
     this.#fillName(sight);
     this.#fillEvening(lobby);
@@ -113,7 +121,12 @@ export class Panel {
       ...seated.slice(0, LISTED_PLAYERS).map((person) => ({ person, part: "" })),
       ...(lobby.watchers ?? []).map((person) => ({ person, part: "watching" })),
       ...((hosting && lobby.kicked) || []).map((person) => ({ person, part: "kicked" })),
-    ].map((row) => ({ ...row, hosting, own: row.person.id === id, host: row.person.id === lobby.host }));
+    ].map((row) => ({
+      ...row,
+      hosting,
+      own: row.person.id === id,
+      host: row.person.id === lobby.host,
+    }));
     showList(byId("roster"), rows, ({ person, part, own, host }) => {
       const [type, label] = part === "kicked" ? ["unkick", "Let back"] : ["kick", "Kick"];
       const name = person.name || "Spectator";
@@ -121,17 +134,27 @@ export class Panel {
         this.#send({ type, playerId: person.id });
         byId("close-panel").focus({ preventScroll: true }); // this button is about to go
       };
-      return element("li", { className: own ? "you" : "" },
+      return element(
+        "li",
+        { className: own ? "you" : "" },
         nameTag({ ...person, name }, own && "you", host && "host", part),
-        hosting && !own && !("bot" in person) &&
-          element("button", { type: "button", className: "quiet", ariaLabel: `${label} ${name}`, onclick }, label));
+        hosting &&
+          !own &&
+          !("bot" in person) &&
+          element(
+            "button",
+            { type: "button", className: "quiet", ariaLabel: `${label} ${name}`, onclick },
+            label,
+          ),
+      );
     });
   }
 
   /** @param {Sight} sight */
   #fillName({ lobby, players, id }) {
     const name = players.get(id)?.name;
-    byId("rename").hidden = !name || visitor.account || Boolean(lobby.generatedNames) || lobby.phase === "ACTIVE";
+    byId("rename").hidden =
+      !name || visitor.account || Boolean(lobby.generatedNames) || lobby.phase === "ACTIVE";
     if (!name || name === this.#name) return;
     this.#name = this.#newName.value = name;
     if (this.#renaming && !lobby.generatedNames) {
@@ -144,12 +167,19 @@ export class Panel {
   /** @param {Lobby} lobby */
   #fillEvening({ evening = [], results }) {
     byId("evening-part").hidden = evening.length === 0;
-    showList(byId("evening"), evening.map((tally, index) => ({ ...tally, index })), ({ name, wins, points, index }) =>
-      element("li", {},
-        element("span", { className: "place" }, String(index + 1)),
-        nameTag({ name }),
-        element("small", {}, counted(wins, "win")),
-        element("b", {}, counted(points, "pt"))));
+    showList(
+      byId("evening"),
+      evening.map((tally, index) => ({ ...tally, index })),
+      ({ name, wins, points, index }) =>
+        element(
+          "li",
+          {},
+          element("span", { className: "place" }, String(index + 1)),
+          nameTag({ name }),
+          element("small", {}, counted(wins, "win")),
+          element("b", {}, counted(points, "pt")),
+        ),
+    );
     Object.assign(byId("last-match"), { hidden: !results, href: `/matches/${results?.key}` });
   }
 }

@@ -16,7 +16,11 @@ export function openLinksOverGame(mode) {
       address.searchParams.set("embed", "1");
       if (link.hasAttribute("data-for-mode")) address.searchParams.set("mode", mode());
       const frame = element("iframe", { src: address.href, title: link.text });
-      frame.onload = () => frame.contentWindow?.addEventListener("keydown", ({ code }) => code === "Escape" && sheet.close());
+      frame.onload = () =>
+        frame.contentWindow?.addEventListener(
+          "keydown",
+          ({ code }) => code === "Escape" && sheet.close(),
+        );
       setText(byId("sheet-title"), link.text);
       sheet.append(frame);
       sheet.showModal();

@@ -7,19 +7,42 @@ const SHORTEST_GAP_MS = 45; // between two plays of one sound, so that a burst i
 /** @typedef {[start: number, length: number, fromHz: number, toHz?: number]} Note Seconds. */
 /** @satisfies {Record<string, {wave: OscillatorType, notes: Note[]}>} */
 const SOUNDS = {
-  collect: { wave: "sine", notes: [[0, 0.07, 660], [0.05, 0.16, 990]] },
+  collect: {
+    wave: "sine",
+    notes: [
+      [0, 0.07, 660],
+      [0.05, 0.16, 990],
+    ],
+  },
   nibble: { wave: "sine", notes: [[0, 0.06, 520, 780]] },
-  eat: { wave: "triangle", notes: [[0, 0.12, 300, 140], [0.09, 0.2, 220, 520]] },
+  eat: {
+    wave: "triangle",
+    notes: [
+      [0, 0.12, 300, 140],
+      [0.09, 0.2, 220, 520],
+    ],
+  },
   split: { wave: "triangle", notes: [[0, 0.14, 240, 720]] },
   eject: { wave: "sine", notes: [[0, 0.08, 420, 220]] },
   die: { wave: "sawtooth", notes: [[0, 0.6, 300, 45]] },
   tick: { wave: "triangle", notes: [[0, 0.12, 440]] },
   go: { wave: "triangle", notes: [[0, 0.4, 880]] },
   pop: { wave: "sine", notes: [[0, 0.09, 380, 760]] },
-  finish: { wave: "triangle", notes: [[0, 0.2, 523], [0.16, 0.4, 392]] },
+  finish: {
+    wave: "triangle",
+    notes: [
+      [0, 0.2, 523],
+      [0.16, 0.4, 392],
+    ],
+  },
   win: {
     wave: "triangle",
-    notes: [[0, 0.15, 523], [0.12, 0.15, 659], [0.24, 0.15, 784], [0.36, 0.6, 1047]],
+    notes: [
+      [0, 0.15, 523],
+      [0.12, 0.15, 659],
+      [0.24, 0.15, 784],
+      [0.36, 0.6, 1047],
+    ],
   },
 };
 
@@ -69,7 +92,8 @@ export function audio() {
 }
 
 // Safari lets a context start only inside a gesture.
-for (const gesture of ["touchend", "keydown", "click"]) addEventListener(gesture, () => context && audio());
+for (const gesture of ["touchend", "keydown", "click"])
+  addEventListener(gesture, () => context && audio());
 
 /**
  * @param {keyof typeof SOUNDS} name

@@ -29,8 +29,15 @@ export class Spectating {
     byId("emote").hidden = watching;
     if (!watching) return;
     const everyone = [...players.values()];
-    const choices = everyone.map(({ id, name, bot }) => ({ id, name: bot ? `${name} (bot)` : name }));
-    showList(this.#follow, [{ id: 0, name: "The leader" }, ...choices], ({ id, name }) => new Option(name, String(id)));
+    const choices = everyone.map(({ id, name, bot }) => ({
+      id,
+      name: bot ? `${name} (bot)` : name,
+    }));
+    showList(
+      this.#follow,
+      [{ id: 0, name: "The leader" }, ...choices],
+      ({ id, name }) => new Option(name, String(id)),
+    );
     this.#follow.value = String(following ?? 0);
     this.#sit.disabled = everyone.filter(({ bot }) => !bot).length >= lobby.maxPlayers;
     setText(this.#sit, this.#sit.disabled ? "No free seat" : "Take a seat");

@@ -125,14 +125,17 @@ async def test_one_click_and_under_150_kb_get_a_newcomer_moving(server, open_pag
     assert 20_000 < sum(await page.evaluate(sizes)) < 150_000
 
 
-def test_the_home_page_preloads_exactly_what_its_script_imports():
+def test_the_home_page_preloads_exactly_what_the_default_game_imports():
     static = ROOT / "static"
-    found, unread = set(), [static / "main.js"]
+    found, unread = (
+        {static / "games/race/index.js"},
+        [static / "main.js", static / "games/race/index.js"],
+    )
     while unread:
         module = unread.pop()
         names = re.findall(r'^import .* from "(.+)";', module.read_text(), re.MULTILINE)
         fresh = {(module.parent / name).resolve() for name in names} - found
         found |= fresh
         unread += fresh
-    listed = re.findall(r"static '(.+?)'", (ROOT / "templates/lobbies/preloads.html").read_text())
+    listed = re.findall(r"static '(.+?js)'", (ROOT / "templates/lobbies/preloads.html").read_text())
     assert {static / name for name in listed} == found - {static / "ui/swatch.js"}

@@ -14,15 +14,14 @@ async def test_the_host_runs_the_lobby_and_the_next_player_inherits_it(server, o
     await button(host, "Create a private lobby").click()
     await expect(host.locator("#lobby-code")).to_have_text(re.compile("[A-Z2-9]{6}"))
     link, code = host.url, await host.locator("#lobby-code").inner_text()
-    await expect(host.get_by_label("Link to this lobby")).to_have_value(link)
+    await expect(host.locator("#link")).to_have_text(link)
     await eventually(lambda: host.locator("#qr").evaluate("qr => qr.naturalWidth"), "the QR code")
 
     await host.get_by_label("Hide code").check()
     await host.reload()
     await expect(host.locator("#qr")).to_be_hidden()
     await expect(button(host, "Start")).to_be_visible()
-    fields = await host.evaluate("[...document.querySelectorAll('input')].map(i => i.value).join()")
-    assert code not in host.url + fields + await host.locator("body").inner_text()
+    assert code not in host.url + await host.locator("body").inner_text()
 
     guest = await open_page(link, **PHONE)
     await guest.get_by_label("Name", exact=True).fill("Gus")

@@ -23,10 +23,6 @@ async def test_two_browsers_race_to_the_end_over_plain_http_and_one_reloads_half
     assert await ann.evaluate("isSecureContext") is False
     await ann.get_by_label("Your name").fill("Ann")
     await button(ann, "Create a private lobby").click()
-    await ann.get_by_text("More settings").click()
-    for setting, value in ("Orb count", "5"), ("Speed", "400"):
-        await ann.get_by_label(setting).fill(value)
-        await ann.keyboard.press("Tab")
     await button(ann, "Copy link").click()
     await ann.locator("#new-name").clear()
     await ann.keyboard.press("Control+V")
@@ -37,9 +33,12 @@ async def test_two_browsers_race_to_the_end_over_plain_http_and_one_reloads_half
     bobs_name = await seated(bob)
     referee = await connect(server)
     await referee.watch(link)
-    await eventually(lambda: referee.rules["orbCount"] == 5 and referee.rules["speed"] == 400)
-    await button(ann, "Start").click()
+    await ann.get_by_text("More settings").click()
+    await ann.get_by_label("Speed").fill("400")
+    await ann.get_by_label("Orb count").fill("5")
+    await button(ann, "Start").click()  # which is also what sends the last setting
     await in_phase(ann, "ACTIVE")
+    assert (referee.rules["speed"], referee.rules["orbCount"]) == (400, 5)
     await expect(ann.locator("#announcer")).to_contain_text("Go!")
     await chase_orbs(ann, until=lambda: referee.world.players[1].score)
 

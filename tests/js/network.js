@@ -8,7 +8,14 @@ import { Stream } from "../../static/net/stream.js";
 import { Predictor } from "../../static/render/predictor.js";
 import { Track } from "../../static/render/track.js";
 
-const RULES = { speed: 260, stepRate: 20, snapshotRate: 20, playerRadius: 18, width: 1e6, height: 1e6 };
+const RULES = {
+  speed: 260,
+  stepRate: 20,
+  snapshotRate: 20,
+  playerRadius: 18,
+  width: 1e6,
+  height: 1e6,
+};
 const [STEP_MS, DRAW_MS] = [50, 16];
 
 let now = 0;
@@ -28,9 +35,15 @@ function header({ keyframe = false, number, step = 0, heard = 0, stamp = 0, byte
 /** Which of these frames are passed on, and what is sent back. No timer runs, as in a hidden tab. */
 export function receive(frames) {
   const sent = [];
-  const stream = new Stream({ send: (message) => sent.push(message.type ?? [...message]), roundTrip: 0 });
+  const stream = new Stream({
+    send: (message) => sent.push(message.type ?? [...message]),
+    roundTrip: 0,
+  });
   stream.restart(RULES);
-  return { steps: frames.map((frame) => stream.receive(header(frame), (now += STEP_MS))?.step ?? null), sent };
+  return {
+    steps: frames.map((frame) => stream.receive(header(frame), (now += STEP_MS))?.step ?? null),
+    sent,
+  };
 }
 
 /**
@@ -43,23 +56,35 @@ export function play({ delays, stalls = [], seconds = 20 }) {
     let [last, sent] = [0, 0];
     return (deliver) => {
       const arrival = now + 1 + delays[sent++ % delays.length];
-      last = Math.max(last, arrival, stalls.find(([from, to]) => arrival >= from && arrival < to)?.[1] ?? 0);
+      last = Math.max(
+        last,
+        arrival,
+        stalls.find(([from, to]) => arrival >= from && arrival < to)?.[1] ?? 0,
+      );
       due.set(last, [...(due.get(last) ?? []), deliver]);
     };
   };
   const [up, down] = [pipe(), pipe()];
   const server = { step: 65500, at: [5e5, 5e5], heading: [0, 0], heard: 0 };
-  const take = ([, , heard, x, y]) => Object.assign(server, { heard, heading: decodeDirection([...Int8Array.of(x, y)]) });
+  const take = ([, , heard, x, y]) =>
+    Object.assign(server, { heard, heading: decodeDirection([...Int8Array.of(x, y)]) });
   const stream = new Stream({ send: (bytes) => up(() => take(bytes)), roundTrip: 2 * delays[0] });
   stream.restart(RULES);
-  const own = new Predictor(RULES.stepRate, (from, heading, part) => move(from, heading, RULES, part));
+  const own = new Predictor(RULES.stepRate, (from, heading, part) =>
+    move(from, heading, RULES, part),
+  );
   const other = new Track();
   const drawn = [];
   let seen = false;
   for (now = 0; now < seconds * 1000; now++, mock.timers.tick(1)) {
     if (now % STEP_MS === 0) {
       const at = (server.at = move(server.at, server.heading, RULES));
-      const data = header({ keyframe: now === 0, number: server.step, step: server.step++ & 0xffff, heard: server.heard });
+      const data = header({
+        keyframe: now === 0,
+        number: server.step,
+        step: server.step++ & 0xffff,
+        heard: server.heard,
+      });
       const run = (now / 1000) * RULES.speed;
       down(() => {
         const frame = stream.receive(data, now);
@@ -71,11 +96,26 @@ export function play({ delays, stalls = [], seconds = 20 }) {
     for (const deliver of due.get(now) ?? []) deliver();
     if (now % DRAW_MS || !seen) continue;
     const moving = now > 1000 && now < (seconds - 3) * 1000;
-    const steering = encodeDirection(moving ? [[1, 0], [0, 1], [-1, 0], [0, -1]][Math.floor(now / 700) % 4] : [0, 0]);
+    const steering = encodeDirection(
+      moving
+        ? [
+            [1, 0],
+            [0, 1],
+            [-1, 0],
+            [0, -1],
+          ][Math.floor(now / 700) % 4]
+        : [0, 0],
+    );
     stream.steer(steering, now - DRAW_MS);
     const [dt, heading] = [DRAW_MS / 1000, decodeDirection(steering)];
     const [run] = other.at(stream.timeline.advance(now, dt));
-    drawn.push({ now, heading, own: own.advance({ now, dt }, heading, RULES.speed), other: run, delay: stream.timeline.delay });
+    drawn.push({
+      now,
+      heading,
+      own: own.advance({ now, dt }, heading, RULES.speed),
+      other: run,
+      delay: stream.timeline.delay,
+    });
   }
   return { drawn, server: server.at, stride: (RULES.speed * DRAW_MS) / 1000 };
 }

@@ -17,8 +17,10 @@ const HURRY_SECONDS = 10;
 export function rank({ racers }, { players }) {
   const name = (/** @type {number} */ id) => players.get(id)?.name ?? "";
   return [...racers]
-    .sort(([a, one], [b, other]) =>
-      other.score - one.score || one.scoredAt - other.scoredAt || name(a).localeCompare(name(b)))
+    .sort(
+      ([a, one], [b, other]) =>
+        other.score - one.score || one.scoredAt - other.scoredAt || name(a).localeCompare(name(b)),
+    )
     .map(([id]) => id);
 }
 
@@ -29,7 +31,13 @@ export class Board {
   #totals = element(
     "div",
     { className: "hud race-totals" },
-    element("span", {}, element("i", { className: "race-orb" }), this.#orbs, element("small", {}, "left")),
+    element(
+      "span",
+      {},
+      element("i", { className: "race-orb" }),
+      this.#orbs,
+      element("small", {}, "left"),
+    ),
     this.#time,
   );
   #standings = element("ol", { className: "hud race-standings", ariaLabel: "Standings" });
@@ -59,10 +67,18 @@ export class Board {
     const shown = narrow || screen.height < SMALL.height ? ROWS_WHEN_SMALL : ROWS;
     const rows = ranking.flatMap((id, index) => {
       const [player, own] = [players.get(id), id === (me ?? following)];
-      return player && (index < shown || own) ? [{ player, own, place: index + 1, score: view.racers.get(id)?.score }] : [];
+      return player && (index < shown || own)
+        ? [{ player, own, place: index + 1, score: view.racers.get(id)?.score }]
+        : [];
     });
     showList(this.#standings, rows, ({ player, own, place, score }) =>
-      element("li", { className: own ? "you" : "" },
-        element("small", {}, String(place)), nameTag(player), element("b", {}, String(score))));
+      element(
+        "li",
+        { className: own ? "you" : "" },
+        element("small", {}, String(place)),
+        nameTag(player),
+        element("b", {}, String(score)),
+      ),
+    );
   }
 }

@@ -5,6 +5,7 @@
  * once when the player takes it, and otherwise when its taker is drawn reaching it.
  *
  * @import {Frame, Message, Moment, Point, Renderer, Stage} from "../contract.js"
+ * @import {Figure} from "./painter.js"
  */
 
 import { Controls } from "../../input/controls.js";
@@ -73,7 +74,9 @@ class Race {
     this.#camera = new Camera(stage.rules);
     this.#painter = new Painter(stage, this.#camera);
     this.#board = new Board(stage);
-    this.#own = new Predictor(stage.rules.stepRate, (from, heading, part) => move(from, heading, stage.rules, part));
+    this.#own = new Predictor(stage.rules.stepRate, (from, heading, part) =>
+      move(from, heading, stage.rules, part),
+    );
     if (stage.me === null) return;
     this.#controls = new Controls(stage, { onRelease: () => stage.steer([0, 0]) });
     stage.hint(HINTS);
@@ -92,7 +95,8 @@ class Race {
     if (frame.keyframe || view.racers.size !== this.#drawn.size) this.#rankedFor = "";
     for (const id of this.#drawn.keys()) if (!view.racers.has(id)) this.#drawn.delete(id);
     for (const [id, { x, y }] of view.racers) {
-      if (!this.#drawn.has(id)) this.#drawn.set(id, { track: new Track(), at: [x, y], trail: [], scoredAt: -Infinity });
+      if (!this.#drawn.has(id))
+        this.#drawn.set(id, { track: new Track(), at: [x, y], trail: [], scoredAt: -Infinity });
       if (id === this.#stage.me) this.#own.confirm(frame, [x, y]);
       else this.#drawn.get(id)?.track.push(frame, [x, y]);
     }
@@ -105,10 +109,17 @@ class Race {
     const at = message.type === "orb" && this.#view.orbs.get(message.id);
     if (at && seen) this.#taken.push({ at, by: message.by, step: this.#step + 1, since: null });
     if (message.type === "emote" && seen) {
-      this.#emotes.set(message.playerId, { picture: EMOTES[message.emote].picture, until: this.#clock + EMOTE_SECONDS });
+      this.#emotes.set(message.playerId, {
+        picture: EMOTES[message.emote].picture,
+        until: this.#clock + EMOTE_SECONDS,
+      });
     }
-    if (this.#stage.lobby.phase === "FINISHED") this.#finishedAt = Math.min(this.#finishedAt, this.#step + 1);
-    this.#view.hear(message, rules.timeLimit * rules.stepRate - ((this.#endsAt ?? 0) - this.#step - 1));
+    if (this.#stage.lobby.phase === "FINISHED")
+      this.#finishedAt = Math.min(this.#finishedAt, this.#step + 1);
+    this.#view.hear(
+      message,
+      rules.timeLimit * rules.stepRate - ((this.#endsAt ?? 0) - this.#step - 1),
+    );
     this.#rankedFor = "";
   }
 
@@ -144,7 +155,10 @@ class Race {
     for (const [id, racer] of this.#drawn) {
       if (trails) racer.trail = [...racer.trail.slice(1 - TRAIL.points), racer.at];
       if (id === stage.me && this.#controls) {
-        const held = this.#controls.heading(this.#camera.toScreen(racer.at), MOUSE_REACH * this.#camera.scale);
+        const held = this.#controls.heading(
+          this.#camera.toScreen(racer.at),
+          MOUSE_REACH * this.#camera.scale,
+        );
         const steering = encodeDirection(stage.lobby.phase === "FINISHED" ? [0, 0] : held);
         stage.steer(steering);
         racer.at = this.#own.advance(moment, decodeDirection(steering), stage.rules.speed);
@@ -158,7 +172,9 @@ class Race {
   #showFigures(step) {
     const { rules, lobby, following } = this.#stage;
     const { surface } = this.#painter;
-    const stepsLeft = (this.#endsAt ?? (lobby.phase === "WAITING" ? Infinity : 0)) - Math.min(step, this.#finishedAt);
+    const stepsLeft =
+      (this.#endsAt ?? (lobby.phase === "WAITING" ? Infinity : 0)) -
+      Math.min(step, this.#finishedAt);
     this.#board.showTime(Math.min(stepsLeft / rules.stepRate, rules.timeLimit));
     const rankedFor = `${surface.width} ${surface.height} ${following}`;
     if (rankedFor === this.#rankedFor) return;
@@ -172,7 +188,8 @@ class Race {
     const own = lobby.phase === "ACTIVE" && this.#drawn.get(me ?? 0)?.at;
     const dealt = Math.min((this.#clock - this.#dealtAt) / DEAL_SECONDS, 1);
     for (const [id, at] of this.#view.orbs) {
-      if (own && Math.hypot(at[0] - own[0], at[1] - own[1]) <= rules.reach) this.#touched.set(id, this.#clock);
+      if (own && Math.hypot(at[0] - own[0], at[1] - own[1]) <= rules.reach)
+        this.#touched.set(id, this.#clock);
       const touched = this.#clock - (this.#touched.get(id) ?? -Infinity) < TOUCH_SECONDS;
       const pulse = reducedMotion() ? 1 : dealt * (1 + 0.08 * Math.sin(this.#clock * 4 + id));
       this.#painter.orb(at, touched ? 0.45 : pulse);
@@ -182,19 +199,29 @@ class Race {
   /** @param {number} step */
   #drawTaken(step) {
     const { me, following, players } = this.#stage;
-    this.#taken = this.#taken.filter(({ since }) => since === null || this.#clock - since < BURST_SECONDS);
+    this.#taken = this.#taken.filter(
+      ({ since }) => since === null || this.#clock - since < BURST_SECONDS,
+    );
     for (const orb of this.#taken) {
       const taker = this.#drawn.get(orb.by);
       if (orb.since === null && (orb.by === me || step >= Math.min(orb.step, this.#step))) {
         orb.since = this.#clock;
         if (orb.by === (me ?? following ?? orb.by)) {
-          this.#streak = this.#clock - (taker?.scoredAt ?? 0) < STREAK_SECONDS ? Math.min(this.#streak + 1, 7) : 0;
+          this.#streak =
+            this.#clock - (taker?.scoredAt ?? 0) < STREAK_SECONDS
+              ? Math.min(this.#streak + 1, 7)
+              : 0;
           play("collect", { pitch: 2 ** (this.#streak / 12) });
         }
         if (taker) taker.scoredAt = this.#clock;
       }
       if (orb.since === null) this.#painter.orb(orb.at, 1);
-      else this.#painter.burst(orb.at, players.get(orb.by)?.look ?? 0, (this.#clock - orb.since) / BURST_SECONDS);
+      else
+        this.#painter.burst(
+          orb.at,
+          players.get(orb.by)?.look ?? 0,
+          (this.#clock - orb.since) / BURST_SECONDS,
+        );
     }
   }
 
@@ -202,13 +229,15 @@ class Race {
     const { me, following, players } = this.#stage;
     const calm = reducedMotion();
     const marked = me ?? following;
-    // The marked racer goes last, so that nobody covers them.
-    for (const [id, { at, trail, scoredAt }] of [...this.#drawn].sort(([a], [b]) => +(a === marked) - +(b === marked))) {
+    /** @type {Figure[]} From front to back, so that nobody covers the marked racer. */
+    const figures = [];
+    for (const [id, { at, trail, scoredAt }] of this.#drawn) {
       const player = players.get(id);
       if (!player) continue;
-      if (!calm && (id === marked || this.#drawn.size <= TRAIL.racers)) this.#painter.trail(trail, player.look);
+      if (!calm && (id === marked || this.#drawn.size <= TRAIL.racers))
+        this.#painter.trail(trail, player.look);
       const emote = this.#emotes.get(id);
-      this.#painter.racer({
+      figures[id === marked ? "unshift" : "push"]({
         player,
         at,
         marked: id === marked,
@@ -217,6 +246,8 @@ class Race {
         emote: emote && this.#clock < emote.until ? emote.picture : undefined,
       });
     }
+    this.#painter.names(figures);
+    for (const figure of figures.reverse()) this.#painter.racer(figure);
   }
 }
 

@@ -9,13 +9,23 @@
 import { LOOKS, drawLook } from "../../render/looks.js";
 import { FONT, Surface, colour, reducedMotion } from "../../render/surface.js";
 
-const [NIGHT, FIELD, CARD, LINE, TEXT, GOLD] = ["night", "field", "card", "line", "text", "gold"].map(colour);
+const [NIGHT, FIELD, CARD, LINE, TEXT, GOLD] = [
+  "night",
+  "field",
+  "card",
+  "line",
+  "text",
+  "gold",
+].map(colour);
 const TURN = 2 * Math.PI;
 const GRID = 100; // course pixels
 const GLOW = 2.6; // times an orb's radius
 const POINTERS = 4; // to the nearest orbs that are off screen
 const POINTER_INSET = 16; // CSS pixels
 const SPARKS = 9;
+const SMALL_NAMES_BELOW = 0.4; // the camera's scale
+const WIDEST_NAME = 180; // CSS pixels
+const LETTER_WIDTH = 0.52; // of the font's size, on average
 const ARROW = new Path2D("M7 0l-12 6l3-6l-3-6z");
 const CROWN = new Path2D("M-7 0l-2-10l5 4l4-7l4 7l5-4l-2 10z");
 
@@ -62,8 +72,10 @@ export class Painter {
     pen.fillStyle = FIELD;
     pen.fillRect(x, y, width, height);
     pen.fillStyle = CARD;
-    for (let at = GRID * scale; at < width - 1; at += GRID * scale) pen.fillRect(x + at, y, 1.5, height);
-    for (let at = GRID * scale; at < height - 1; at += GRID * scale) pen.fillRect(x, y + at, width, 1.5);
+    for (let at = GRID * scale; at < width - 1; at += GRID * scale)
+      pen.fillRect(x + at, y, 1.5, height);
+    for (let at = GRID * scale; at < height - 1; at += GRID * scale)
+      pen.fillRect(x, y + at, width, 1.5);
     pen.strokeStyle = LINE;
     pen.lineWidth = 3;
     pen.lineJoin = "round";
@@ -74,7 +86,8 @@ export class Painter {
   orb(point, size) {
     const [x, y] = this.#camera.toScreen(point);
     const radius = this.#rules.orbRadius * this.#camera.scale * GLOW * size;
-    if (this.#shows(x, y, radius)) this.#pen.drawImage(ORB, x - radius, y - radius, 2 * radius, 2 * radius);
+    if (this.#shows(x, y, radius))
+      this.#pen.drawImage(ORB, x - radius, y - radius, 2 * radius, 2 * radius);
   }
 
   /** @param {Point} point @param {number} look Of whoever took the orb. @param {number} age 0 to 1. */
@@ -114,15 +127,26 @@ export class Painter {
     pen.globalAlpha = 1;
     if (marked) this.#ring(x, y, radius + 4, TEXT);
     if (leads) this.#crown(x, y - radius - (marked ? 8 : 4));
-    pen.textAlign = "center";
-    pen.textBaseline = "top";
-    pen.font = `${marked ? 700 : 400} ${this.#camera.scale < 0.4 ? 10 : 13}px ${FONT}`;
-    pen.fillStyle = TEXT;
-    const mark = player.bot ? " · bot" : player.away ? " · away" : "";
-    pen.fillText(player.name + mark, x, y + radius + 8, 180);
-    if (!emote) return;
-    pen.font = `28px ${FONT}`;
-    pen.fillText(emote, x, y - radius - 50);
+    if (emote) this.#write(emote, `28px ${FONT}`, x, y - radius - 50);
+  }
+
+  /** A name that would overlap an earlier one is left out. @param {Figure[]} figures */
+  names(figures) {
+    const size = this.#camera.scale < SMALL_NAMES_BELOW ? 10 : 13;
+    const below = this.#rules.playerRadius * this.#camera.scale + 8;
+    /** @type {{x: number, y: number, half: number}[]} */
+    const written = [];
+    for (const { player, at, marked } of figures) {
+      const [x, y] = this.#camera.toScreen(at);
+      const text = player.name + (player.bot ? " · bot" : player.away ? " · away" : "");
+      const half = Math.min(text.length * size * LETTER_WIDTH, WIDEST_NAME) / 2;
+      const covers = written.some(
+        (other) => Math.abs(other.y - y) < size && Math.abs(other.x - x) < other.half + half,
+      );
+      if (covers || !this.#shows(x, y, half)) continue;
+      written.push({ x, y, half });
+      this.#write(text, `${marked ? 700 : 400} ${size}px ${FONT}`, x, y + below);
+    }
   }
 
   /** Arrows at the screen's edge. @param {Point} from @param {Point[]} orbs */
@@ -130,10 +154,12 @@ export class Painter {
     const pen = this.#pen;
     const { width, height } = this.surface;
     const [fromX, fromY] = this.#camera.toScreen(from);
-    const far = (/** @type {Point} */ [x, y]) => Math.hypot(x - fromX, y - fromY);
-    const hidden = orbs.map((orb) => this.#camera.toScreen(orb)).filter(([x, y]) => !this.#shows(x, y, 0));
+    const hidden = orbs
+      .map((orb) => this.#camera.toScreen(orb))
+      .filter(([x, y]) => !this.#shows(x, y, 0))
+      .map(([x, y]) => ({ x, y, far: (x - fromX) ** 2 + (y - fromY) ** 2 }));
     pen.fillStyle = GOLD;
-    for (const [x, y] of hidden.sort((a, b) => far(a) - far(b)).slice(0, POINTERS)) {
+    for (const { x, y } of hidden.sort((a, b) => a.far - b.far).slice(0, POINTERS)) {
       pen.save();
       pen.translate(
         Math.min(Math.max(x, POINTER_INSET), width - POINTER_INSET),
@@ -143,6 +169,12 @@ export class Painter {
       pen.fill(ARROW);
       pen.restore();
     }
+  }
+
+  /** @param {string} text @param {string} font @param {number} x @param {number} y */
+  #write(text, font, x, y) {
+    Object.assign(this.#pen, { font, fillStyle: TEXT, textAlign: "center", textBaseline: "top" });
+    this.#pen.fillText(text, x, y, WIDEST_NAME);
   }
 
   /** @param {number} x @param {number} y @param {number} radius @param {string} stroke */
@@ -166,6 +198,11 @@ export class Painter {
 
   /** @param {number} x @param {number} y @param {number} margin */
   #shows(x, y, margin) {
-    return x > -margin && y > -margin && x < this.surface.width + margin && y < this.surface.height + margin;
+    return (
+      x > -margin &&
+      y > -margin &&
+      x < this.surface.width + margin &&
+      y < this.surface.height + margin
+    );
   }
 }

@@ -32,7 +32,7 @@ export class RaceView {
     } else {
       let at = 1 + Math.ceil(this.racers.size / 8);
       for (const [index, racer] of [...this.racers.values()].entries()) {
-        if (!((payload.getUint8(1 + (index >> 3)) >> index % 8) & 1)) continue;
+        if (!((payload.getUint8(1 + (index >> 3)) >> (index % 8)) & 1)) continue;
         racer.x += payload.getInt8(at++) / UNITS;
         racer.y += payload.getInt8(at++) / UNITS;
       }
@@ -61,4 +61,7 @@ export class RaceView {
 }
 
 /** @param {DataView} payload @param {number} at @returns {Point} */
-const place = (payload, at) => [payload.getUint16(at, true) / UNITS, payload.getUint16(at + 2, true) / UNITS];
+const place = (payload, at) => [
+  payload.getUint16(at, true) / UNITS,
+  payload.getUint16(at + 2, true) / UNITS,
+];
