@@ -35,7 +35,8 @@ def join(
         if host.person.identity == person.identity:  # the big screen's tab was closed
             lobby.roster.rekey(host, token)
             return host
-    _check_welcome(lobby, person)
+    if not (watching and person.staff):  # an admin can look into any lobby
+        _check_welcome(lobby, person)
     if not watching:
         _check_seat(lobby, person)
     elif len(lobby.roster.watchers) >= MAX_SPECTATORS:

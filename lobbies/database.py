@@ -32,12 +32,18 @@ class DatabaseThread:
         self._executor = ThreadPoolExecutor(1, name)
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """`work` runs twice if the connection that was kept turns out to have died meanwhile."""
+
         def job() -> T:
+            was_open = connection.connection is not None
             try:
                 return work(*args, **kwargs)
             except Error:
-                connection.close()  # it may be broken; the next job gets a new one
-                raise
+                had_died = was_open and not (connection.connection and connection.is_usable())
+                connection.close()
+                if not had_died:
+                    raise
+            return job()
 
         return await asyncio.wrap_future(self._executor.submit(job))
 

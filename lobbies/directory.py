@@ -114,7 +114,7 @@ def find(code: str) -> Lobby | None:
 
 
 def seats_made_by(creator: str, *, but: int | None = None) -> list[int]:
-    lobbies = Lobby.objects.filter(creator=creator, public=False, pinned=False).exclude(id=but or 0)
+    lobbies = Lobby.objects.filter(creator=creator, pinned=False).exclude(id=but or 0)
     return list(lobbies.values_list("max_players", flat=True))
 
 

@@ -29,7 +29,7 @@ class Preset(models.Model):
     def __str__(self) -> str:
         return self.title
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if before := Preset.objects.filter(pk=self.pk).first():
             changed = (before.values, before.ranked) != (self.values, self.ranked)
             self.revision = before.revision + changed
@@ -125,7 +125,7 @@ class Checkpoint(models.Model):
     standings = models.BinaryField()  # reports to store if `state` cannot be restored
 
     class Meta:
-        default_permissions: list[str] = []
+        default_permissions = ()
 
     def __str__(self) -> str:
         return f"Checkpoint of lobby {self.lobby_id}"
@@ -141,7 +141,7 @@ class Tape(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["key", "offset"], name="one_tape_per_place")]
-        default_permissions: list[str] = []
+        default_permissions = ()
 
     def __str__(self) -> str:
         return f"Tape at byte {self.offset}"
@@ -154,7 +154,7 @@ class Replay(models.Model):
     data = models.BinaryField()  # gzip
 
     class Meta:
-        default_permissions: list[str] = []
+        default_permissions = ()
 
     def __str__(self) -> str:
         return f"Replay of {self.created}"

@@ -29,7 +29,7 @@ class Rate:
 JOINS = Rate(4, 0.2, "joins")  # everyone can change lobby four times at once, then every 5 s
 CREATIONS = Rate(1, 0.01, "new lobbies")
 WRONG_CODES = Rate(0.5, 0.002, "wrong codes")  # by default, a billion codes would take 80 years
-# The open lobbies that an address made, by quick play too, may hold this many seats for each of its clients.
+# The open lobbies that an address made, by quick play too, hold at most this many seats a client.
 SEATS_PER_CLIENT = 10
 SMALLEST_LOBBY_SEATS = 20  # what a smaller one counts as
 

@@ -39,8 +39,14 @@ class QuickPlay:
         self._counts: dict[int, tuple[float, m.Seat]] = {}
 
     async def join(
-        self, mode: str | None, preset: str | None, enter: Callable[[int], Awaitable[m.Seat]]
+        self,
+        mode: str | None,
+        preset: str | None,
+        enter: Callable[[int], Awaitable[m.Seat]],
+        network: str,
+        create: Callable[[Plan, int], Lobby],
     ) -> None:
+        """Only callers on one `network` share a `create`, since it may refuse that network."""
         tried: set[int] = set()
         deadline = monotonic() + SEARCH_SECONDS
         while monotonic() < deadline:
@@ -50,8 +56,8 @@ class QuickPlay:
                 self._fresher(each) for each in listings if each.id not in tried
             )
             if not order:
-                create = partial(directory.create_lobby, plan, public=True, sequence=sequence)
-                await self._share((plan.preset, sequence), partial(self._open_lobby, create))
+                opening = partial(self._open_lobby, partial(create, plan, sequence))
+                await self._share((plan.preset, sequence, network), opening)
                 continue
             lobby = order[0].id
             tried.add(lobby)

@@ -58,7 +58,10 @@ class Visit:
                 await self._enter(tokens.lobby_of(token), token, m.Resume(tokens.hashed(token)))
             case protocol.Join(name, None, mode, preset):
                 person = await self._person(name)
-                await self._gateway.quick_play.join(mode, preset, partial(self._join, person))
+                enter, network = partial(self._join, person), self._caller.network
+                await self._gateway.quick_play.join(
+                    mode, preset, enter, network, self._create_public
+                )
             case protocol.Join(name, str(code)):
                 lobby = await self._find(code)
                 await self._join(await self._person(name), lobby.id)
@@ -134,15 +137,23 @@ class Visit:
             self._gateway.limits.check(limits.WRONG_CODES, self._caller)
         return lobby
 
+    # These four run on the database thread.
+
     def _plan(self, asked: protocol.Create | protocol.Configure, lobby: int | None = None) -> Plan:
-        """Runs on the database thread."""
         plan = presets.player_plan(asked.mode, asked.preset, asked.settings or {})
-        others = directory.seats_made_by(self._caller.network, but=lobby)
-        self._gateway.limits.check_private_seats([*others, plan.settings().max_players])
+        self._check_seats(plan, lobby)
         return plan
 
+    def _check_seats(self, plan: Plan, replacing: int | None = None) -> None:
+        others = directory.seats_made_by(self._caller.network, but=replacing)
+        self._gateway.limits.check_seats([*others, plan.settings().max_players])
+
+    def _create_public(self, plan: Plan, sequence: int) -> Lobby:
+        self._check_seats(plan)
+        creator = self._caller.network
+        return directory.create_lobby(plan, public=True, sequence=sequence, creator=creator)
+
     def _create(self, asked: protocol.Create) -> Lobby:
-        """Runs on the database thread."""
         switches.check_new_matches(private=True)
         return directory.create_lobby(self._plan(asked), public=False, creator=self._caller.network)
 

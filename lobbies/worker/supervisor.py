@@ -6,6 +6,7 @@ import re
 import secrets
 import socket
 from contextlib import suppress
+from itertools import chain, repeat
 from time import monotonic
 
 import msgspec
@@ -31,6 +32,7 @@ from lobbies.worker.store import Save
 LEASE_SECONDS = LEASE.total_seconds()
 HEARTBEAT_SECONDS = LEASE_SECONDS / 4
 STOP_SECONDS = 20  # that a stopping worker waits for the database; under systemd's and Compose's
+FIRST_PRUNE_SECONDS = 300  # so that a server that only runs for a lesson prunes too
 PRUNE_SECONDS = 3600
 COUNT_TASKS_SECONDS = 10  # embedded, that walks a task for each socket
 REMEMBERED_REQUESTS = 100
@@ -59,7 +61,8 @@ class Worker:
         self._mailbox = Mailbox(m.worker_group(self.id), m.ToWorker, self._receive)
 
     async def start(self) -> None:
-        await asyncio.to_thread(lambda: [mode.warm() for mode in catalog.modes()])
+        for mode in catalog.modes():
+            await asyncio.to_thread(mode.warm)
         if self._sole:
             await self._database.run(leases.dismiss_all)
         await self._keep_lease()
@@ -174,7 +177,8 @@ class Worker:
             if survey.owned.get(runner.id) != runner.epoch and not runner.closed:
                 logger.warning("Lobby %s has moved on from worker %s", runner.id, self.id)
                 self._retire(runner)
-        if survey.draining and survey.owned and await self._database.run(directory.rooms):
+        must_drain = survey.draining and bool(survey.owned)
+        if must_drain and len(await self._database.run(directory.rooms)) > 0:
             await self._drain()
             return
         in_touch = monotonic() - self._renewed_at < HEARTBEAT_SECONDS
@@ -252,8 +256,8 @@ class Worker:
         self._mailbox.set_member(m.lobby_group(runner.id), False)
 
     async def _prune_forever(self) -> None:
-        while True:
-            await asyncio.sleep(PRUNE_SECONDS)
+        for wait in chain([FIRST_PRUNE_SECONDS], repeat(PRUNE_SECONDS)):
+            await asyncio.sleep(wait)
             database = DatabaseThread("prune")
             try:
                 await database.run(pruning.prune)

@@ -167,6 +167,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "daphne.cli": {"level": "INFO"},  # says where a stock `daphne` is listening
         "lobbies": {"level": "INFO"},
         "orbgame": {"level": "INFO"},
     },

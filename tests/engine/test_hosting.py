@@ -91,6 +91,7 @@ def test_a_lock_keeps_newcomers_out_but_not_those_who_resume():
     for door in (table.join, table.watch):
         with refused("LOBBY_LOCKED"):
             door("Cy")
+    assert table.watch("Admin", staff=True).lobby["locked"]
 
 
 def test_generated_names_replace_typed_ones_until_they_are_switched_off():

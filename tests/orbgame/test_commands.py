@@ -50,14 +50,14 @@ async def test_a_first_start_is_private_says_how_to_become_admin_and_holds_its_f
     assert (site.data / "secret-key").read_text() == key
 
 
-@pytest.mark.parametrize("server", ["runserver", "daphne", "uvicorn"])
-async def test_stock_servers_give_a_playable_game(site, connect, server):
+@pytest.mark.parametrize("kind", ["runserver", "daphne", "uvicorn"])
+async def test_stock_servers_give_a_playable_game(site, connect, kind):
     port, app = free_port(), "orbgame.asgi:application"
     start, ready = {
         "runserver": ([*site.orbgame, "runserver", str(port), "--noreload"], "Quit the server"),
-        "daphne": ([SCRIPTS / "daphne", "-p", str(port), app], "Listening on"),
+        "daphne": ([SCRIPTS / "daphne", "-p", str(port), app], "Starting server at"),
         "uvicorn": ([SCRIPTS / "uvicorn", "--port", str(port), app], "Uvicorn running"),
-    }[server]
+    }[kind]
     process = site.launch(start, ready, port)
 
     def listening():
@@ -150,8 +150,7 @@ async def test_an_install_outside_the_checkout_plays(site, connect, source, tmp_
     paths = f"{target}:{sysconfig.get_path('purelib')}"
     port = free_port()
     start = [sys.executable, "-S", target / "bin" / "orbgame", "serve", "--port", str(port)]
-    # Compiling the kernels again for a new path would only prove what the arena's tests do.
-    server = site.launch(start, "Play at", port, PYTHONPATH=paths, NUMBA_DISABLE_JIT="1")
+    server = site.launch(start, "Play at", port, PYTHONPATH=paths, NUMBA_CACHE_DIR=tmp_path / "kernels")
     await check_playable(server, connect)
     maze = await connect(server)
     await maze.join("Ada", mode="maze")

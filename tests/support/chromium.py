@@ -6,7 +6,7 @@ from tests.support.tools import PATIENCE
 
 DESKTOP = {"viewport": {"width": 960, "height": 600}}
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
-# *.test names reach loopback, for playing under a name that is not localhost. Nothing else resolves.
+# *.test names reach loopback, for playing under a name other than localhost. Others fail.
 ARGUMENTS = [
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, "
     "EXCLUDE 127.0.0.1",

@@ -83,8 +83,8 @@ class Table:
         self.show()
         return screen
 
-    def join(self, name, *, identity=None, account=False, **how):
-        person = Person(name, identity or f"identity of {name}", account=account)
+    def join(self, name, *, identity=None, account=False, staff=False, **how):
+        person = Person(name, identity or f"identity of {name}", account=account, staff=staff)
         member = seating.join(self.lobby, person, f"token-{next(self._tokens)}", **how)
         return self.attach(member)
 

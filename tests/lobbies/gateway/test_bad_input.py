@@ -120,9 +120,10 @@ async def test_limits_for_an_address_name_their_setting(site, connect, raw):
     assert "ORBGAME_CLIENTS_PER_ADDRESS" in error["message"]
 
     await ada.create("Ada")
-    await bob.create("Bob")
-    with refused("RATE_LIMITED", "too many lobbies open.*ORBGAME_CLIENTS_PER_ADDRESS"):
-        await cy.create("Cy")
+    await bob.join("Bob")
+    for door in (cy.create, cy.join):  # quick play would make a lobby, since the name is taken
+        with refused("RATE_LIMITED", "too many lobbies open.*ORBGAME_CLIENTS_PER_ADDRESS"):
+            await door("Bob")
     for reason in ("LOBBY_NOT_FOUND", "LOBBY_NOT_FOUND", "RATE_LIMITED"):
         with refused(reason):
             await cy.join("Cy", code="222222")

@@ -79,7 +79,7 @@ def test_a_deposed_worker_writes_nothing():
     assert leases.rescue(expired=False) == set()
     assert leases.rescue(expired=True) == {"b"}
     store.write([save, dataclasses.replace(save, closed=True)])
-    assert not (Result.objects.exists() or Checkpoint.objects.exists())
+    assert (Result.objects.count(), Checkpoint.objects.count()) == (0, 0)
     assert Lobby.objects.values_list("owner", "epoch", "crashes").get() == ("b", 2, 1)
 
 
