@@ -180,6 +180,9 @@ export class Panel {
           element("b", {}, counted(points, "pt")),
         ),
     );
-    Object.assign(byId("last-match"), { hidden: !results, href: `/matches/${results?.key}` });
+    Object.assign(byId("last-match"), {
+      hidden: !results,
+      href: `/matches/${results?.key}#replay`,
+    });
   }
 }

@@ -66,7 +66,7 @@ async def test_a_whole_evening_works_by_keyboard_and_axe_finds_nothing(server, o
     sheet = page.frame_locator("#sheet iframe")
     await expect(sheet.locator("#replay canvas")).to_be_visible()
     await check_with_axe(page)
-    match = page.frames[1].url.replace("embed=1", "")
+    match = page.frames[1].url.split("?")[0]
     await sheet.get_by_label("Position").press("Escape")
     await expect(page.locator("#sheet")).to_be_hidden()
     await press(page.locator("#panel").get_by_role("link", name="Leaderboard"))

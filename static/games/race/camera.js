@@ -11,6 +11,7 @@ const FOLLOWING_SCALE = 0.62;
 const CLOSE_UP = 1.5; // times the overview, for a spectator who follows someone
 const WIDE = 760; // CSS pixels, from which the standings have a column of their own
 const [TOP, EDGE, STANDINGS] = [62, 14, 214]; // CSS pixels
+const PAST_THE_EDGE = 110; // CSS pixels that it follows on, so that no thumb or list hides a corner
 const SETTLE_SECONDS = 0.12;
 
 export class Camera {
@@ -44,7 +45,9 @@ export class Camera {
     /** @type {(start: number, room: number, length: number, at: number) => number} */
     const place = (start, room, length, at) => {
       const spare = room - length * scale;
-      return start + (spare >= 0 ? spare / 2 : Math.min(Math.max(room / 2 - at * scale, spare), 0));
+      const past = scale === whole ? 0 : Math.min(PAST_THE_EDGE, room / 3);
+      if (spare >= 2 * past) return start + spare / 2;
+      return start + Math.min(Math.max(room / 2 - at * scale, spare - past), past);
     };
     const part = this.#placed ? 1 - Math.exp(-dt / SETTLE_SECONDS) : 1;
     this.#placed = true;

@@ -26,6 +26,7 @@ await loadStyles(new URL("race.css", import.meta.url));
 
 const BURST_SECONDS = 0.45;
 const DEAL_SECONDS = 0.3;
+const SPOTLIGHT_SECONDS = 0.8;
 const EMOTE_SECONDS = 2.5;
 const TOUCH_SECONDS = 0.6; // that a touched orb stays small while the server's word is awaited
 const STREAK_SECONDS = 2; // orbs taken within this of each other sound a note higher
@@ -137,7 +138,9 @@ class Race {
     this.#drawOrbs();
     this.#drawTaken(moment.step);
     this.#drawRacers();
-    if (me !== null) painter.pointers(focus, [...this.#view.orbs.values()]);
+    if (me === null) return;
+    painter.pointers(focus, [...this.#view.orbs.values()]);
+    painter.spotlight(focus, (this.#clock - this.#dealtAt) / SPOTLIGHT_SECONDS);
   }
 
   /** The start moves everyone at once, which is not a movement to smooth. */

@@ -104,6 +104,16 @@ export class Painter {
     pen.globalAlpha = 1;
   }
 
+  /** Shows where the deal has put the player. @param {Point} point @param {number} age 0 to 1. */
+  spotlight(point, age) {
+    if (age >= 1) return;
+    const wide = reducedMotion() ? 40 : 240 * (1 - age) ** 2;
+    for (const part of [0.6, 1]) {
+      const radius = (this.#rules.playerRadius + wide * part) * this.#camera.scale + 4;
+      this.#ring(...this.#camera.toScreen(point), radius, TEXT);
+    }
+  }
+
   /** @param {Point[]} points Oldest first. @param {number} look */
   trail(points, look) {
     const pen = this.#pen;
