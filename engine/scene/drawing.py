@@ -1,6 +1,7 @@
 """The three kinds of node that a player sees or hears: shapes, texts and assets."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any, Self, Unpack
 
 from engine.scene import properties as check
@@ -96,7 +97,7 @@ class Shape(Drawn):
     @property
     def x(self) -> float:
         """A circle's centre, and any other shape's left edge."""
-        return Box.around(self.points).x
+        return min(self.points)[0] if self.points else 0.0
 
     @x.setter
     def x(self, x: float) -> None:
@@ -104,7 +105,7 @@ class Shape(Drawn):
 
     @property
     def y(self) -> float:
-        return Box.around(self.points).y
+        return min([y for _, y in self.points], default=0.0)
 
     @y.setter
     def y(self, y: float) -> None:
@@ -125,7 +126,7 @@ class Shape(Drawn):
         if self.kind == "circle":
             coordinates: tuple[float, ...] = (self.x, self.y, self.radius)
         else:
-            coordinates = tuple([number for point in self.points for number in point])
+            coordinates = tuple(chain.from_iterable(self.points))
         return WireNode(
             NodeClass.SHAPE,
             _SUB_TYPES[self.kind],
@@ -149,8 +150,10 @@ class _Placed(Drawn):
     _DEFAULTS = Drawn._DEFAULTS | {"x": 0.0, "y": 0.0}
 
     def _shift(self, dx: float, dy: float) -> None:
-        self.x += dx
-        self.y += dy
+        if dx:
+            self.x += dx
+        if dy:
+            self.y += dy
 
 
 class Text(_Placed):

@@ -134,23 +134,27 @@ def _rgba(color: Color) -> bytes:
     return _bytes(color, "a colour")
 
 
-def _pairs(values: Iterable[float], what: str) -> bytes:
-    out = []
+def _pairs(values: Iterable[float], what: str, clamp: bool = False) -> bytes:
+    out = bytearray()
     for value in values:
-        if not 0 <= value < 256:
-            raise SquishError(f"{what} must be from 0 to 255, not {value}")
-        whole = floor(value)
-        out += [whole, floor(100 * (value - whole) + 0.5)]
+        if not 0.0 <= value <= 255.0:
+            value = min(max(value, 0), 255) if clamp else value
+            if not 0 <= value < 256:  # also refuses NaN
+                raise SquishError(f"{what} must be from 0 to 255, not {value}")
+        out.append(whole := floor(value))
+        out.append(floor(100.0 * (value - whole) + 0.5))
     return bytes(out)
 
 
 def wide(text: str) -> bytes:
-    out = []
-    for code in map(ord, text):
-        if code > MAX_CODE_POINT:
-            raise SquishError(f"U+{code:X} is past the last code point, U+{MAX_CODE_POINT:X}")
-        out += [code // 10_000, code // 100 % 100, code % 100]
-    return bytes(out)
+    return b"".join(map(_letter, text))
+
+
+@lru_cache(maxsize=4096)
+def _letter(letter: str) -> bytes:
+    if (code := ord(letter)) > MAX_CODE_POINT:
+        raise SquishError(f"U+{code:X} is past the last code point, U+{MAX_CODE_POINT:X}")
+    return bytes((code // 10_000, code // 100 % 100, code % 100))
 
 
 def _text(text: WireText, scale: Point | None) -> bytes:
@@ -198,6 +202,5 @@ def _coordinates(
         numbers = [scaled(value, scale[index % 2]) for index, value in enumerate(numbers)]
         diagonal = sqrt((100 * sx) ** 2 + (100 * sy) ** 2)
         radius = [sx * each if sx == sy else diagonal * (each / 100) for each in radius]
-    if version == "1.4" and numbers and (min(numbers) < 0 or max(numbers) > 255):
-        numbers = [min(max(value, 0), 255) for value in numbers]
-    return _pairs((*numbers, *radius), "a coordinate")
+    payload = _pairs(numbers, "a coordinate", clamp=version == "1.4")
+    return payload + _pairs(radius, "a radius") if radius else payload

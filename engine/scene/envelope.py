@@ -22,7 +22,7 @@ from engine.scene.wire import SquishError, SubType, Version, WireNode
 
 HAS_CAMERA, HAS_REMOVALS = 1, 2  # a frame's flags
 WORLD, CLICK, HOVER, SMOOTH, ANNOUNCE, LOOP, EFFECT = (1 << bit for bit in range(7))  # an entry's
-SPAN = 255  # of squish's numbers
+SPAN = 255.0  # of squish's numbers
 
 _CAMERA = struct.Struct("<3f")
 _COUNT = struct.Struct("<I")
@@ -90,7 +90,7 @@ def fits(node: WireNode) -> bool:
         numbers = (asset.x, asset.y, asset.width, asset.height, asset.start_time)
     else:
         numbers = node.coordinates or (0,)
-    return min(numbers) >= 0 and max(numbers) <= SPAN
+    return min(numbers) >= 0.0 and max(numbers) <= SPAN
 
 
 def _rebased(node: Drawn) -> tuple[tuple[int, int, int], WireNode]:

@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 
 from engine.scene.assets import AssetId, kind_of
 from engine.scene.drawing import Asset
-from engine.scene.geometry import Box
 from engine.scene.nodes import Layer, Node
 from engine.scene.players import Camera, Player
 from engine.scene.properties import Audience
@@ -125,11 +124,11 @@ class SceneGame:
         self.root = self.add_layer()
         self.spectator_camera = self._new_camera()
 
-    def _bounds(self) -> Box:
-        return Box(0, 0, 100, 100 / self._stage.aspect)
+    def _world_size(self) -> Point:
+        return 100, 100 / self._stage.aspect
 
     def _new_camera(self) -> Camera:
-        return Camera(self._bounds, self._stage.aspect)
+        return Camera(self._world_size, self._stage.aspect)
 
 
 class ViewableGame(SceneGame):
@@ -144,5 +143,5 @@ class ViewableGame(SceneGame):
         self.world = self.add_layer(world=True)
         self.hud = self.add_layer()
 
-    def _bounds(self) -> Box:
-        return Box(0, 0, *self.world_size)
+    def _world_size(self) -> Point:
+        return self.world_size

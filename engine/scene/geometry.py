@@ -20,9 +20,17 @@ class Box(NamedTuple):
     def around(cls, points: Sequence[Point]) -> "Box":
         if not points:
             return cls(0, 0, 0, 0)
-        xs, ys = zip(*points, strict=True)
-        left, top = min(xs), min(ys)
-        return cls(left, top, max(xs) - left, max(ys) - top)
+        left, top = right, bottom = points[0]
+        for x, y in points:  # for a few points, several times quicker than min and max
+            if x < left:
+                left = x
+            elif x > right:
+                right = x
+            if y < top:
+                top = y
+            elif y > bottom:
+                bottom = y
+        return cls(left, top, right - left, bottom - top)
 
     @property
     def right(self) -> float:

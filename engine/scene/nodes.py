@@ -21,6 +21,7 @@ MAX_INPUT_CHARACTERS = 500  # fits one message however it is escaped
 OnClick = Callable[["Player", float, float], object] | None
 OnHover = Callable[["Player", bool], object] | None
 OnInput = Callable[["Player", str], object] | None
+Reach = tuple[frozenset[int] | None, frozenset[int]]
 N = TypeVar("N", bound="Node")
 
 
@@ -129,7 +130,7 @@ class Node:
         else:
             self.audience -= check.ids(players)
 
-    def reach(self) -> tuple[frozenset[int] | None, frozenset[int]]:
+    def reach(self) -> Reach:
         """The only players who may get this node (None is any), and those who may not."""
         only, never = self.audience, self.hidden_from
         node = self
@@ -143,27 +144,28 @@ class Node:
 
     def move_by(self, dx: float, dy: float) -> None:
         """Move this node and all under it."""
-        for node in self.walk():
-            node._shift(dx, dy)
+        self._shift(dx, dy)
+        for child in self._children:
+            child.move_by(dx, dy)
 
     def changed(self, name: str) -> None:
         """Called by a property that was given a new value."""
+        if not (stage := self.stage):
+            return
         if name in ("audience", "hidden_from"):
-            if self.stage:
-                self.stage.touched.update((node.id, node) for node in self.walk())
+            stage.touched.update((node.id, node) for node in self.walk())
         else:
             self.encoded = None
-            if self.stage:
-                self.stage.touched[self.id] = self
+            stage.touched[self.id] = self
 
     def values(self) -> list[object]:
         """Every property, in a fixed order."""
-        return [self.__dict__[name] for name in self._DEFAULTS]
+        return list(map(self.__dict__.__getitem__, self._DEFAULTS))
 
     def _shift(self, dx: float, dy: float) -> None: ...
 
 
-def admits(reach: tuple[frozenset[int] | None, frozenset[int]], player: int | None) -> bool:
+def admits(reach: Reach, player: int | None) -> bool:
     """Whether a node's reach includes a player, or a spectator if that is None."""
     only, never = reach
     if player is None:

@@ -19,7 +19,7 @@ LOOK_COLORS = tuple(
 class Camera:
     """The part of the world that fills someone's screen. It never leaves the world."""
 
-    def __init__(self, world: Callable[[], Box], aspect: float) -> None:
+    def __init__(self, world: Callable[[], Point], aspect: float) -> None:
         self._world, self._aspect = world, aspect
         self._box = Box(0, 0, 100, 100 / aspect)
 
@@ -30,9 +30,9 @@ class Camera:
     def look_at(self, x: float, y: float, width: float | None = None) -> None:
         """Centre on a point. Give `width`, in the world's units, to zoom."""
         width = self._box.width if width is None else max(check.number(width), 1)
-        world, height = self._world(), width / self._aspect
-        left = _within(check.number(x) - width / 2, world.width - width)
-        top = _within(check.number(y) - height / 2, world.height - height)
+        (across, down), height = self._world(), width / self._aspect
+        left = _within(check.number(x) - width / 2, across - width)
+        top = _within(check.number(y) - height / 2, down - height)
         self._box = Box(left, top, width, height)
 
     def to_world(self, x: float, y: float) -> Point:
@@ -42,7 +42,9 @@ class Camera:
 
 
 def _within(edge: float, slack: float) -> float:
-    return min(max(edge, 0), slack) if slack > 0 else slack / 2
+    if slack <= 0:
+        return slack / 2
+    return 0 if edge < 0 else slack if edge > slack else edge
 
 
 class Player:

@@ -39,9 +39,10 @@ class Property(Generic[Given, Kept]):
             kept = self._check(value)
         except (TypeError, ValueError) as error:
             raise ValueError(f"{type(node).__name__}.{self._name}: {error}") from None
-        if node.__dict__.get(self._name, self) != kept:
-            node.__dict__[self._name] = kept
-            node.changed(self._name)
+        name, values = self._name, node.__dict__
+        if values[name] != kept:
+            values[name] = kept
+            node.changed(name)
 
     if TYPE_CHECKING:
 
@@ -68,7 +69,12 @@ def whole(low: int, high: int) -> Callable[[float], int]:
 
 
 def points(value: Iterable[Point]) -> Points:
-    return tuple([(number(x), number(y)) for x, y in value])
+    kept = []
+    for x, y in value:
+        if not (-MAX_NUMBER <= x <= MAX_NUMBER and -MAX_NUMBER <= y <= MAX_NUMBER):
+            raise ValueError(f"({x}, {y}) must be within {MAX_NUMBER:,.0f} of 0")
+        kept.append((float(x), float(y)))
+    return tuple(kept)
 
 
 def one_of(*choices: str) -> Callable[[str], str]:

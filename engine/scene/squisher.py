@@ -16,7 +16,7 @@ from engine.scene.drawing import Asset, Shape, Text
 from engine.scene.encoding import scaled, squish
 from engine.scene.envelope import SPAN, fits, write_entry, write_frame
 from engine.scene.geometry import PLANE, Box
-from engine.scene.nodes import Drawn, Node, admits
+from engine.scene.nodes import Drawn, Node, Reach, admits
 from engine.scene.players import Camera
 from engine.scene.stage import Stage
 from engine.scene.wire import Version
@@ -35,7 +35,14 @@ class _Picture:
     data: bytes
     extent: Box | None  # None for a sound, which is heard wherever it is
     world: bool
-    reach: tuple[frozenset[int] | None, frozenset[int]]
+    on_plane: bool
+    reach: Reach = (None, frozenset())
+    public: bool = False
+    everywhere: bool = False  # on every screen, whoever's it is and wherever its camera
+
+    def limit_to(self, reach: Reach) -> None:
+        self.reach, self.public = reach, admits(reach, None)
+        self.everywhere = self.public and self.on_plane and not self.world
 
 
 @dataclass(slots=True)
@@ -58,9 +65,18 @@ class Squisher:
 
     def flush(self, screens: list[Screen]) -> list[bytes]:
         """One frame for each screen, with all that changed since the last; empty if nothing did."""
-        touched = self._stage.take_unsent()
-        redrawn = {number for number, node in touched.items() if self._update(number, node)}
-        return [self._delta(screen, touched, redrawn) for screen in screens]
+        touched, redrawn, common = set(), set(), {}
+        for number, node in self._stage.take_unsent().items():
+            if isinstance(node, Drawn):
+                old, new = self._pictures.get(number), self._update(number, node)
+                if new is not old:
+                    redrawn.add(number)
+                    # The usual change is to something that every screen has and keeps.
+                    if old and new and old.everywhere and new.everywhere:
+                        common[number] = new.data
+                        continue
+                touched.add(number)
+        return [self._delta(screen, touched, redrawn, common) for screen in screens]
 
     def keyframe(self, screen: Screen) -> bytes:
         """All that a screen had at the last flush."""
@@ -103,15 +119,13 @@ class Squisher:
                 part.x = part.y = part.width = part.height = 0
         yield from [part] if fits(part.wire()) else cropped(part, PLANE, self._stage.aspect)
 
-    def _update(self, number: int, node: Node) -> bool:
-        """Bring a touched node's picture up to date. True if it had to be encoded."""
-        if not isinstance(node, Drawn):
-            return False
+    def _update(self, number: int, node: Drawn) -> _Picture | None:
+        """Bring a touched node's picture up to date: a new one if it had to be encoded."""
         old = self._pictures.get(number)
         present = node.stage is self._stage
         if old and present and node.encoded is old:
-            old.reach = node.reach()
-            return False
+            old.limit_to(node.reach())
+            return old
         if old:
             del self._pictures[number]
             if old.world:
@@ -121,10 +135,11 @@ class Squisher:
                         del self._cells[cell]
         if present:
             node.encoded = self._pictures[number] = picture = self._draw(node)
+            picture.limit_to(node.reach())
             if picture.world:
                 for cell in _cells_under(picture.extent):
                     self._cells[cell].add(number)
-        return present
+        return self._pictures.get(number)
 
     def _draw(self, node: Drawn) -> _Picture:
         world, stretch = self._stage.layer_of(node).world, node.stretch()
@@ -135,7 +150,7 @@ class Squisher:
             # Cut down, it keeps its hundredths instead of being measured in larger units.
             drawn = next(iter(cropped(drawn, PLANE.grown(_SCREEN_MARGIN), stretch)), drawn)
         data = write_entry(drawn, node.order, world, self._version)
-        return _Picture(data, box, world, node.reach())
+        return _Picture(data, box, world, box is not None and box.overlaps(PLANE))
 
     def _scaled(self, node: Drawn) -> Drawn:
         sx, sy = self._stage.layer_of(node).scale
@@ -146,29 +161,34 @@ class Squisher:
     def _is_sound(self, node: Drawn) -> bool:
         return isinstance(node, Asset) and self._stage.kind_of(node) == "audio"
 
-    def _delta(self, screen: Screen, touched: Mapping[int, Node], redrawn: set[int]) -> bytes:
+    def _delta(
+        self, screen: Screen, touched: set[int], redrawn: set[int], common: dict[int, bytes]
+    ) -> bytes:
         camera, moved = screen.camera.box, None
-        doubtful: Mapping[int, Node] | set[int] = touched
+        doubtful, entries = touched, list(common.values())
         if camera != screen.seen_through:
             moved = screen.seen_through = camera
             screen.window = _window(camera)
             doubtful = screen.shown_world.union(touched, *self._near(screen.window))
         if screen.stale:
             screen.stale = False
-            doubtful = screen.shown.union(self._pictures)
-        pictures, shown, player, window = self._pictures, screen.shown, screen.player, screen.window
-        removed, entries = [], []
+            doubtful, entries = screen.shown.union(self._pictures), []
+        pictures, shown, player = self._pictures, screen.shown, screen.player
+        left, top, across, down = screen.window
+        right, bottom = left + across, top + down
+        removed = []
         for number in doubtful:
             picture = pictures.get(number)
-            if (
-                picture
-                and (
-                    picture.extent.overlaps(window if picture.world else PLANE)
-                    if picture.extent
-                    else not screen.muted
-                )
-                and admits(picture.reach, player)
-            ):
+            if not picture or not (picture.public or admits(picture.reach, player)):
+                wanted = False
+            elif picture.extent is None:
+                wanted = not screen.muted
+            elif picture.world:
+                x, y, width, height = picture.extent  # `Box.overlaps`, without the call
+                wanted = x < right and y < bottom and left < x + width and top < y + height
+            else:
+                wanted = picture.on_plane
+            if wanted and picture:
                 if number in redrawn or number not in shown:
                     entries.append(picture.data)
                     shown.add(number)

@@ -16,7 +16,8 @@ from engine.scene.nodes import Layer, Node
 MAX_ORDER_BYTES = 255  # a frame gives it one length byte; that is at least 50 generations
 MAX_NODES = 100_000  # a game that never removes its nodes must not take the worker's memory
 
-_PACKER = Encoder(enc_hook=callable)  # all that a digest knows of a handler is that there is one
+# All that a digest knows of a handler is that there is one. Audiences are sorted.
+_PACKER = Encoder(enc_hook=callable, order="deterministic")
 
 
 class Stage:
@@ -94,8 +95,7 @@ class Stage:
         for number, node in self._unhashed.items():
             self._digest ^= self._hashes.pop(number, 0)
             if node.stage is self:
-                values = [sorted(v) if type(v) is frozenset else v for v in node.values()]
-                self._hashes[number] = crc32(_PACKER.encode((number, node.order, values)))
+                self._hashes[number] = crc32(_PACKER.encode((number, node.order, node.values())))
                 self._digest ^= self._hashes[number]
         self._unhashed.clear()
         return self._digest

@@ -16,6 +16,7 @@ NIGHT, CARD, RAISED, EDGE = "#0b1026", "#171f45", "#2c3775", "#7480bd"
 DIM, GOLD, WINE = "#aeb7e0", "#ffcf4a", "#7a1f47"
 SPOT_POINTS, ESCAPE_POINTS, GUESS_POINTS = 2, 4, 3
 GUESS_SECONDS, REVEAL_SECONDS = 20, 8
+AWAY_SECONDS = 10  # that the others wait for someone whose phone has dropped out
 
 TOPICS = {
     "Animals": "Owl Shark Camel Rabbit Snake Penguin Bee Horse Frog Lion Octopus Cat",
@@ -45,6 +46,7 @@ class Card:
     name: Text
     status: Text
     clue: Text
+    score: Text
     vote: Player | None = None
 
 
@@ -58,7 +60,7 @@ class Impostor(SceneGame):
     name = "impostor"
     title = "Impostor"
     blurb = "All but one of you know the secret word. Give a clue, then vote out the bluffer."
-    hint = "Keep your screen to yourself!"
+    hint = "Type a clue to the secret word, then spot the bluffer."
     aspect_ratio = (2, 3)
     tick_rate = 10
     min_players, max_players = 3, 12
@@ -102,7 +104,7 @@ class Impostor(SceneGame):
 
     def on_rename(self, player: Player) -> None:
         if card := self.cards.get(player):
-            card.name.text = f"{player.name} · {player.score}"
+            card.name.text = player.name
 
     def on_leave(self, player: Player) -> None:
         if self.started and len(self.players) < self.min_players:
@@ -127,6 +129,8 @@ class Impostor(SceneGame):
                 self.then()
 
     def count_down(self) -> None:
+        if self.waiting and all(player.away for player in self.waiting):
+            self.seconds = min(self.seconds, AWAY_SECONDS)
         if self.seconds:
             self.clock.text = self.seconds = self.seconds - 1
             if not self.seconds:
@@ -176,11 +180,14 @@ class Impostor(SceneGame):
         box = self.table.add(Shape.rect(x, y, width, height, radius=2, fill=CARD, color=CARD))
         box.add(Shape.rect(x + 1, y + 1, 1, height - 2, radius=1, fill=player.color))
         top, size = y + height * 0.27, min(height * 0.55, 3.8)
-        name = Text(f"{player.name} · {player.score}", x + 3.5, top, size=size, width=width * 0.6)
+        name = Text(player.name, x + 3.5, top, size=size, width=width * 0.6)
         status = Text("thinking…", x + width - 2, top, size=size, width=width * 0.28, align="right")
-        clue = Text("", x + 3.5, y + height * 0.69, size=size * 1.4, width=width - 5)
+        clue = Text("", x + 3.5, y + height * 0.69, size=size * 1.4, width=width - 12)
+        score = Text(
+            player.score, x + width - 2, clue.y, size=size * 1.2, color=GOLD, align="right"
+        )
         name.color, status.color, clue.audience = player.color, DIM, [player, self.impostor]
-        return Card(box, box.add(name), box.add(status), box.add(clue))
+        return Card(box, box.add(name), box.add(status), box.add(clue), box.add(score))
 
     def take_clue(self, player: Player, clue: str) -> None:
         # Every word on the board is refused: refusing only the secret one would give it away.
@@ -218,7 +225,7 @@ class Impostor(SceneGame):
         votes = Counter(card.vote for card in self.cards.values() if card.vote)
         for player, card in self.cards.items():
             card.box.on_click, card.box.fill, card.box.color = None, CARD, CARD
-            card.status.text = f"{votes[player]} vote{'' if votes[player] == 1 else 's'}"
+            card.status.text = {0: "", 1: "1 vote"}.get(votes[player], f"{votes[player]} votes")
             player.score += SPOT_POINTS * (card.vote is self.impostor)
         self.cards[self.impostor].box.fill = WINE
         name, against = self.impostor.name, votes.pop(self.impostor, 0)
@@ -247,7 +254,6 @@ class Impostor(SceneGame):
             for pick in tile.children[1:]:
                 pick.remove()
         for player, card in self.cards.items():
-            card.box.on_click = None
-            self.on_rename(player)  # the name is written with the score
+            card.box.on_click, card.score.text = None, player.score
         self.play("fanfare")
         self.phase(outcome, [], REVEAL_SECONDS, self.deal)

@@ -19,7 +19,6 @@ from engine.scene import (
     about,
     maze,
     rgba,
-    straight_path,
 )
 
 NIGHT, FLOOR, WALL, DIM, GOLD = "#0b1026", "#1a2350", "#8593e0", "#aeb7e0", "#ffcf4a"
@@ -35,12 +34,14 @@ Tile = tuple[int, int]
 @dataclass
 class Runner:
     body: Shape
+    tag: Text
+    twin: Shape
     compass: Shape
     crumbs: Node
     trail: list[Tile]  # every room entered, in order
     way: Tile = (0, 0)  # out of the last of them
     ticks: int = 0  # along that way
-    nearest: int = 1_000_000  # tiles from the key, at best
+    eighths: int = 0  # of the way to the key, at best: too coarse to be a guide
     visited: set[Tile] = field(default_factory=set)
     home: bool = False
 
@@ -53,7 +54,10 @@ class Maze(ViewableGame):
     name = "maze"
     title = "Maze"
     blurb = "Race through the dark to the key. You see only what your lantern lights."
-    hint = ("Arrow keys or WASD to run. Find the key!", "Drag anywhere to run. Find the key!")
+    hint = (
+        "Run with the arrow keys or WASD. The gold pointer leads to the key!",
+        "Drag anywhere to run. The gold pointer leads to the key!",
+    )
     steered = True
     assets = {
         **{name: f"assets/{name}.svg" for name in ("key", "gem", "lantern")},
@@ -63,18 +67,20 @@ class Maze(ViewableGame):
     class Settings(Settings):
         rounds: Annotated[int, about("Mazes in a match.", 1, 5)] = 3
         size: Annotated[int, about("Rooms along the first maze. Each next has 2 more.", 3, 20)] = 7
-        seconds: Annotated[int, about("Time limit for each maze, in seconds.", 20, 180)] = 75
+        seconds: Annotated[int, about("Time limit for each maze, in seconds.", 20, 120)] = 75
 
     def setup(self) -> None:
         self.root.add(Shape.rect(0, 0, 100, 100, fill=NIGHT))
         self.lanes = self.root.add(Node())  # for spectators: a player's floor covers it
         self.floor = self.root.add(Shape.rect(0, 0, 100, 100, fill=FLOOR))
         self.lantern = self.hud.add(Asset("lantern", 0, 0, 100, 100))
+        self.hud.add(Shape.rect(0, 0, 100, 14, fill=rgba(NIGHT, 215)))
         self.map = self.hud.add(Node())
         self.standings = self.hud.add(Node())
         self.heading = self.hud.add(Text("", 3, 4.5, color=DIM))
         self.clock = self.hud.add(Text("", 50, 5, size=6, align="center"))
-        self.news = self.hud.add(Text("", 50, 95, align="center", width=94, announce=True))
+        self.news = self.hud.add(Text("", 50, 95, align="center", width=94, color=GOLD))
+        self.news.announce = self.heading.announce = True
         self.round = 0
         self.deal()
         self.every(1, self.count_down)
@@ -84,11 +90,13 @@ class Maze(ViewableGame):
         self.show_standings()
 
     def on_leave(self, player: Player) -> None:
-        self.runners.pop(player).body.remove()
+        runner = self.runners.pop(player)
+        for node in runner.body, runner.twin, runner.crumbs:
+            node.remove()
         self.show_standings()
 
     def on_rename(self, player: Player) -> None:
-        self.name_runner(player)
+        self.runners[player].tag.text = player.name
         self.news.text = ""
         self.show_standings()
 
@@ -106,6 +114,7 @@ class Maze(ViewableGame):
         ends = [room for room in every_room[1:] if len(self.ways_out(room)) == 1]
         self.gems = {room: self.put("gem", room, 8) for room in ends if self.random.random() < 0.6}
         self.put("key", grid.key, 18)
+        self.behind, self.rivals = self.world.add(Node()), self.world.add(Node())
         # Everyone starts equally far from the key, in different rooms where there are any.
         self.distance = grid.steps[every_room[len(every_room) * 9 // 10]]
         self.starts = [room for room in every_room if grid.steps[room] == self.distance]
@@ -116,7 +125,7 @@ class Maze(ViewableGame):
         rounds = self.settings.rounds
         self.heading.text = f"Maze {self.round} of {rounds}" if self.started else "Practice"
         self.clock.text = self.seconds if self.started else ""
-        self.news.text, self.news.color = "The arrow points to the key", DIM
+        self.news.text = ""
         self.show_standings()
 
     def walls(self) -> list[tuple[Tile, Tile]]:
@@ -135,22 +144,16 @@ class Maze(ViewableGame):
     def enter(self, player: Player) -> None:
         self.world.audience = self.floor.audience = self.lantern.audience = self.players
         room = self.starts[len(self.runners) % len(self.starts)]
-        crumbs = self.world.add(Node(audience=player))
-        compass = self.world.add(Shape([], fill=GOLD, audience=player, smooth=True))
-        body = self.world.add(Shape.circle(*place(*room), 4.5, fill=player.color, smooth=True))
-        self.runners[player] = Runner(body, compass, crumbs, [room], home=not self.racing)
-        self.name_runner(player)
+        crumbs = self.behind.add(Node(audience=player))
+        # Others see the body and its name. Its owner sees a twin, which nobody can stand on.
+        body = self.rivals.add(Shape.circle(0, 0, 4, fill=player.color, smooth=True))
+        tag = body.add(Text(player.name, 0, -6.5, size=3.4, align="center", smooth=True))
+        body.hide_for(player)
+        twin = self.world.add(Shape.circle(0, 0, 4.5, fill=player.color, color="white", border=8))
+        compass = twin.add(Shape([], fill=GOLD, smooth=True))
+        twin.audience, twin.smooth = player, True
+        self.runners[player] = Runner(body, tag, twin, compass, crumbs, [room])
         self.move(player, self.runners[player])
-
-    def name_runner(self, player: Player) -> None:
-        body = self.runners[player].body
-        body.clear()
-        body.add(Text(player.name[0], body.x, body.y, size=5, color=NIGHT, align="center"))
-        tag = body.add(Text(player.name, body.x, body.y - 7, size=3, align="center"))
-        tag.hide_for(player)
-        for node in body.walk():
-            if isinstance(node, Text):
-                node.smooth = True
 
     def on_tick(self) -> None:
         for player, runner in self.runners.items():
@@ -171,7 +174,7 @@ class Maze(ViewableGame):
             and self.choose(player, (x, y), runner.way) not in (None, runner.way)
             and not self.choose(player, ahead, runner.way)
         ):
-            runner.trail[-1:] = [(x, y), ahead]
+            runner.trail.append(ahead)
             runner.way, runner.ticks = (-dx, -dy), STRIDE - runner.ticks
         runner.ticks += 1
         if runner.ticks == STRIDE:
@@ -192,6 +195,7 @@ class Maze(ViewableGame):
         room, (dx, dy), along = runner.trail[-1], runner.way, 2 * runner.ticks / STRIDE
         x, y = place(room[0] + dx * along, room[1] + dy * along)
         runner.body.move_to(x, y)
+        runner.twin.points = [(x, y)]
         player.camera.look_at(x, y)
         key_x, key_y = place(*self.grid.key)
         to_key = math.atan2(key_y - y, key_x - x)
@@ -199,7 +203,11 @@ class Maze(ViewableGame):
         runner.compass.points = [(x + r * math.cos(a), y + r * math.sin(a)) for a, r in corners]
 
     def arrive(self, player: Player, runner: Runner, room: Tile) -> None:
-        runner.nearest = min(runner.nearest, self.grid.steps[room])
+        if (
+            eighths := 8 * (self.distance - self.grid.steps[room]) // self.distance
+        ) > runner.eighths:
+            runner.eighths = eighths
+            self.show_standings()
         if room not in runner.visited:
             runner.visited.add(room)
             runner.crumbs.add(Shape.circle(*place(*room), 1.2, fill=rgba(player.color, 130)))
@@ -214,7 +222,7 @@ class Maze(ViewableGame):
             player.score += points
             runner.home = True
             self.seconds = min(self.seconds, LAST_CALL)
-            self.news.text, self.news.color = f"{player.name} found the key: +{points}", GOLD
+            self.news.text = f"{player.name} found the key: +{points}"
             self.play("fanfare", player)
             self.play("gong", [each for each in self.players if each is not player])
             self.show_standings()
@@ -225,7 +233,6 @@ class Maze(ViewableGame):
         if self.started:
             self.seconds -= 1
             self.clock.text, self.clock.color = self.seconds, GOLD if self.seconds < 11 else "white"
-            self.show_standings()
         home = [player for player, runner in self.runners.items() if runner.home]
         out = [player for player in self.runners if player not in home and not player.away]
         if not self.started and home:
@@ -238,21 +245,22 @@ class Maze(ViewableGame):
             self.after(MAP_SECONDS, self.deal if self.round < self.settings.rounds else self.finish)
 
     def show_standings(self) -> None:
-        """Progress is in eighths, so that it is no guide through the maze."""
         self.standings.clear()
         self.lanes.clear()
         self.standings.add(Shape.line([(28, 11), (72, 11)], color=FLOOR, border=10))
+        note = "The runners are in the dark. Their routes show when this maze is done."
+        self.lanes.add(Text(note, 50, 18, size=3, color=DIM, align="center", width=92))
         self.standings.add(Asset("key", 73, 8, 6, 6))
         for row, (player, runner) in enumerate(self.runners.items()):
-            done = max(8 * (self.distance - runner.nearest) // self.distance, 0) / 8
+            done = runner.eighths / 8
             self.standings.add(Shape.circle(28 + 44 * done - row, 11, 1.4, fill=player.color))
             self.standings.add(Text(player.score, 97, 4.5, align="right", audience=player))
-            y = 54 + 9 * (row - len(self.runners) / 2) + 4.5
+            y = 60 + 8.5 * (row - len(self.runners) / 2)
             self.lanes.add(Text(player.name, 4, y, width=26, color=player.color))
-            for x, _ in straight_path((35, y), (79, y), 5.5):
-                self.lanes.add(Shape.circle(x, y, 0.6, fill=WALL))
+            self.lanes.add(Shape.line([(35, y), (79, y)], color=FLOOR, border=20))
+            self.lanes.add(Asset("key", 80, y - 4, 8, 8))
             self.lanes.add(Shape.circle(35 + 44 * done, y, 2.6, fill=player.color))
-            self.lanes.add(Text(player.score, 96, y, align="right"))
+            self.lanes.add(Text(player.score, 97, y, align="right", width=9))
 
     def show_map(self) -> None:
         """Lift the dark, and trace every runner's route."""

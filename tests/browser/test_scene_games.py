@@ -1,0 +1,143 @@
+"""Real browsers play the two games that ship to their ends."""
+
+import json
+
+from playwright.async_api import expect
+
+from engine.scene import SubType
+from engine.scene.envelope import WORLD
+from engine.scene.view import SceneView
+from tests.support.chromium import PHONE
+from tests.support.tools import ROOT, eventually, need_node
+
+ROOM = 20
+ARROWS = {(1, 0): "ArrowRight", (-1, 0): "ArrowLeft", (0, 1): "ArrowDown", (0, -1): "ArrowUp"}
+
+
+async def sit(open_page, server, host, **device):
+    """A page in the host's lobby. `page.view` decodes what its socket gets."""
+    page = await open_page(**device)
+
+    def hear(data):
+        if isinstance(data, bytes):
+            if data[6:]:
+                page.view.apply(data[6:], data[0] & 0x80)
+        elif (event := json.loads(data))["type"] == "state":
+            page.view = SceneView(event["rules"])
+
+    page.on("websocket", lambda socket: socket.on("framereceived", hear))
+    await page.goto(f"{server.url}/play/{host.code}")
+    await expect(page.locator("#stage canvas")).to_be_visible()
+    return page
+
+
+def words(page):
+    return page.locator(".scene-transcript")
+
+
+def whereabouts(page):
+    """The middle of the camera, which is where the runner is."""
+    x, y, width = page.view.camera
+    return round(x + width / 2), round(y + width / 2)
+
+
+def way_to_key(page):
+    """The first step there, from the walls on the page's own screen."""
+    world = [entry.node for entry in page.view.entries.values() if entry.flags & WORLD]
+    lines = [node.coordinates for node in world if node.sub_type == SubType.LINE]
+    walls = {((x1 + x2) / 2, (y1 + y2) / 2) for x1, y1, x2, y2 in lines}
+    key = next(node.asset for node in world if node.asset and node.asset.key == "key")
+    rooms = [(key.x + key.width / 2, key.y + key.height / 2)]
+    ways = {rooms[0]: None}
+    for x, y in rooms:
+        for dx, dy in ARROWS:
+            room = x + dx * ROOM, y + dy * ROOM
+            if (x + dx * ROOM / 2, y + dy * ROOM / 2) not in walls and room not in ways:
+                ways[room] = -dx, -dy
+                rooms.append(room)
+    return ways[whereabouts(page)]
+
+
+async def run_to_key(page, push, let_go):
+    while True:
+        await eventually(lambda: all(each % ROOM == 0 for each in whereabouts(page)))
+        room = whereabouts(page)
+        if not (way := way_to_key(page)):
+            return
+        await push(way)
+        await eventually(lambda room=room: whereabouts(page) != room)
+        await let_go(way)
+
+
+async def test_a_keyboard_and_a_thumb_race_through_the_maze(server, connect, open_page):
+    host = await connect(server)
+    await host.create(
+        "", mode="maze", watch=True, settings={"size": 3, "rounds": 1, "seconds": 120}
+    )
+    desk, phone = await sit(open_page, server, host), await sit(open_page, server, host, **PHONE)
+    host.send("start")
+    for page in desk, phone:
+        await expect(words(page)).to_contain_text("Maze 1 of 1")
+    await host.until(lambda: "Maze 1 of 1" in host.world.texts)
+    assert not [entry for entry in host.world.entries.values() if entry.flags & WORLD]
+
+    touch = await phone.context.new_cdp_session(phone)
+
+    async def finger(kind, *points):
+        points = [{"x": 200 + 50 * dx, "y": 500 + 50 * dy} for dx, dy in points]
+        await touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    async def drag(way):
+        await finger("touchStart", (0, 0))
+        await finger("touchMove", way)
+
+    await run_to_key(phone, drag, lambda way: finger("touchEnd"))
+    await expect(phone.locator("#announcer")).to_contain_text("found the key")
+    keys = desk.keyboard
+    await run_to_key(desk, lambda way: keys.down(ARROWS[way]), lambda way: keys.up(ARROWS[way]))
+    for page in desk, phone:
+        await expect(page.locator("#results")).to_be_visible()
+    await host.until(lambda: host.lobby["results"])
+    assert [each["score"] >= 50 for each in host.lobby["results"]["standings"]] == [True, True]
+
+    await desk.goto(f"{server.url}/matches/{host.lobby['results']['key']}")
+    await expect(words(desk)).to_contain_text("Maze 1 of 1")
+
+
+async def test_three_players_catch_the_impostor(server, connect, open_page):
+    need_node("axe-core")
+    host = await connect(server)
+    await host.create("", mode="impostor", watch=True, settings={"rounds": 1, "seconds": 100})
+    pages = [await sit(open_page, server, host, **device) for device in (PHONE, PHONE, {})]
+    host.send("start")
+    for page in pages:
+        await expect(page.get_by_label("Your clue")).to_be_visible()
+    (impostor,) = [page for page in pages if "You are the impostor" in page.view.texts]
+    first, second = [page for page in pages if page is not impostor]
+    word = first.view.texts[first.view.texts.index("The secret word is") + 1]
+    assert "The secret word is" not in [*impostor.view.texts, *host.world.texts]
+
+    await second.get_by_label("Your clue").fill("half typ")
+    await first.get_by_label("Your clue").fill("<b>ünï 🎲</b>")
+    await first.get_by_role("button", name="Send").click()
+    await expect(words(impostor)).to_contain_text("<b>ünï 🎲</b>")
+    await expect(words(second)).to_contain_text("ready")
+    await expect(words(second)).not_to_contain_text("ünï")
+    await expect(second.get_by_label("Your clue")).to_have_value("half typ")
+    await second.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
+    assert (await second.evaluate("axe.run()"))["violations"] == []
+    await impostor.reload()
+    await expect(words(impostor)).to_contain_text("You are the impostor")
+    await second.get_by_label("Your clue").press("Enter")
+    await impostor.get_by_label("Your clue").fill("bluff")
+    await impostor.get_by_label("Your clue").press("Enter")
+
+    await first.get_by_role("button", name="bluff").click()
+    await second.get_by_role("button", name="bluff").press("Enter")
+    await impostor.get_by_role("button", name="half typ").click()
+    await impostor.get_by_role("button", name=word, exact=True).click()
+    for page in pages:
+        await expect(words(page)).to_contain_text("was caught, but guessed the word!")
+        await expect(page.locator("#results")).to_be_visible()
+    await host.until(lambda: host.lobby["results"])
+    assert [each["score"] for each in host.lobby["results"]["standings"]] == [3, 2, 2]

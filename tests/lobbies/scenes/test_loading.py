@@ -1,0 +1,168 @@
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+from django.test import AsyncClient
+
+from engine import catalog
+from engine.scene import bundle
+from lobbies.scenes import assets, loading
+from tests.support.table import Table
+from tests.support.tools import eventually
+
+GAME = """
+from engine.scene import AssetId, SceneGame, Text
+
+class Mine(SceneGame):
+    name = {name!r}
+    assets = {assets}
+
+    def setup(self):
+        self.root.add(Text({words!r}, 5, 5, on_click=self.crash))
+
+    def crash(self, *_):
+        raise KeyError("the author's mistake")
+"""
+
+
+def write(folder, name="mine", assets="{}", words="first", file="mine.py"):
+    (folder / file).write_text(GAME.format(name=name, assets=assets, words=words))
+    return folder / file
+
+
+@pytest.fixture
+def load(tmp_path, settings, monkeypatch):
+    """Write a game and load it, into a catalog that is this test's own."""
+    for module, name in (
+        (catalog, "_modes"),
+        (loading, "bundles"),
+        (loading, "_files"),
+        (loading, "_stamps"),
+    ):
+        monkeypatch.setattr(module, name, dict(getattr(module, name)))
+    settings.ORBGAME_DATA_DIR = tmp_path / "data"
+
+    def load(**game):
+        settings.ORBGAME_GAMES = [write(tmp_path, **game)]
+        loading.load()
+
+    return load
+
+
+@contextmanager
+def asset_server(files):
+    """Yields its address and the paths that it was asked for. It claims four bytes for any file."""
+    asked = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_response(200 if self.path in files else 404)
+            self.send_header("Content-Length", "4")
+            self.end_headers()
+            self.wfile.write(files.get(self.path, b"gone"))
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/assets/", asked
+        finally:
+            server.shutdown()
+
+
+async def test_a_file_beside_the_game_is_served_in_its_bundle(load, tmp_path):
+    (tmp_path / "Logo.PNG").write_bytes(b"picture")
+    load(assets={"logo": "Logo.PNG"})
+    url, client = Table("mine").game.rules()["bundle"], AsyncClient(SERVER_NAME="localhost")
+    response = await client.get(url)
+    assert response.content == bundle({"logo": ("image", b"picture")})
+    assert "immutable" in response["Cache-Control"]
+    assert (await client.get("/games/mine/older.bundle"))["Cache-Control"] == "no-store"
+
+
+def test_an_id_is_fetched_once(load, settings):
+    with asset_server({"/assets/a%2Fb": b"tune"}) as (settings.ORBGAME_ASSET_URL, asked):
+        for _ in range(2):
+            load(assets="{'song': AssetId('a/b', 'audio')}")
+    assert asked == ["/assets/a%2Fb"]
+    assert loading.bundles["mine"][1] == bundle({"song": ("audio", b"tune")})
+
+
+@pytest.mark.parametrize(("asset", "cause"), [("absent", "404"), ("short", "cut short")])
+def test_a_failed_download_stops_start_up_and_is_not_kept(load, settings, tmp_path, asset, cause):
+    with (
+        asset_server({"/assets/short": b"tu"}) as (settings.ORBGAME_ASSET_URL, _),
+        pytest.raises(ImproperlyConfigured, match=f"'song' of the game 'mine'.*{cause}"),
+    ):
+        load(assets=f"{{'song': AssetId({asset!r}, 'audio')}}")
+    assert not list(tmp_path.glob("data/assets/*"))
+
+
+@pytest.mark.parametrize(
+    ("game", "cause"),
+    [
+        ({"assets": {"logo": "absent.png"}}, "'logo' of the game 'mine'.*absent.png"),
+        ({"assets": {"logo": "notes.txt"}}, "notes.txt.* not an image"),
+        ({"assets": "{'a': AssetId('x', 'image')}"}, "ORBGAME_ASSET_URL"),
+        ({"name": "race"}, "already named 'race'"),
+        ({"name": "maze"}, "already named 'maze'"),
+        ({"name": ""}, "no SceneGame with a `name`"),
+        ({"name": "My Game"}, "mine.py: Mine.name must"),
+    ],
+)
+def test_a_game_that_cannot_work_stops_start_up_with_the_cause(load, game, cause):
+    with pytest.raises(ImproperlyConfigured, match=cause):
+        load(**game)
+
+
+def test_assets_past_their_limit_are_refused(load, tmp_path):
+    with (tmp_path / "big.wav").open("wb") as file:
+        file.truncate(assets.MAX_BUNDLE_BYTES + 1)
+    with pytest.raises(ImproperlyConfigured, match="32 MiB"):
+        load(assets={"big": "big.wav"})
+
+
+def test_an_installed_package_adds_games_through_an_entry_point(load, tmp_path, monkeypatch):
+    (info := tmp_path / "pack-1.0.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: pack\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[orbgame.games]\na = pack_a\nb = pack_b:Mine\n")
+    for name in "a", "b":
+        write(tmp_path, name=name, file=f"pack_{name}.py")
+    monkeypatch.syspath_prepend(tmp_path)
+    load()
+    assert {"a", "b", "maze", "impostor"} <= {mode.name for mode in catalog.modes()}
+
+
+def test_a_broken_save_is_logged_once_and_a_saved_asset_is_picked_up(load, tmp_path, caplog):
+    load()
+    first = catalog.mode("mine")
+    write(tmp_path, assets={"logo": "logo.png"})
+    loading.reload_saved()
+    loading.reload_saved()
+    assert (catalog.mode("mine"), caplog.text.count("did not load")) == (first, 1)
+    (tmp_path / "logo.png").write_bytes(b"picture")
+    loading.reload_saved()
+    assert loading.bundles["mine"][1].endswith(b"picture")
+
+
+async def test_a_served_game_reloads_on_save_and_its_crash_ends_only_its_lobby(
+    site, connect, tmp_path
+):
+    path = write(tmp_path)
+    server = site.serve("--game", path)
+    assert b"Mine" in (await server.get("/"))[1]
+    ann, bob = await connect(server), await connect(server)
+    await ann.create("Ann", mode="mine")
+    await bob.create("Bob", mode="mine")
+    path.write_text("def broken(:")
+    await eventually(lambda: "def broken(:" in server.log)
+    write(tmp_path, words="second")
+    for client in ann, bob:
+        await client.until(lambda client=client: client.world.texts == ["second"])
+    ann.act(do="click", node=ann.world.nodes[0].id)
+    await ann.until(lambda: not ann.seated)
+    await eventually(lambda: 'raise KeyError("the author\'s mistake")' in server.log)
+    bob.send("start")
+    await bob.until(lambda: bob.lobby["phase"] == "ACTIVE")
