@@ -1,30 +1,28 @@
-"""Many rows in one INSERT.
+"""Any number of rows in one INSERT, passed as one JSON value.
 
-`bulk_create` cannot add to a row on conflict, and on SQLite splits at 999 values. Each statement
-gives up the GIL, and beside a busy event loop takes milliseconds to get it back.
+`bulk_create` cannot add to a row on conflict, and on SQLite splits at 999 values. With a
+placeholder for each value, psycopg holds the GIL for half a second to read a thousand results.
 """
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import msgspec
 from django.db import connection, models
-
-MAX_VALUES = 32_766  # in one statement: SQLite's limit
 
 
 def insert(model: type[models.Model], rows: Sequence[Mapping[str, Any]], on_conflict: str) -> None:
     """Rows map the same columns to database values. In `on_conflict`, the stored row is `old`."""
     if not rows:
         return
-    columns = list(rows[0])
-    names = ", ".join(map(connection.ops.quote_name, columns))
-    slots = f"({', '.join(['%s'] * len(columns))})"
-    size = MAX_VALUES // len(columns)
+    table, names = model._meta.db_table, ", ".join(map(connection.ops.quote_name, rows[0]))
+    if connection.vendor == "postgresql":
+        source = f"SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
+    else:
+        values = ", ".join(f"json_extract(value, '$.{column}')" for column in rows[0])
+        source = f"SELECT {values} FROM json_each(%s) WHERE true"  # or ON would be read as a join's
     with connection.cursor() as cursor:
-        for start in range(0, len(rows), size):
-            batch = rows[start : start + size]
-            cursor.execute(
-                f"INSERT INTO {model._meta.db_table} AS old ({names}) "
-                f"VALUES {', '.join([slots] * len(batch))} ON CONFLICT {on_conflict}",
-                [row[column] for row in batch for column in columns],
-            )
+        cursor.execute(
+            f"INSERT INTO {table} AS old ({names}) {source} ON CONFLICT {on_conflict}",
+            [msgspec.json.encode(rows).decode()],
+        )

@@ -104,7 +104,7 @@ def pages(players: int) -> Iterator[tuple[str, list[str]]]:
         "user": ["is_staff__exact=1", "q=49999"],
         "ban": [],
     }.items():
-        queries = ["", "id__lt=51", *filters]
+        queries = ["", "id__lt=26", *filters]
         yield f"admin: {kind}s", [f"/admin/accounts/{kind}/?{each}" for each in queries]
 
 

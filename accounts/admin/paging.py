@@ -33,7 +33,7 @@ class LongChangeList(ChangeList):
 
 class LongListAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     change_list_template = "admin/accounts/long_list.html"
-    list_per_page = 50
+    list_per_page = 25
     ordering = ["-id"]
     show_facets = admin.ShowFacets.NEVER
     sortable_by = ()

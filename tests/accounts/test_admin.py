@@ -170,10 +170,10 @@ def test_an_admin_can_make_an_account():
     assert Player.objects.get(user__username="Ann Lee").name == "Ann Lee"
 
 
-@pytest.mark.parametrize("counted", [60, 10_000])
+@pytest.mark.parametrize("counted", [30, 10_000])
 def test_a_long_list_can_be_walked_to_its_end_or_jumped_there(counted, monkeypatch):
     monkeypatch.setattr(paging, "MAX_COUNTED", counted)
-    store([life("ann", 1, number) for number in range(120)])
+    store([life("ann", 1, number) for number in range(70)])
     admin, ids = boss(), list(Result.objects.order_by("-id").values_list("id", flat=True))
 
     def page(query):
@@ -181,7 +181,7 @@ def test_a_long_list_can_be_walked_to_its_end_or_jumped_there(counted, monkeypat
         return [each.pk for each in shown.result_list], shown.links
 
     seen, links = page("?mode=arena")
-    assert page(links["Oldest"]) == (ids[-50:], {"Newest": "?mode=arena"})
+    assert page(links["Oldest"]) == (ids[-25:], {"Newest": "?mode=arena"})
     while "Older" in links:
         more, links = page(links["Older"])
         seen += more

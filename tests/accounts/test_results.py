@@ -64,10 +64,14 @@ def test_storing_takes_as_many_statements_for_a_thousand_results_as_for_two():
             store(batch)
         return len(queries)
 
-    few = statements(1, 2)
-    assert statements(40, 10) == few
-    assert statements(100, 10) == few + 1  # 4,000 standings are more than one statement holds
+    assert statements(100, 10) == statements(1, 2)
     assert_standings_are_the_sum_of_results()
+
+
+@pytest.mark.parametrize("name", ["\"%s\" \\ '?'", "👩‍👩‍👧 小明", "007", "[1]", "null"])
+def test_a_name_is_stored_as_it_is(name):
+    play(("ann", 2, {"name": name}), (BOT, 1, {"name": name}))
+    assert [result.name for result in Result.objects.all()] == [name, name]
 
 
 def test_a_first_game_alone_is_on_the_board_but_is_no_win_and_no_rating():
