@@ -146,6 +146,7 @@ TEMPLATES: list[dict[str, Any]] = [
 ]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
+STORAGES = {"staticfiles": {"BACKEND": "orbgame.static_files.Storage"}}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

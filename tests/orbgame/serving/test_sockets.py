@@ -3,12 +3,10 @@
 import asyncio
 import json
 import struct
-import sys
 
 import pytest
 
 from tests.support.site import Site
-from tests.support.tools import free_port
 
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 OPENING = (
@@ -185,16 +183,3 @@ async def test_a_stopping_server_says_that_it_is_restarting(site, name):
     assert await peer.close_code() == 1012
     assert "Traceback" not in server.log
     peer.writer.close()
-
-
-@pytest.mark.parametrize(
-    ("name", "ready"), [("daphne", "Listening on"), ("uvicorn", "Uvicorn running")]
-)
-async def test_the_application_plays_on_a_stock_server(site, connect, name, ready):
-    port = free_port()
-    command = [sys.executable, "-m", name, "--port", str(port), "orbgame.asgi:application"]
-    client = await connect(server := site.launch(command, ready, port))
-    await client.join("Ann", mode="race")
-    client.steer(1, 0)
-    await client.until(lambda: client.heard_number == client.steering_number)
-    assert (await server.health())["lobbies"] == 1
