@@ -8,10 +8,13 @@ from django.http import HttpRequest
 from accounts.admin.paging import LongListAdmin
 from lobbies.admin.console import Uneditable
 
+_COLUMNS = ("action_time", "user", "subject", "what")
+
 
 @admin.register(LogEntry)
 class HistoryAdmin(Uneditable, LongListAdmin):
-    fields = list_display = ["action_time", "user", "subject", "what"]
+    fields = [*_COLUMNS]
+    list_display = [*_COLUMNS]
     list_display_links = None
     search_fields = ["object_repr", "user__username"]
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 
 from engine import catalog
@@ -46,12 +47,11 @@ class PresetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def add_view(
         self, request: HttpRequest, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
-        mode = _mode(request, None)
-        if not mode and self.has_add_permission(request):
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        if not (mode := _mode(request, None)):
             return page(self, request, "preset/modes", "Add a preset", modes=catalog.modes())
-        return super().add_view(
-            request, form_url, mode and {"title": f"Add a preset: {mode.title}"}
-        )
+        return super().add_view(request, form_url, {"title": f"Add a preset: {mode.title}"})
 
     def get_form(
         self, request: HttpRequest, obj: Preset | None = None, change: bool = False, **kwargs: Any

@@ -19,6 +19,7 @@ from lobbies.admin.console import Console, Outcome, brief, soon
 from lobbies.models import Lobby, Worker
 from lobbies.worker.stats import Stats
 
+_FIGURES = ("state", "fullness", "lobbies", "players", "ticks", "faults", "age", "beat")
 _DRAIN = "lobbies.drain_worker"
 _LIST = "admin:lobbies_worker_changelist"
 
@@ -54,8 +55,7 @@ def _total(aggregate: Aggregate) -> Coalesce:
 
 @admin.register(Worker)
 class WorkerAdmin(Console):
-    fields = ["id", "state", "fullness", "lobbies", "players", "ticks", "faults", "age", "beat"]
-    list_display = fields
+    fields = ["id", *_FIGURES]
     list_display_links = None
     ordering = ["started"]
 
@@ -76,8 +76,7 @@ class WorkerAdmin(Console):
         )
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
-        name, *rest = self.fields
-        return [name, *(["control"] if request.user.has_perm(_DRAIN) else []), *rest]
+        return ["id", *(["control"] if request.user.has_perm(_DRAIN) else []), *_FIGURES]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": "Workers"})

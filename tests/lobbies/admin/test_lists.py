@@ -7,7 +7,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from accounts.models import Player
+from engine.roster import Person
 from lobbies import directory, presets
+from lobbies.admin import lobby_actions
+from lobbies.messages import RosterRow
 from lobbies.models import Lobby, Worker
 from tests.accounts.cast import boss, staff
 from tests.lobbies.admin.office import LOBBIES, PRESETS, WORKERS
@@ -94,6 +98,25 @@ def test_a_longer_list_takes_no_more_queries(path):
             admin.read(path)
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_long_roster_is_cut_short_and_a_guest_who_signed_in_is_banned_as_their_account(
+    monkeypatch,
+):
+    admin, _ = boss(), (worker("well"), lobby())
+    account = admin.user.player
+    Player.objects.create(identity="id250", gone=True, merged_into=account)
+    flags = dict.fromkeys(["bot", "watching", "away", "host"], False)
+    rows = [
+        RosterRow(number, f"Pupil {number}", Person("", f"id{number}"), score=0, **flags)
+        for number in range(1, 251)
+    ]
+    monkeypatch.setattr(lobby_actions, "roster", lambda lobby: rows)
+    address = f"{LOBBIES}{Lobby.objects.get().id}/change/"
+    page = admin.read(address)
+    assert (page.count("/kick/"), "150 more" in page) == (100, True)
+    page = admin.read(f"{address}?q=pupil+250")
+    assert (page.count("/kick/"), f"/ban/{account.id}/" in page) == (1, True)
 
 
 def test_a_refresh_does_not_use_up_a_message():
