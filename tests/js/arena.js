@@ -10,8 +10,10 @@ const bytes = (hex) => new DataView(Uint8Array.from(Buffer.from(hex, "hex")).buf
 
 export const step = (rules, cases) =>
   cases.map(({ from, centre, steering, mass, player }) =>
-    advance(from, centre, decodeDirection(steering), strideOf(mass, player, rules))
-      .map((at) => confine(at, radiusOf(mass, rules), rules)));
+    advance(from, centre, decodeDirection(steering), strideOf(mass, player, rules)).map((at) =>
+      confine(at, radiusOf(mass, rules), rules),
+    ),
+  );
 
 /** The picture after each payload. Every other one is read by a copy of the view. */
 export function decode(payloads) {
@@ -20,7 +22,16 @@ export function decode(payloads) {
     if (index % 2) view = view.copy();
     view.apply(bytes(payload));
     return {
-      status: [view.subject, view.halfWidth, view.halfHeight, view.mass, view.loot, view.rank, view.kills, view.victim],
+      status: [
+        view.subject,
+        view.halfWidth,
+        view.halfHeight,
+        view.mass,
+        view.loot,
+        view.rank,
+        view.kills,
+        view.victim,
+      ],
       board: [view.population, view.secondsLeft, view.top, view.teamMasses],
       cells: view.cells.map(({ traits, mass, player, x, y }) => [traits, mass, player, x, y]),
       orbs: [...view.orbs].map(([id, { x, y }]) => [id, x, y]),
@@ -35,7 +46,12 @@ export function predict(rules, steerings, payloads, lag) {
     const seen = step - lag;
     if (seen < 0) return null;
     if (payloads[seen]) {
-      const frame = { payload: bytes(payloads[seen]), step: seen, previous: seen - 2, asOf: seen * stepMs };
+      const frame = {
+        payload: bytes(payloads[seen]),
+        step: seen,
+        previous: seen - 2,
+        asOf: seen * stepMs,
+      };
       own.confirm(frame, reel.view, reel.add(frame).cut);
     }
     const moment = { now: step * stepMs, dt: stepMs / 1000, step: seen - 2 };

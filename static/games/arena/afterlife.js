@@ -17,7 +17,12 @@ const PAUSE_MS = 700; // before the card: time to see what happened, and to stop
 
 /** @param {string} label @param {string} key @param {() => void} onclick @param {string} [className] */
 const button = (label, key, onclick, className = "") =>
-  element("button", { type: "button", className, onclick }, label, key && element("kbd", { ariaHidden: "true" }, key));
+  element(
+    "button",
+    { type: "button", className, onclick },
+    label,
+    key && element("kbd", { ariaHidden: "true" }, key),
+  );
 
 export class Afterlife {
   #stage;
@@ -37,15 +42,30 @@ export class Afterlife {
   #card;
   #watched = element("bdi");
   #back = button("Play again", "Enter", () => this.#play(), "primary");
-  #bar = element("div", { className: "hud arena-bar", hidden: true }, this.#watched, button("Next", "", () => this.#next()), this.#back);
+  #bar = element(
+    "div",
+    { className: "hud arena-bar", hidden: true },
+    this.#watched,
+    button("Next", "", () => this.#next()),
+    this.#back,
+  );
 
   /** @param {Stage} stage */
   constructor(stage) {
     this.#stage = stage;
     this.#rewind = new Rewind(stage);
-    const choices = element("div", { className: "row" }, this.#again, button("Spectate", "V", () => this.#spectate(null)));
-    this.#card = element("section", { className: "card arena-card", ariaLabel: "You were eaten", hidden: true },
-      this.#rewind.box, element("div", {}, this.#title, this.#figures, choices));
+    const choices = element(
+      "div",
+      { className: "row" },
+      this.#again,
+      button("Spectate", "V", () => this.#spectate(null)),
+    );
+    this.#card = element(
+      "section",
+      { className: "card arena-card", ariaLabel: "You were eaten", hidden: true },
+      this.#rewind.box,
+      element("div", {}, this.#title, this.#figures, choices),
+    );
     stage.root.append(this.#card, this.#bar);
     heldKeys(stage.signal, (code, down, key) => {
       if (!down || (this.#card.hidden && this.#bar.hidden)) return;
@@ -71,9 +91,18 @@ export class Afterlife {
     [this.#state, this.#diedAt, this.#killer] = ["dying", performance.now(), killer];
     const name = nameOf(this.#stage, killer);
     this.#title.replaceChildren("Eaten by ", element("bdi", {}, name));
-    const figures = { Score: score, Kills: kills, Orbs: orbs, Alive: minutes(seconds), "Best rank": ordinal(bestRank) };
-    this.#figures.replaceChildren(...Object.entries(figures).map(([term, value]) =>
-      element("div", {}, element("dt", {}, term), element("dd", {}, String(value)))));
+    const figures = {
+      Score: score,
+      Kills: kills,
+      Orbs: orbs,
+      Alive: minutes(seconds),
+      "Best rank": ordinal(bestRank),
+    };
+    this.#figures.replaceChildren(
+      ...Object.entries(figures).map(([term, value]) =>
+        element("div", {}, element("dt", {}, term), element("dd", {}, String(value))),
+      ),
+    );
     announce(`Eaten by ${name}. You scored ${score}, with ${counted(kills, "kill")}.`);
     play("die");
   }
@@ -89,7 +118,10 @@ export class Afterlife {
     if (this.#bar.hidden) return;
     const wanted = this.#stage.players.has(this.#target ?? 0) ? this.#target : null;
     const switching = wanted !== null && wanted !== view.subject;
-    setText(this.#watched, `${switching ? "Switching to" : "Watching"} ${nameOf(this.#stage, wanted ?? view.subject)}`);
+    setText(
+      this.#watched,
+      `${switching ? "Switching to" : "Watching"} ${nameOf(this.#stage, wanted ?? view.subject)}`,
+    );
   }
 
   /** Focus follows, unless the player is busy elsewhere on the page. @param {HTMLElement} part @param {boolean} shown @param {HTMLElement} first */

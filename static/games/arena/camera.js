@@ -33,11 +33,13 @@ export class Camera {
   aim({ width, height }, { view, centre, cuts }, dt) {
     const { viewWidth, viewHeight, worldSize } = this.#rules;
     const [x, y] = view.halfWidth ? centre : [worldSize / 2, worldSize / 2];
-    const ease = (/** @type {number} */ seconds) => (cuts === this.#cuts ? 1 - Math.exp(-dt / seconds) : 1);
+    const ease = (/** @type {number} */ seconds) =>
+      cuts === this.#cuts ? 1 - Math.exp(-dt / seconds) : 1;
     this.x += (x - this.x) * ease(FOLLOW_SECONDS);
     this.y += (y - this.y) * ease(FOLLOW_SECONDS);
     this.#zoom += (Math.max((2 * view.sight[0]) / viewWidth, 1) - this.#zoom) * ease(ZOOM_SECONDS);
-    this.scale = (Math.max(width / viewWidth, height / viewHeight) * this.#closeness) / SHOWN / this.#zoom;
+    this.scale =
+      (Math.max(width / viewWidth, height / viewHeight) * this.#closeness) / SHOWN / this.#zoom;
     [this.width, this.height, this.#cuts] = [width, height, cuts];
   }
 

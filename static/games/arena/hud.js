@@ -36,13 +36,21 @@ export class Hud {
     this.#stage = stage;
     this.#corner = element("div", { className: "hud arena-corner" }, this.#mass, this.#rank, map);
     this.#corner.classList.toggle("raised", stage.me === null && !stage.replay);
-    stage.root.append(element("div", { className: "arena-side" }, this.#board, this.#feed), this.#corner);
+    stage.root.append(
+      element("div", { className: "arena-side" }, this.#board, this.#feed),
+      this.#corner,
+    );
   }
 
   /** The subject's own kills are known at once, and may then come again in the feed. @param {number} killer @param {number} victim @param {number} step */
   addKill(killer, victim, step) {
     const { stepRate } = this.#stage.rules;
-    if (this.#kills.some((kill) => kill.killer === killer && kill.victim === victim && step - kill.step <= stepRate)) return;
+    if (
+      this.#kills.some(
+        (kill) => kill.killer === killer && kill.victim === victim && step - kill.step <= stepRate,
+      )
+    )
+      return;
     this.#kills = [...this.#kills, { killer, victim, step }].slice(-FEED_LINES);
   }
 
@@ -56,22 +64,43 @@ export class Hud {
     setText(this.#time, minutes(view.secondsLeft));
     this.#time.classList.toggle("hurry", view.secondsLeft <= HURRY_SECONDS);
     setText(this.#mass, `Mass ${view.mass}`);
-    setText(this.#rank, view.rank ? `${ordinal(view.rank)} of ${Math.max(view.population, view.rank)}` : "Unranked");
+    setText(
+      this.#rank,
+      view.rank ? `${ordinal(view.rank)} of ${Math.max(view.population, view.rank)}` : "Unranked",
+    );
 
     const team = view.own.map(teamOf)[0] ?? 0;
-    const teams = view.teamMasses.map((mass, index) => ({ person: TEAMS[index], mass, own: index + 1 === team }));
-    showList(this.#teams, teams.sort((a, b) => b.mass - a.mass), ({ person, mass, own }) => row("", person, mass, own));
+    const teams = view.teamMasses.map((mass, index) => ({
+      person: TEAMS[index],
+      mass,
+      own: index + 1 === team,
+    }));
+    showList(
+      this.#teams,
+      teams.sort((a, b) => b.mass - a.mass),
+      ({ person, mass, own }) => row("", person, mass, own),
+    );
 
-    const leaders = view.top.map(([id, mass, team], index) => this.#leader(id, mass, team, index + 1, view));
+    const leaders = view.top.map(([id, mass, team], index) =>
+      this.#leader(id, mass, team, index + 1, view),
+    );
     if (view.mass && view.rank > leaders.length && !leaders.some(({ own }) => own)) {
       leaders.push(this.#leader(view.subject, view.mass, team, view.rank, view));
     }
-    showList(this.#top, leaders, ({ place, person, mass, own }) => row(String(place), person, mass, own));
+    showList(this.#top, leaders, ({ place, person, mass, own }) =>
+      row(String(place), person, mass, own),
+    );
 
     this.#kills = this.#kills.filter((kill) => step - kill.step < FEED_SECONDS * rules.stepRate);
     showList(this.#feed, this.#kills, ({ killer, victim }) =>
-      element("li", { className: [killer, victim].includes(view.subject) ? "own" : "" },
-        element("bdi", {}, nameOf(stage, killer)), element("small", {}, " ate "), element("bdi", {}, nameOf(stage, victim))));
+      element(
+        "li",
+        { className: [killer, victim].includes(view.subject) ? "own" : "" },
+        element("bdi", {}, nameOf(stage, killer)),
+        element("small", {}, " ate "),
+        element("bdi", {}, nameOf(stage, victim)),
+      ),
+    );
   }
 
   /** @param {number} id @param {number} mass @param {number} team @param {number} place @param {ArenaView} view */
@@ -84,4 +113,10 @@ export class Hud {
 
 /** @param {string} place @param {Parameters<typeof nameTag>[0]} person @param {number} mass @param {boolean} own */
 const row = (place, person, mass, own) =>
-  element("li", { className: own ? "you" : "" }, place && element("small", {}, place), nameTag(person), element("b", {}, String(mass)));
+  element(
+    "li",
+    { className: own ? "you" : "" },
+    place && element("small", {}, place),
+    nameTag(person),
+    element("b", {}, String(mass)),
+  );

@@ -58,11 +58,15 @@ class Arena {
     this.#hud = new Hud(stage, this.#minimap.box);
     stage.root.append(this.#notice);
     if (stage.me === null) return;
-    const controls = new Controls(stage, { onRelease: () => stage.steer([0, 0]), buttons: this.#buttons() });
+    const controls = new Controls(stage, {
+      onRelease: () => stage.steer([0, 0]),
+      buttons: this.#buttons(),
+    });
     this.#seat = { controls, own: new Own(rules), afterlife: new Afterlife(stage) };
     const goal = "Eat anything smaller than you!";
     /** @param {string} split @param {string} eject */
-    const extras = (split, eject) => (rules.maxCells > 1 ? `${split} splits. ` : "") + (rules.eject ? `${eject} ejects. ` : "");
+    const extras = (split, eject) =>
+      (rules.maxCells > 1 ? `${split} splits. ` : "") + (rules.eject ? `${eject} ejects. ` : "");
     stage.hint({
       keys: `Move with the mouse, arrow keys or WASD. ${extras("Space", "E")}${goal}`,
       touch: `Drag anywhere to move. ${goal}`,
@@ -82,10 +86,12 @@ class Arena {
     if (view.kills > before.kills) this.#hud.addKill(view.subject, view.victim, frame.step);
     for (const [killer, victim] of kills) this.#hud.addKill(killer, victim, frame.step);
     for (const { cell, eater } of cellsGone) {
-      if (eater && view.owns(eater)) play(kindOf(cell) === PELLET || view.owns(cell) ? "pop" : "eat");
+      if (eater && view.owns(eater))
+        play(kindOf(cell) === PELLET || view.owns(cell) ? "pop" : "eat");
     }
     if (view.own.length > before.cells) play("split");
-    if (!this.#isPlaying() && orbsEaten.some(({ eater }) => eater && view.owns(eater))) play("nibble", { volume: 0.3 });
+    if (!this.#isPlaying() && orbsEaten.some(({ eater }) => eater && view.owns(eater)))
+      play("nibble", { volume: 0.3 });
   }
 
   /** @param {Message} message */
@@ -101,9 +107,11 @@ class Arena {
     const reel = this.#reel;
     this.#steer(moment);
     reel.seek(moment.step, reel.view.subject === this.#stage.me ? this.#seat?.own.lead : undefined);
-    if (this.#isPlaying() && reel.graze()) play("nibble", { pitch: 0.85 + 0.3 * Math.random(), volume: 0.5 });
+    if (this.#isPlaying() && reel.graze())
+      play("nibble", { pitch: 0.85 + 0.3 * Math.random(), volume: 0.5 });
     this.#camera.aim(this.#surface, reel, moment.dt);
-    for (const [player, ends] of this.#emotesEnd) if (moment.step > ends) this.#painter.emotes.delete(player);
+    for (const [player, ends] of this.#emotesEnd)
+      if (moment.step > ends) this.#painter.emotes.delete(player);
     this.#painter.paint(reel);
     this.#minimap.draw(reel, this.#camera);
     this.#seat?.afterlife.draw(moment, reel.view);
@@ -117,7 +125,9 @@ class Arena {
 
   #isPlaying() {
     const { view } = this.#reel;
-    return view.subject === this.#stage.me && view.mass > 0 && this.#stage.lobby.phase !== "FINISHED";
+    return (
+      view.subject === this.#stage.me && view.mass > 0 && this.#stage.lobby.phase !== "FINISHED"
+    );
   }
 
   /** @param {Moment} moment */
@@ -133,14 +143,27 @@ class Arena {
   #buttons() {
     const { rules } = this.#stage;
     /** @type {Button} */
-    const split = { label: "Split", codes: ["Space"], pad: 0, onChange: (down) => down && this.#canPart() && this.#stage.act({ do: "split" }) };
+    const split = {
+      label: "Split",
+      codes: ["Space"],
+      pad: 0,
+      onChange: (down) => down && this.#canPart() && this.#stage.act({ do: "split" }),
+    };
     /** @type {Button} */
-    const eject = { label: "Eject", codes: ["KeyE"], pad: 2, onChange: (down) => (this.#ejecting = down) && this.#eject() };
+    const eject = {
+      label: "Eject",
+      codes: ["KeyE"],
+      pad: 2,
+      onChange: (down) => (this.#ejecting = down) && this.#eject(),
+    };
     return [...(rules.maxCells > 1 ? [split] : []), ...(rules.eject ? [eject] : [])];
   }
 
   #canPart() {
-    return this.#isPlaying() && this.#reel.view.own.some(({ mass }) => mass >= this.#stage.rules.splitMass);
+    return (
+      this.#isPlaying() &&
+      this.#reel.view.own.some(({ mass }) => mass >= this.#stage.rules.splitMass)
+    );
   }
 
   #eject() {
@@ -156,7 +179,8 @@ class Arena {
     const { view } = this.#reel;
     if (stage.me !== null || stage.replay || stage.lobby.phase !== "ACTIVE") return "";
     if (!view.halfWidth) return "Waiting for someone to watch…";
-    if (stage.following !== null && stage.following !== view.subject) return `Switching to ${nameOf(stage, stage.following)}…`;
+    if (stage.following !== null && stage.following !== view.subject)
+      return `Switching to ${nameOf(stage, stage.following)}…`;
     return view.mass ? "" : `${nameOf(stage, view.subject)} was eaten`;
   }
 }

@@ -39,7 +39,9 @@ export class Minimap {
       pen.fillRect((side * line) / SECTORS, 0, 1, side);
       pen.fillRect(0, (side * line) / SECTORS, side, 1);
     }
-    const [width, height] = [camera.width, camera.height].map((length) => (length / camera.scale) * scale);
+    const [width, height] = [camera.width, camera.height].map(
+      (length) => (length / camera.scale) * scale,
+    );
     pen.strokeStyle = EDGE;
     pen.strokeRect(camera.x * scale - width / 2, camera.y * scale - height / 2, width, height);
     for (const { cell, x, y, radius } of figures) {
@@ -47,7 +49,9 @@ export class Minimap {
       const own = view.owns(cell);
       pen.beginPath();
       pen.arc(x * scale, y * scale, Math.max(radius * scale, own ? 2.5 : 1.2), 0, 2 * Math.PI);
-      pen.fillStyle = own ? TEXT : LOOKS[lookOf(this.#stage.players.get(cell.player), teamOf(cell))].colour;
+      pen.fillStyle = own
+        ? TEXT
+        : LOOKS[lookOf(this.#stage.players.get(cell.player), teamOf(cell))].colour;
       pen.fill();
     }
   }

@@ -21,10 +21,14 @@ export function strideOf(mass, player, { speed, stepRate, startMass, slowdown })
 
 /** @param {Point} from @param {Point} centre @param {Point} heading @param {number} stride @returns {Point} */
 export function advance([x, y], centre, heading, stride) {
-  const [dx, dy] = [heading[0] + (centre[0] - x) / GATHERING, heading[1] + (centre[1] - y) / GATHERING];
+  const [dx, dy] = [
+    heading[0] + (centre[0] - x) / GATHERING,
+    heading[1] + (centre[1] - y) / GATHERING,
+  ];
   const scale = stride / Math.max(Math.sqrt(dx * dx + dy * dy), 1);
   return [x + dx * scale, y + dy * scale];
 }
 
 /** @param {number} at @param {number} radius @param {Rules} rules */
-export const confine = (at, radius, { worldSize }) => Math.min(Math.max(at, radius / 2), worldSize - radius / 2);
+export const confine = (at, radius, { worldSize }) =>
+  Math.min(Math.max(at, radius / 2), worldSize - radius / 2);

@@ -34,7 +34,9 @@ export class Own {
   /** @param {Rules} rules */
   constructor(rules) {
     this.#rules = rules;
-    this.#predictor = new Predictor(rules.stepRate, (from, heading, part) => this.#move(from, heading, part));
+    this.#predictor = new Predictor(rules.stepRate, (from, heading, part) =>
+      this.#move(from, heading, part),
+    );
   }
 
   /** @param {Frame} frame @param {ArenaView} view @param {boolean} cut Nothing leads up to this frame. */
@@ -42,14 +44,24 @@ export class Own {
     const rules = this.#rules;
     const own = view.own;
     const alone = own.length === 1 && own[0] === this.#cells[0]?.cell && this.#cells.length === 1;
-    this.#cells = own.map((cell) => ({ cell, radius: radiusOf(cell.mass, rules), stride: strideOf(cell.mass, view, rules) }));
+    this.#cells = own.map((cell) => ({
+      cell,
+      radius: radiusOf(cell.mass, rules),
+      stride: strideOf(cell.mass, view, rules),
+    }));
     this.#mass = view.mass;
-    const stride = this.#cells.reduce((sum, each) => sum + (each.stride * each.cell.mass) / view.mass, 0);
+    const stride = this.#cells.reduce(
+      (sum, each) => sum + (each.stride * each.cell.mass) / view.mass,
+      0,
+    );
     const [dx, dy] = [view.x - this.#centre[0], view.y - this.#centre[1]];
-    const most = Math.max(stride, this.#stride) * (frame.step - frame.previous) + (alone ? ROUNDING : 0);
+    const most =
+      Math.max(stride, this.#stride) * (frame.step - frame.previous) + (alone ? ROUNDING : 0);
     const share = Math.min(most / Math.hypot(dx, dy), 1) || 0;
     [this.#centre, this.#stride] = [[view.x, view.y], stride];
-    this.#steered = cut ? this.#centre : [this.#steered[0] + dx * share, this.#steered[1] + dy * share];
+    this.#steered = cut
+      ? this.#centre
+      : [this.#steered[0] + dx * share, this.#steered[1] + dy * share];
     if (cut) {
       this.#predictor.reset();
       this.#track = new Track();
@@ -64,7 +76,9 @@ export class Own {
     const [x, y] = this.#predictor.advance(moment, heading, this.#stride * this.#rules.stepRate);
     const [pastX, pastY] = this.#track.at(moment.step);
     const left = Math.exp(-moment.dt / LETS_GO_SECONDS);
-    this.lead = this.#cells.length ? [x - pastX, y - pastY] : [this.lead[0] * left, this.lead[1] * left];
+    this.lead = this.#cells.length
+      ? [x - pastX, y - pastY]
+      : [this.lead[0] * left, this.lead[1] * left];
   }
 
   /** Move every cell as if the steered point were at `from`. @param {Point} from @param {Point} heading @param {number} part @returns {Point} */
@@ -74,8 +88,14 @@ export class Own {
     for (const { cell, radius, stride } of this.#cells) {
       const [toX, toY] = advance([cell.x, cell.y], this.#centre, heading, stride * part);
       const share = cell.mass / this.#mass;
-      x += (confine(toX + aheadX, radius, this.#rules) - confine(cell.x + aheadX, radius, this.#rules)) * share;
-      y += (confine(toY + aheadY, radius, this.#rules) - confine(cell.y + aheadY, radius, this.#rules)) * share;
+      x +=
+        (confine(toX + aheadX, radius, this.#rules) -
+          confine(cell.x + aheadX, radius, this.#rules)) *
+        share;
+      y +=
+        (confine(toY + aheadY, radius, this.#rules) -
+          confine(cell.y + aheadY, radius, this.#rules)) *
+        share;
     }
     return [x, y];
   }

@@ -10,7 +10,17 @@
 import { LOOKS, drawPattern } from "../../render/looks.js";
 import { reducedMotion } from "../../render/surface.js";
 import { label } from "./labels.js";
-import { CARD, DANGER, EDGE, FIELD, NIGHT, TEXT, VIRUS_FILL, VIRUS_RIM, lookOf } from "./palette.js";
+import {
+  CARD,
+  DANGER,
+  EDGE,
+  FIELD,
+  NIGHT,
+  TEXT,
+  VIRUS_FILL,
+  VIRUS_RIM,
+  lookOf,
+} from "./palette.js";
 import { SWALLOW_STEPS } from "./reel.js";
 import { PELLET, PLAYER, VIRUS, isProtected, kindOf, teamOf } from "./view.js";
 
@@ -48,9 +58,11 @@ export class Painter {
     this.#orbs(reel);
     /** @type {Map<number, Figure>} */
     const largest = new Map();
-    for (const each of reel.figures) if (kindOf(each.cell) === PLAYER) largest.set(each.cell.player, each);
+    for (const each of reel.figures)
+      if (kindOf(each.cell) === PLAYER) largest.set(each.cell.player, each);
     const subject = largest.get(reel.view.subject);
-    for (const figure of reel.figures) this.#figure(reel, figure, subject, largest.get(figure.cell.player) === figure);
+    for (const figure of reel.figures)
+      this.#figure(reel, figure, subject, largest.get(figure.cell.player) === figure);
     // The subject's outline shows through a team mate or a virus that covers them.
     for (const { cell, x, y, radius, until } of reel.figures) {
       if (!reel.view.owns(cell) || reel.step >= until) continue;
@@ -87,12 +99,14 @@ export class Painter {
     const batches = LOOKS.map(() => []);
     const place = (/** @type {Morsel} */ { x, y, from = -Infinity, until = Infinity, eater }) => {
       const eaten = Math.max((step - until) / SWALLOW_STEPS, 0);
-      const radius = full * Math.min(calm ? +(step >= from) : (step - from) / SPROUT_STEPS, 1 - eaten);
+      const radius =
+        full * Math.min(calm ? +(step >= from) : (step - from) / SPROUT_STEPS, 1 - eaten);
       const pull = eater && !calm ? eaten : 0;
       const across = camera.across(x + ((eater?.x ?? x) - x) * pull);
       const down = camera.down(y + ((eater?.y ?? y) - y) * pull);
       // An orb's place is random, and so its colour is too.
-      if (radius > 0 && camera.shows(across, down, radius)) batches[(x + 5 * y) % LOOKS.length].push(across, down, radius);
+      if (radius > 0 && camera.shows(across, down, radius))
+        batches[(x + 5 * y) % LOOKS.length].push(across, down, radius);
     };
     view.orbs.forEach(place);
     crumbs.forEach(place);
@@ -129,17 +143,32 @@ export class Painter {
     if (own) this.#ring(x, y, radius - rim / 2, rim, TEXT);
     else if (subject && this.#threatens(figure, subject)) this.#threat(x, y, radius, rim);
     else this.#ring(x, y, radius - rim / 2, rim, FAINT_INK);
-    if (kindOf(cell) !== PELLET) drawPattern(pen, look, x, y, radius, radius < NAME_FITS ? undefined : FAINT_INK);
+    if (kindOf(cell) !== PELLET)
+      drawPattern(pen, look, x, y, radius, radius < NAME_FITS ? undefined : FAINT_INK);
     pen.globalAlpha = 1;
     if (kindOf(cell) === PELLET || eaten) return;
     if (isProtected(cell)) this.#shield(x, y, radius, step);
 
-    if (player && (this.named?.includes(player.id) ?? true) && (isLargest || radius > NAMED_PIECE)) {
+    if (
+      player &&
+      (this.named?.includes(player.id) ?? true) &&
+      (isLargest || radius > NAMED_PIECE)
+    ) {
       const name = player.name + (player.bot ? " · bot" : player.away ? " · away" : "");
-      const size = Math.min(Math.max((radius * 3) / Math.max(name.length, 8), SMALLEST_NAME), LARGEST_NAME);
+      const size = Math.min(
+        Math.max((radius * 3) / Math.max(name.length, 8), SMALLEST_NAME),
+        LARGEST_NAME,
+      );
       const inside = radius >= NAME_FITS;
-      if (inside || isLargest) this.#text(name, x, inside ? y - size * 0.3 : y + radius + (isProtected(cell) ? 20 : 11), size);
-      if (inside) this.#text(String(cell.mass), x, y + size * 0.8, Math.max(size * 0.7, SMALLEST_NAME));
+      if (inside || isLargest)
+        this.#text(
+          name,
+          x,
+          inside ? y - size * 0.3 : y + radius + (isProtected(cell) ? 20 : 11),
+          size,
+        );
+      if (inside)
+        this.#text(String(cell.mass), x, y + size * 0.8, Math.max(size * 0.7, SMALLEST_NAME));
     }
     const emote = isLargest && this.emotes.get(cell.player);
     if (emote) this.#text(emote, x, y - radius - 24, 28);
@@ -195,7 +224,16 @@ export class Painter {
     const { density } = this.#surface;
     const sprite = label(text, size * density);
     // On whole device pixels, or it would blur.
-    const [left, top] = [Math.round(x * density - sprite.width / 2), Math.round(y * density - sprite.height / 2)];
-    this.#pen.drawImage(sprite, left / density, top / density, sprite.width / density, sprite.height / density);
+    const [left, top] = [
+      Math.round(x * density - sprite.width / 2),
+      Math.round(y * density - sprite.height / 2),
+    ];
+    this.#pen.drawImage(
+      sprite,
+      left / density,
+      top / density,
+      sprite.width / density,
+      sprite.height / density,
+    );
   }
 }

@@ -5,7 +5,9 @@
 
 import { colour } from "../../render/surface.js";
 
-export const [NIGHT, FIELD, CARD, EDGE, TEXT] = ["night", "field", "card", "edge", "text"].map(colour);
+export const [NIGHT, FIELD, CARD, EDGE, TEXT] = ["night", "field", "card", "edge", "text"].map(
+  colour,
+);
 export const DANGER = "#ff4d5e";
 export const VIRUS_FILL = "rgb(70 200 90 / 72%)";
 export const VIRUS_RIM = "#a6ff8a";

@@ -55,7 +55,8 @@ export class Reel {
     const { view } = this;
     const { subject, mass } = view;
     const changes = view.apply(frame.payload);
-    const cut = !this.cuts || changes.afresh || view.subject !== subject || (view.mass > 0 && !mass);
+    const cut =
+      !this.cuts || changes.afresh || view.subject !== subject || (view.mass > 0 && !mass);
     if (cut) {
       this.cuts++;
       this.#centre = new Track();
@@ -64,7 +65,10 @@ export class Reel {
     } else {
       for (const orb of /** @type {Morsel[]} */ (changes.orbsNew)) orb.from = frame.step;
       for (const { cell, eater } of changes.cellsGone) {
-        Object.assign(this.#figures.get(cell) ?? {}, { until: frame.step, eater: eater && this.#figures.get(eater) });
+        Object.assign(this.#figures.get(cell) ?? {}, {
+          until: frame.step,
+          eater: eater && this.#figures.get(eater),
+        });
       }
       for (const { orb, eater } of changes.orbsEaten) {
         this.crumbs.push({ until: frame.step, eater: eater && this.#figures.get(eater), ...orb });
@@ -76,7 +80,8 @@ export class Reel {
       figure.track.push(frame, [cell.x, cell.y, radiusOf(cell.mass, this.#rules)]);
     }
     const forgotten = frame.step - KEPT_STEPS;
-    for (const [cell, { until }] of this.#figures) if (until < forgotten) this.#figures.delete(cell);
+    for (const [cell, { until }] of this.#figures)
+      if (until < forgotten) this.#figures.delete(cell);
     this.crumbs = this.crumbs.filter(({ until = 0 }) => until >= forgotten);
     return { ...changes, cut };
   }
@@ -103,7 +108,9 @@ export class Reel {
    * @returns {boolean} Whether there were any.
    */
   graze() {
-    const mouths = this.figures.filter(({ cell, until }) => until === Infinity && this.view.owns(cell));
+    const mouths = this.figures.filter(
+      ({ cell, until }) => until === Infinity && this.view.owns(cell),
+    );
     let fed = false;
     for (const orb of /** @type {Iterable<Morsel>} */ (this.view.orbs.values())) {
       if (orb.until !== undefined) {
@@ -126,7 +133,15 @@ export class Reel {
   #enter(cell, from) {
     const sprouts = from > -Infinity && (isProtected(cell) || kindOf(cell) === VIRUS);
     const radius = sprouts ? 0 : radiusOf(cell.mass, this.#rules);
-    const figure = { cell, track: new Track(), from, until: Infinity, x: cell.x, y: cell.y, radius };
+    const figure = {
+      cell,
+      track: new Track(),
+      from,
+      until: Infinity,
+      x: cell.x,
+      y: cell.y,
+      radius,
+    };
     this.#figures.set(cell, figure);
     return figure;
   }

@@ -17,7 +17,11 @@ const SLOW = { steps: 45, speed: 0.35 }; // round the moment of death
 const CLOSENESS = 1.5;
 
 export class Rewind {
-  box = element("div", { className: "arena-rewind" }, element("span", { className: "badge" }, "Replay"));
+  box = element(
+    "div",
+    { className: "arena-rewind" },
+    element("span", { className: "badge" }, "Replay"),
+  );
   #stage;
   #surface;
   /** The view as it was just before the first of `#frames`. */
@@ -32,7 +36,10 @@ export class Rewind {
   /** @param {Stage} stage */
   constructor(stage) {
     this.#stage = stage;
-    this.#surface = new Surface({ root: this.box, signal: stage.signal }, "The last seconds before you were eaten");
+    this.#surface = new Surface(
+      { root: this.box, signal: stage.signal },
+      "The last seconds before you were eaten",
+    );
   }
 
   /** False after a reload, when the death was not seen. */
@@ -44,12 +51,18 @@ export class Rewind {
   record(frame, view) {
     const alive = view.subject === this.#stage.me && view.mass > 0;
     if (alive && !this.#alive) {
-      [this.#before, this.#frames, this.#diedAt, this.#showing] = [view.copy(), [], -Infinity, null];
+      [this.#before, this.#frames, this.#diedAt, this.#showing] = [
+        view.copy(),
+        [],
+        -Infinity,
+        null,
+      ];
     } else if (this.#alive || frame.step <= this.#diedAt + AFTERMATH_STEPS) {
       if (this.#alive && !alive) this.#diedAt = frame.step;
       this.#frames.push(frame);
       const oldest = frame.step - KEPT_SECONDS * this.#stage.rules.stepRate;
-      while (alive && this.#frames[0].step < oldest) this.#before.apply(/** @type {Frame} */ (this.#frames.shift()).payload);
+      while (alive && this.#frames[0].step < oldest)
+        this.#before.apply(/** @type {Frame} */ (this.#frames.shift()).payload);
     }
     this.#alive = alive;
   }
@@ -62,11 +75,18 @@ export class Rewind {
       const camera = new Camera(rules, CLOSENESS);
       const painter = new Painter(this.#stage, this.#surface, camera);
       painter.named = [this.#stage.me ?? 0, killer];
-      this.#showing = { reel: new Reel(rules, this.#before.copy()), camera, painter, step: frames[0].step, next: 0 };
+      this.#showing = {
+        reel: new Reel(rules, this.#before.copy()),
+        camera,
+        painter,
+        step: frames[0].step,
+        next: 0,
+      };
     }
     const showing = this.#showing;
     const { reel, camera, painter } = showing;
-    showing.step += dt * rules.stepRate * (showing.step > this.#diedAt - SLOW.steps ? SLOW.speed : 1);
+    showing.step +=
+      dt * rules.stepRate * (showing.step > this.#diedAt - SLOW.steps ? SLOW.speed : 1);
     while (frames[showing.next]?.previous <= showing.step) reel.add(frames[showing.next++]);
     reel.seek(showing.step);
     camera.aim(this.#surface, reel, dt);

@@ -14,8 +14,19 @@
  */
 
 const UNITS = 2; // to a pixel
-const [AFRESH, STATUS, ORBS_GONE, CELLS_GONE, CELLS_NEW, ORBS_NEW, BOARD, KILLS] = [1, 2, 4, 8, 16, 32, 64, 128];
-const STATUS_FIELDS = /** @type {const} */ (["subject", "halfWidth", "halfHeight", "mass", "loot", "rank", "kills", "victim"]);
+const [AFRESH, STATUS, ORBS_GONE, CELLS_GONE, CELLS_NEW, ORBS_NEW, BOARD, KILLS] = [
+  1, 2, 4, 8, 16, 32, 64, 128,
+];
+const STATUS_FIELDS = /** @type {const} */ ([
+  "subject",
+  "halfWidth",
+  "halfHeight",
+  "mass",
+  "loot",
+  "rank",
+  "kills",
+  "victim",
+]);
 const [MOVED, CHANGED, MARKS_PER_BYTE] = [1, 2, 4];
 const [PROTECTED, TEAM] = [4, 8];
 
@@ -104,7 +115,7 @@ export class ArenaView {
   apply(payload) {
     /** @type {Changes} */
     const changes = { afresh: false, orbsNew: [], orbsEaten: [], cellsGone: [], kills: [] };
-    for (const data = new Reader(payload); data.at < payload.byteLength; ) this.#read(data, changes);
+    for (const data = new Reader(payload); data.at < payload.byteLength;) this.#read(data, changes);
     return changes;
   }
 
@@ -116,19 +127,23 @@ export class ArenaView {
       changes.afresh = true;
     }
     const changed = sections & STATUS ? data.byte() : 0;
-    for (const [bit, field] of STATUS_FIELDS.entries()) if ((changed >> bit) & 1) this[field] = data.number();
+    for (const [bit, field] of STATUS_FIELDS.entries())
+      if ((changed >> bit) & 1) this[field] = data.number();
     this.x += data.signed() / UNITS;
     this.y += data.signed() / UNITS;
 
     for (let id; sections & ORBS_GONE && (id = data.number()); this.orbs.delete(id - 1)) {
-      changes.orbsEaten.push({ orb: /** @type {Orb} */ (this.orbs.get(id - 1)), eater: this.cells[data.number() - 1] });
+      changes.orbsEaten.push({
+        orb: /** @type {Orb} */ (this.orbs.get(id - 1)),
+        eater: this.cells[data.number() - 1],
+      });
     }
     const [across, down] = this.sight;
     this.orbs.forEach(({ x, y }, id) => {
       if (Math.abs(x - this.x) >= across || Math.abs(y - this.y) >= down) this.orbs.delete(id);
     });
     this.#readCells(sections, data, changes);
-    for (let id; sections & ORBS_NEW && (id = data.number()); ) {
+    for (let id; sections & ORBS_NEW && (id = data.number());) {
       const orb = { x: Math.floor(this.x) + data.signed(), y: Math.floor(this.y) + data.signed() };
       this.orbs.set(id - 1, orb);
       changes.orbsNew.push(orb);
@@ -158,9 +173,15 @@ export class ArenaView {
       }
       if (marks & CHANGED) [cell.traits, cell.mass] = [data.number(), data.number()];
     }
-    for (let traits; sections & CELLS_NEW && (traits = data.number()); ) {
+    for (let traits; sections & CELLS_NEW && (traits = data.number());) {
       const [mass, player] = [data.number(), data.number()];
-      this.cells.push({ traits, mass, player, x: this.x + data.signed() / UNITS, y: this.y + data.signed() / UNITS });
+      this.cells.push({
+        traits,
+        mass,
+        player,
+        x: this.x + data.signed() / UNITS,
+        y: this.y + data.signed() / UNITS,
+      });
     }
   }
 }
