@@ -15,7 +15,7 @@ from orbgame.serving import limits
 _TEXT, _BINARY = WSMsgType.TEXT, WSMsgType.BINARY
 
 
-def _ignore(_data: bytes) -> None:
+def _ignore(_data: bytes, /) -> None:
     pass
 
 
