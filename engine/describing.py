@@ -21,8 +21,16 @@ def describe_player(member: Member) -> Event:
     return {"id": member.id, "name": member.name, "look": member.look, **marks}
 
 
-def _standing(result: Result) -> Event:
-    row = {"id": result.player, "name": result.name, "score": result.score, "place": result.place}
+def _name(lobby: Lobby, player: int, recorded: str) -> str:
+    """A typed name is shown nowhere once the host has asked for generated ones."""
+    if member := lobby.roster.members.get(player):
+        return member.name
+    return f"Player {player}" if lobby.roster.state.generated_names else recorded
+
+
+def _standing(lobby: Lobby, result: Result) -> Event:
+    name = result.name if result.bot else _name(lobby, result.player, result.name)
+    row = {"id": result.player, "name": name, "score": result.score, "place": result.place}
     return row | _marks(won=result.won, left=result.left, bot=result.bot)
 
 
@@ -43,7 +51,10 @@ def describe_lobby(lobby: Lobby, *, for_replay: bool = False) -> Event:
         "spectators": len(lobby.roster.watchers),
         "startsIn": None if starts_in is None else round(starts_in, 2),
         "results": state.results
-        and {"key": state.results[0], "standings": [_standing(each) for each in state.results[1]]},
+        and {
+            "key": state.results[0],
+            "standings": [_standing(lobby, each) for each in state.results[1]],
+        },
     }
     if lobby.charter.public or for_replay:
         return fields
@@ -53,9 +64,15 @@ def describe_lobby(lobby: Lobby, *, for_replay: bool = False) -> Event:
         "locked": state.locked,
         "generatedNames": state.roster.generated_names,
         "settings": state.plan.chosen,
-        "kicked": [{"id": each.id, "name": each.name} for each in state.kicked[-LISTED:]],
+        "kicked": [
+            {"id": each.id, "name": _name(lobby, each.id, each.name)}
+            for each in state.kicked[-LISTED:]
+        ],
         "watchers": [{"id": each.id, "name": each.name} for each in watchers],
-        "evening": list(state.evening.values()),
+        "evening": [
+            {"name": _name(lobby, it.player, it.name), "wins": it.wins, "points": it.points}
+            for it in state.evening
+        ],
     }
 
 

@@ -55,7 +55,7 @@ class LobbyState(msgspec.Struct, kw_only=True):
     locked: bool = False
     kicked: list[Barred] = []
     results: tuple[str, list[Result]] | None = None  # the last match's key and standings
-    evening: dict[str, Tally] = {}
+    evening: list[Tally] = []
 
 
 class Lobby:
@@ -141,7 +141,7 @@ class Lobby:
         if report := self._end_match("finished"):
             self.state.results = report.key, report.results[:SHOWN_STANDINGS]
             if not self.charter.public:
-                add_to_evening(self.state.evening, report.results)
+                add_to_evening(self.state.evening, report.results, self.roster.players)
             self._enter("FINISHED")
 
     def next_match(self) -> None:
@@ -195,7 +195,10 @@ class Lobby:
         brand_new = not self.state.roster.gone and self.now < FIRST_ARRIVAL
         if not (self.charter.pinned or self.host or brand_new):
             self.close(Refusal("GAME_NOT_ACTIVE", "Everyone has left that lobby."), "abandoned")
-        elif self.phase == "ACTIVE" or self.state.starts_at is not None:
+            return
+        if self.host is None:  # nobody is left who could open the door again
+            self.state.locked = False
+        if self.phase == "ACTIVE" or self.state.starts_at is not None:
             self.next_match()
 
     def _end_match(self, outcome: Outcome) -> Report | None:

@@ -16,7 +16,7 @@ from engine.plan import Plan
 from engine.reports import Outcome, Report, Result
 from engine.roster import Member, Roster
 
-REMEMBERED_LEAVERS = 5000  # so that a match with no end cannot grow without one
+REMEMBERED_LEAVERS = 2500  # every leaver of the largest race; a match cannot grow without end
 
 
 class Charter(msgspec.Struct, frozen=True, kw_only=True):
@@ -38,6 +38,7 @@ class Entrant(msgspec.Struct, array_like=True):
     name: str
     identity: str
     bot: bool
+    expelled: bool = False  # kicked or banned, and so no winner
 
 
 class MatchState(msgspec.Struct):
@@ -93,13 +94,13 @@ class Match:
         if member.away_since is not None:
             self.game.set_away(member.id, True)
 
-    def exit(self, member: Member) -> None:
+    def exit(self, member: Member, *, expelled: bool = False) -> None:
         if member.id not in self.state.players:
             self.game.unwatch(member.id)
             return
         self.game.leave(member.id)
         del self.state.players[member.id]
-        self._remember(member)
+        self._remember(member, expelled=expelled)
 
     def set_away(self, member: Member, away: bool) -> None:
         if member.id in self.state.players:
@@ -162,19 +163,22 @@ class Match:
         else:
             self._news.fresh.update(viewers)
 
-    def _remember(self, member: Member) -> None:
+    def _remember(self, member: Member, *, expelled: bool = False) -> None:
         leavers = self.state.leavers
         if self.under_way and not self.mode.per_life:
-            leavers[member.id] = _entrant(member)
-            if len(leavers) > REMEMBERED_LEAVERS:
-                del leavers[next(iter(leavers))]
+            leavers[member.id] = _entrant(member, expelled=expelled)
+            if len(leavers) > 2 * REMEMBERED_LEAVERS:
+                best = [score.player for score in self.game.scores() if score.player in leavers]
+                self.state.leavers = {each: leavers[each] for each in best[:REMEMBERED_LEAVERS]}
 
     def _results(self, scores: Iterable[Score]) -> list[Result]:
         results = []
         for score in scores:
             member = self._roster.members.get(score.player)
             if who := _entrant(member) if member else self.state.leavers.get(score.player):
-                results.append(Result(**asdict(score), **asdict(who), left=member is None))
+                result = Result(**asdict(score), name=who.name, identity=who.identity, bot=who.bot)
+                result.left, result.won = member is None, score.won and not who.expelled
+                results.append(result)
         return results
 
     def _report(self, outcome: Outcome, results: list[Result]) -> Report:
@@ -192,5 +196,5 @@ class Match:
         )
 
 
-def _entrant(member: Member) -> Entrant:
-    return Entrant(member.name, member.person.identity, member.bot)
+def _entrant(member: Member, *, expelled: bool = False) -> Entrant:
+    return Entrant(member.name, member.person.identity, member.bot, expelled)

@@ -88,9 +88,10 @@ def remove(lobby: Lobby, member: Member, why: Refusal) -> None:
     """Free the seat, the name and the token. The token is refused with `why` from now on."""
     if lobby.phase == "ABANDONED":
         return
-    lobby.match.exit(member)
+    expelled = why.reason in ("KICKED", "BANNED")
+    lobby.match.exit(member, expelled=expelled)
     lobby.roster.remove(member, why)
-    lobby.news.lose(member, "kicked" if why.reason in ("KICKED", "BANNED") else "left")
+    lobby.news.lose(member, "kicked" if expelled else "left")
     lobby.unseated.append((member.id, why))
     _keep_host(lobby)
     lobby.advance()
@@ -109,6 +110,7 @@ def change_name(lobby: Lobby, member: Member, name: str) -> None:
 
 def rename(lobby: Lobby, member: Member, person: Person) -> None:
     lobby.news.change(lobby.roster.rename(member, person))
+    lobby.news.lobby = True  # the results and the evening show names too
 
 
 def steer(lobby: Lobby, member: Member, data: bytes) -> None:

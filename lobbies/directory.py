@@ -113,9 +113,10 @@ def find(code: str) -> Lobby | None:
     return Lobby.objects.filter(code=code).first()
 
 
-def seats_made_by(creator: str, *, but: int | None = None) -> list[int]:
-    lobbies = Lobby.objects.filter(creator=creator, pinned=False).exclude(id=but or 0)
-    return list(lobbies.values_list("max_players", flat=True))
+def made_by(creator: str, *, public: bool, but: int | None = None) -> list[tuple[str, int]]:
+    """The browser that made each of a network's open lobbies, and its seats."""
+    lobbies = Lobby.objects.filter(creator=creator, public=public, pinned=False)
+    return list(lobbies.exclude(id=but or 0).values_list("creator_browser", "max_players"))
 
 
 def totals() -> dict[str, int]:

@@ -193,6 +193,10 @@ class Seat(msgspec.Struct, array_like=True):
     players: int  # in the lobby now, which is fresher than the directory's count
     connected: int
 
+    @property
+    def who(self) -> tuple[int, bool, str]:
+        return self.player, self.watching, self.name
+
 
 class RosterRow(msgspec.Struct, array_like=True):
     player: int

@@ -79,6 +79,7 @@ class Lobby(models.Model):
     pinned = models.BooleanField(default=False)
     sequence = models.PositiveIntegerField(null=True)  # of quick play's lobbies on its preset
     creator = models.CharField(max_length=64, blank=True)  # the network of the player who made it
+    creator_browser = models.CharField(max_length=16, blank=True)
     first_plan = models.JSONField()
     created = models.DateTimeField(db_default=Now())
 

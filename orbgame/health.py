@@ -14,11 +14,13 @@ from lobbies.models import Worker
 def health(request: HttpRequest) -> JsonResponse:
     try:
         totals = directory.totals()
-        workers = list(Worker.objects.alive().values_list("id", flat=True))
+        workers = dict(Worker.objects.alive().values_list("id", "draining"))
     except OUTAGE:
         return _unwell("The database is not answering.")
     if not workers:
         return _unwell("No worker is running. Start one with `orbgame runlobbies`.")
+    if all(workers.values()) and not totals["lobbies"]:
+        return _unwell("Every worker is draining. Undrain one in the admin, or start another.")
     replies = async_to_sync(control.ask)([to_worker(each) for each in workers], messages.Ping())
     if all(reply.refusal for reply in replies):
         return _unwell("No worker answers over the channel layer. Is Redis running?")

@@ -1,7 +1,7 @@
-"""How a bot races: slower than a person, and straight for the nearest orb."""
+"""How a bot races: slower than a person, and straight for the orb that was nearest."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from engine.race.world import STILL, Orb, Racer
 
@@ -10,9 +10,14 @@ BOT_THINKS_EVERY = 4  # steps, which is its reaction time
 BOT_WAITS = 12  # steps at the start, about what a person needs to find themselves
 
 
-def bot_heading(bot: Racer, orbs: Collection[Orb]) -> tuple[float, float]:
-    if not orbs:
-        return STILL
-    orb = min(orbs, key=lambda orb: (orb.x - bot.x) ** 2 + (orb.y - bot.y) ** 2)
+def steer_bot(bot: Racer, orbs: Mapping[int, Orb]) -> None:
+    """It looks through the orbs only when its own has gone."""
+    orb = orbs.get(bot.goal) or min(
+        orbs.values(), key=lambda orb: (orb.x - bot.x) ** 2 + (orb.y - bot.y) ** 2, default=None
+    )
+    if orb is None:
+        bot.heading = STILL
+        return
     distance = math.hypot(orb.x - bot.x, orb.y - bot.y) or 1
-    return (orb.x - bot.x) / distance * BOT_PACE, (orb.y - bot.y) / distance * BOT_PACE
+    bot.goal = orb.id
+    bot.heading = (orb.x - bot.x) / distance * BOT_PACE, (orb.y - bot.y) / distance * BOT_PACE

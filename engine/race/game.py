@@ -13,7 +13,7 @@ import msgspec
 
 from engine.game import Frame, Game, Score, Table
 from engine.names import name_key
-from engine.race.bots import BOT_THINKS_EVERY, BOT_WAITS, bot_heading
+from engine.race.bots import BOT_THINKS_EVERY, BOT_WAITS, steer_bot
 from engine.race.frames import DeltaEncoder, encode_keyframe
 from engine.race.movement import move
 from engine.race.settings import (
@@ -31,6 +31,7 @@ from engine.steering import decode_direction
 
 REACH = (PLAYER_RADIUS + ORB_RADIUS) * UNITS
 PUBLIC_BOTS = 3
+LISTED_LEAVERS = 500  # after so many, only those who scored stay in the result
 _CELL = 8 * REACH  # of the grid that finds touches; most racers then stand in an empty cell
 _DEALING_TRIES = 20  # for an orb's place that no racer already touches
 
@@ -117,7 +118,7 @@ class Race(Game):
                 and state.step > BOT_WAITS
                 and not (state.step + racer.id) % BOT_THINKS_EVERY
             ):
-                racer.heading = bot_heading(racer, self.remaining.values())
+                steer_bot(racer, self.remaining)
             if racer.heading != STILL:
                 racer.x, racer.y = move(racer.x, racer.y, racer.heading, self.course)
             for orb in self._grid.get(_cell(racer.x, racer.y), ()):
@@ -206,7 +207,8 @@ class Race(Game):
 
     def _withdraw(self, player: int) -> None:
         racer = self.racers.pop(player)
-        if self._state.started and not self.over and (racer.score or not racer.bot):
+        is_listed = not racer.bot and len(self._state.leavers) < LISTED_LEAVERS
+        if self._state.started and not self.over and (racer.score or is_listed):
             self._state.leavers.append(racer)
 
     def _balance_bots(self) -> None:

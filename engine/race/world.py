@@ -15,6 +15,7 @@ class Racer(msgspec.Struct, array_like=True):
     score: int = 0
     scored_at: int = 0  # the step of its latest orb
     steps: int = 0  # spent in the match
+    goal: int = -1  # the orb that a bot is after
 
 
 class Orb(msgspec.Struct, array_like=True):

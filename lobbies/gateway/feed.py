@@ -17,7 +17,7 @@ class Stay:
     feed: "Feed"
     connection: Connection
     entry: m.Entry  # what to repeat if the runner forgets it
-    on_seated: Callable[[m.Seat], None]  # again, if a repeated entry gets a different player id
+    on_seated: Callable[[m.Seat], None]  # again, if a repeated entry finds itself rolled back
     on_unseated: Callable[[Refusal], None]
     seat: m.Seat | None = None
     entering: bool = True

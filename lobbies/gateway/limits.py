@@ -6,6 +6,7 @@ each, so that one pupil's tabs or script cannot use up the school's.
 
 from collections import Counter
 from dataclasses import dataclass
+from hashlib import sha256
 from ipaddress import ip_address, ip_network
 from time import monotonic
 
@@ -29,8 +30,9 @@ class Rate:
 JOINS = Rate(4, 0.2, "joins")  # everyone can change lobby four times at once, then every 5 s
 CREATIONS = Rate(1, 0.01, "new lobbies")
 WRONG_CODES = Rate(0.5, 0.002, "wrong codes")  # by default, a billion codes would take 80 years
-# The open lobbies that an address made, by quick play too, hold at most this many seats a client.
+# For the open private lobbies that an address made, and as many again for its public ones.
 SEATS_PER_CLIENT = 10
+BROWSER_SHARE_OF_SEATS = 0.25
 SMALLEST_LOBBY_SEATS = 20  # what a smaller one counts as
 
 
@@ -72,6 +74,11 @@ class Caller:
     network: str
     session: str | None
 
+    @property
+    def browser(self) -> str:
+        """Names the session without giving it away."""
+        return sha256(self.session.encode()).hexdigest()[:16] if self.session else ""
+
 
 class Limits:
     def __init__(self) -> None:
@@ -101,10 +108,13 @@ class Limits:
         for bucket in self._buckets_of(rate, caller):
             bucket.take()
 
-    def check_seats(self, seats: list[int]) -> None:
-        """`seats` are the sizes of the lobbies that an address would have open."""
-        allowed = max(self.clients * SEATS_PER_CLIENT, settings.ORBGAME_MAX_PRIVATE_SEATS)
-        if len(seats) > 1 and sum(max(each, SMALLEST_LOBBY_SEATS) for each in seats) > allowed:
+    def check_seats(self, caller: Caller, seats: int, made: list[tuple[str, int]]) -> None:
+        """Before one more lobby. `made` has the browser and the seats of the address's others."""
+        allowed = self.clients * SEATS_PER_CLIENT
+        own = [size for browser, size in made if browser and browser == caller.browser]
+        if own and _counted([*own, seats]) > allowed * BROWSER_SHARE_OF_SEATS:
+            raise Refusal("RATE_LIMITED", "You have too many lobbies open. Leave one, or wait.")
+        if made and _counted([*(size for _, size in made), seats]) > allowed:
             raise Refusal("RATE_LIMITED", f"Your network has too many lobbies open. {_RAISE}")
 
     def forget_the_quiet(self) -> None:
@@ -120,3 +130,7 @@ class Limits:
             self._buckets.setdefault((rate, key), Bucket(rate.burst * n, rate.per_second * n))
             for key, n in self._shares(caller)
         ]
+
+
+def _counted(lobbies: list[int]) -> int:
+    return sum(max(seats, SMALLEST_LOBBY_SEATS) for seats in lobbies)

@@ -43,10 +43,8 @@ class QuickPlay:
         mode: str | None,
         preset: str | None,
         enter: Callable[[int], Awaitable[m.Seat]],
-        network: str,
         create: Callable[[Plan, int], Lobby],
     ) -> None:
-        """Only callers on one `network` share a `create`, since it may refuse that network."""
         tried: set[int] = set()
         deadline = monotonic() + SEARCH_SECONDS
         while monotonic() < deadline:
@@ -56,8 +54,7 @@ class QuickPlay:
                 self._fresher(each) for each in listings if each.id not in tried
             )
             if not order:
-                opening = partial(self._open_lobby, partial(create, plan, sequence))
-                await self._share((plan.preset, sequence, network), opening)
+                await self._open((plan.preset, sequence), partial(create, plan, sequence))
                 continue
             lobby = order[0].id
             tried.add(lobby)
@@ -71,6 +68,14 @@ class QuickPlay:
             finally:
                 self._joining -= Counter([lobby])
         raise Refusal("TRY_AGAIN")
+
+    async def _open(self, key: object, create: Callable[[], Lobby]) -> None:
+        is_ours = key not in self._shared
+        try:
+            await self._share(key, partial(self._open_lobby, create))
+        except Refusal as refusal:
+            if is_ours or refusal.reason != "RATE_LIMITED":  # else the limit was someone else's
+                raise
 
     async def _share(self, key: object, work: Callable[[], Awaitable[T]]) -> T:
         """Those who ask for the same thing at the same time get one answer."""
@@ -102,4 +107,5 @@ class QuickPlay:
 def _look(mode: str | None, preset: str | None) -> tuple[Plan, list[Listing], int]:
     switches.check_new_matches()
     plan = presets.player_plan(mode, preset, {})
-    return plan, *directory.quick_play_listings(plan)
+    listings, sequence = directory.quick_play_listings(plan)
+    return plan, [each for each in listings if each.players < each.max_players], sequence

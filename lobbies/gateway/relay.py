@@ -154,7 +154,7 @@ class Relay:
         stay.entering = False
         if reply.seat:
             before, stay.seat = stay.seat, reply.seat
-            if before is None or before.player != reply.seat.player:
+            if before is None or before.who != reply.seat.who:
                 stay.on_seated(reply.seat)
             if stay.steering[1]:
                 self.steer(stay, *stay.steering[1:])

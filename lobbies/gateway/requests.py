@@ -36,6 +36,7 @@ class Requests:
         self._numbers = count(1)
         self._pending: dict[int, _Pending] = {}
         self._due: dict[int, _Pending] = {}
+        self._of_conn: dict[int | None, dict[int, _Pending]] = {}
 
     def send(
         self,
@@ -49,18 +50,22 @@ class Requests:
         request = m.Request(next(self._numbers), conn, command)
         pending = _Pending(route, request, answered, monotonic() + seconds)
         self._pending[request.number] = pending
+        self._of_conn.setdefault(conn, {})[request.number] = pending
         self._queue(pending)
 
     def answer(self, reply: m.Reply) -> None:
         if pending := self._pending.pop(reply.number, None):
             self._due.pop(reply.number, None)
+            del self._of_conn[pending.request.conn][reply.number]
+            if not self._of_conn[pending.request.conn]:
+                del self._of_conn[pending.request.conn]
             if pending.timer:
                 pending.timer.cancel()
             pending.answered(reply)
 
     def give_up(self, conn: int) -> None:
         """So that a retry cannot overtake the conn's goodbye."""
-        for number in [n for n, each in self._pending.items() if each.request.conn == conn]:
+        for number in list(self._of_conn.get(conn, ())):
             self._time_out(number)
 
     def hurry(self, lobby: int) -> None:
@@ -78,9 +83,10 @@ class Requests:
         self._due[pending.request.number] = pending
 
     def _flush(self) -> None:
-        due, self._due = self._due, {}
+        """A conn's unanswered requests all go together, so that none can overtake a lost one."""
+        conns, self._due = {pending.request.conn: None for pending in self._due.values()}, {}
         batches: dict[Route, list[m.Request]] = {}
-        for pending in due.values():
+        for pending in (each for conn in conns for each in self._of_conn[conn].values()):
             batches.setdefault(pending.route, []).append(pending.request)
             if pending.timer:
                 pending.timer.cancel()

@@ -31,6 +31,7 @@ class Visit:
         self._address = address
         self._site = site
         self._token = ""
+        self._creator = {"creator": caller.network, "creator_browser": caller.browser}
 
     def end(self) -> None:
         if self.stay:
@@ -57,11 +58,8 @@ class Visit:
             case protocol.Resume(token):
                 await self._enter(tokens.lobby_of(token), token, m.Resume(tokens.hashed(token)))
             case protocol.Join(name, None, mode, preset):
-                person = await self._person(name)
-                enter, network = partial(self._join, person), self._caller.network
-                await self._gateway.quick_play.join(
-                    mode, preset, enter, network, self._create_public
-                )
+                enter = partial(self._join, await self._person(name))
+                await self._gateway.quick_play.join(mode, preset, enter, self._create_public)
             case protocol.Join(name, str(code)):
                 lobby = await self._find(code)
                 await self._join(await self._person(name), lobby.id)
@@ -103,6 +101,7 @@ class Visit:
         if reply.seat and stay is self.stay:
             if isinstance(stay.entry, m.Join):
                 stay.entry = replace(stay.entry, person=person, watching=reply.seat.watching)
+            stay.seat = reply.seat
             self._welcome(reply.seat)
             self._resync()
 
@@ -141,21 +140,22 @@ class Visit:
 
     def _plan(self, asked: protocol.Create | protocol.Configure, lobby: int | None = None) -> Plan:
         plan = presets.player_plan(asked.mode, asked.preset, asked.settings or {})
-        self._check_seats(plan, lobby)
+        self._check_seats(plan, public=False, replacing=lobby)
         return plan
 
-    def _check_seats(self, plan: Plan, replacing: int | None = None) -> None:
-        others = directory.seats_made_by(self._caller.network, but=replacing)
-        self._gateway.limits.check_seats([*others, plan.settings().max_players])
+    def _check_seats(self, plan: Plan, *, public: bool, replacing: int | None = None) -> None:
+        made = directory.made_by(self._caller.network, public=public, but=replacing)
+        self._gateway.limits.check_seats(self._caller, plan.settings().max_players, made)
 
     def _create_public(self, plan: Plan, sequence: int) -> Lobby:
-        self._check_seats(plan)
-        creator = self._caller.network
-        return directory.create_lobby(plan, public=True, sequence=sequence, creator=creator)
+        self._check_seats(plan, public=True)
+        return directory.create_lobby(plan, public=True, sequence=sequence, **self._creator)
 
     def _create(self, asked: protocol.Create) -> Lobby:
         switches.check_new_matches(private=True)
-        return directory.create_lobby(self._plan(asked), public=False, creator=self._caller.network)
+        return directory.create_lobby(
+            self._plan(asked), public=False, sequence=None, **self._creator
+        )
 
     async def _join(
         self, person: Person, lobby: int, *, watching: bool = False, hosting: bool = False
@@ -170,8 +170,9 @@ class Visit:
 
         # Both are called as the parcel is opened, so `joined` goes out ahead of any frame.
         def seated(seat: m.Seat) -> None:
-            self.stay, self._token = stay, token
-            self._welcome(seat)
+            if not answer.cancelled():
+                self.stay, self._token = stay, token
+                self._welcome(seat)
             if not answer.done():
                 answer.set_result(seat)
 

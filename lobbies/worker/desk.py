@@ -16,13 +16,19 @@ FORGET_LINK = 10 * SECOND  # after which none of its requests is still being ret
 
 class Desk:
     def __init__(
-        self, lobby: Lobby, code: str, audience: Audience, has_room: Callable[[], bool]
+        self,
+        lobby: Lobby,
+        code: str,
+        audience: Audience,
+        has_room: Callable[[], bool],
+        show: Callable[[], None],
     ) -> None:
         self.changed = False  # something happened that should be saved soon
         self._lobby = lobby
         self._code = code
         self._audience = audience
         self._has_room = has_room
+        self._show = show
         self._opened_at: int | None = lobby.now
 
     def steer(self, relay: str, steerings: Iterable[m.Steering]) -> None:
@@ -55,6 +61,8 @@ class Desk:
                 link.remember(reply)
                 replies.append(reply)
             self.see_out()
+            if isinstance(request.command, m.End):  # seals the replay before anything else happens
+                self._show()
         self._audience.post(link, m.Post(replies))
 
     def see_out(self) -> None:

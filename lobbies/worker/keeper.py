@@ -2,9 +2,13 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from time import monotonic
+
+import msgspec
 
 from lobbies.database import OUTAGE, DatabaseThread
 from lobbies.worker import store
@@ -14,6 +18,7 @@ from lobbies.worker.store import Save
 ROUND_SECONDS = 1.0  # between checkpoints, which with the write is what a crash rolls back
 REST_SECONDS = 0.1  # between writes, so that a burst of joins shares them
 SLICE_SECONDS = 0.002  # of taking checkpoints, before ticks get their turn
+HOPELESS_FAILURES = 60  # then results that the database keeps refusing go to the log instead
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +32,7 @@ class Keeper:
         self._database = DatabaseThread("store")
         self._urgent = asyncio.Event()
         self._writing = asyncio.Lock()
-        self._failing: set[int] = set()
+        self._failures: Counter[int] = Counter()  # of a lobby's own save, outages apart
 
     def save_soon(self) -> None:
         self._urgent.set()
@@ -60,6 +65,11 @@ class Keeper:
                         for save in saves:
                             await self._write([save])
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether everything is written that can be."""
+        return self.unsaved.keys() <= self._failures.keys()
+
     def close(self) -> None:
         self._database.close()
 
@@ -80,12 +90,23 @@ class Keeper:
         except OUTAGE:
             raise
         except Exception:
-            if len(saves) == 1 and (lobby := saves[0].lobby) not in self._failing:
-                self._failing.add(lobby)
-                logger.exception("Lobby %s on worker %s cannot be saved", lobby, self._worker)
+            if len(saves) == 1:
+                self._note_failure(saves[0].lobby)
             return False
         for save in saves:
-            self._failing.discard(save.lobby)
+            del self._failures[save.lobby]
             if self.unsaved.get(save.lobby) is save:
                 del self.unsaved[save.lobby]
         return True
+
+    def _note_failure(self, lobby: int) -> None:
+        self._failures[lobby] += 1
+        if self._failures[lobby] == 1:
+            logger.exception("Lobby %s on worker %s cannot be saved", lobby, self._worker)
+        elif self._failures[lobby] == HOPELESS_FAILURES:
+            save = self.unsaved[lobby]
+            results = msgspec.json.encode(save.reports).decode()
+            logger.error(
+                "Lobby %s goes on without these results in the database: %s", lobby, results
+            )
+            self.unsaved[lobby] = replace(save, reports=[], tapes=[])

@@ -7,6 +7,7 @@ lobby ends that lobby alone, with its results saved and its players told.
 import asyncio
 import logging
 from collections.abc import Callable
+from functools import partial
 from time import monotonic, perf_counter
 from typing import ParamSpec, Protocol
 
@@ -63,7 +64,7 @@ class Runner:
         self._lobby = lobby
         self._broadcast = Broadcast(lobby)
         self._audience = Audience(self.id, self.epoch, home.send)
-        self._desk = Desk(lobby, claim.code, self._audience, home.has_room)
+        self._desk = Desk(lobby, claim.code, self._audience, home.has_room, partial(self._tick, 0))
         self._standings: list[Report] = claim.standings
         self._saved: tuple[bytes, list[str], Status] | None = None
         self._may_save_at = 0.0

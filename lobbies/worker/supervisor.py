@@ -202,7 +202,7 @@ class Worker:
             self._keeper.add(runner.save(final=True))
             self._retire(runner)
         await self._keeper.write()
-        if self._keeper.unsaved:
+        if not self._keeper.is_settled:
             return False
         self._wake(await self._database.run(leases.release, self.id))
         return True

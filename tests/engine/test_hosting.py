@@ -121,9 +121,7 @@ def test_the_evening_adds_up_over_matches():
     table, ada, bob = party("Ada", "Bob", orbCount=1)
     for winner in (bob, bob, ada):
         table.start()
-        racer, (orb,) = table.game.racers[winner.id], table.game.orbs
-        racer.x, racer.y = orb.x, orb.y
-        table.step()
+        take_the_orb(table, winner)
     assert ada.lobby["evening"] == [
         {"name": "Bob", "wins": 2, "points": 5},
         {"name": "Ada", "wins": 1, "points": 4},
@@ -135,3 +133,44 @@ def test_a_match_needs_a_player():
     table.watch(hosting=True)
     with refused("NOT_ENOUGH_PLAYERS"):
         hosting.start(table.lobby)
+
+
+def take_the_orb(table, screen):
+    racer, orb = table.game.racers[screen.id], next(iter(table.game.remaining.values()))
+    racer.x, racer.y = orb.x, orb.y
+    table.step()
+
+
+def test_the_evening_counts_someone_once_through_rejoins_and_shows_todays_names():
+    table, ada, bob = party("Ada", "Rude", orbCount=1)
+    for _ in range(2):
+        table.start()
+        for _ in range(3):
+            bob.leave()
+            bob = table.join("Rude")
+        take_the_orb(table, ada)
+    assert [(row["name"], row["points"]) for row in ada.lobby["evening"]] == [
+        ("Ada", 4),
+        ("Rude", 2),
+    ]
+    hosting.set_options(table.lobby, locked=None, generated_names=True)
+    table.show()
+    assert "Rude" not in str(ada.lobby)
+
+
+def test_a_kicked_leader_keeps_the_score_but_not_the_win():
+    table, ada, bob = party("Ada", "Bob", orbCount=3)
+    table.start()
+    take_the_orb(table, bob)
+    take_the_orb(table, bob)
+    hosting.kick(table.lobby, bob.id)
+    take_the_orb(table, ada)
+    first = table.reports[0].results[0]
+    assert (first.name, first.score, first.won) == ("Bob", 2, False)
+
+
+def test_a_pinned_lobby_unlocks_when_its_last_host_leaves():
+    table, ada = party("Ada", pinned=True)
+    hosting.set_options(table.lobby, locked=True, generated_names=None)
+    ada.leave()
+    assert not table.join("Bob").lobby["locked"]

@@ -8,9 +8,13 @@ import pytest
 
 from accounts.models import Result
 from engine.race.settings import UNITS
+from lobbies import directory
+from lobbies import messages as m
 from lobbies.gateway.consumer import PlayConsumer
+from lobbies.gateway.relay import Relay
 from lobbies.gateway.services import Gateway
 from lobbies.layers import InProcessLayer
+from lobbies.models import Lobby, Replay
 from lobbies.worker.supervisor import Worker
 from orbgame.client import Client
 from tests.support.playing import LONG_RACE, chase, score, start
@@ -22,12 +26,13 @@ pytestmark = pytest.mark.django_db(transaction=True)
 class Loop(Client):
     """The Python client, wired straight to a consumer."""
 
-    def __init__(self, gateway):
+    def __init__(self, gateway, address="127.0.0.1"):
         super().__init__("")
         self._wire, self.open, self._inbox = self, True, asyncio.Queue()
         self._inbox.put_nowait({"type": "websocket.connect"})
-        scope = {"type": "websocket", "headers": [], "client": ("127.0.0.1", 0)}
-        self.task = asyncio.create_task(PlayConsumer(gateway)(scope, self._inbox.get, self._hear))
+        scope = {"type": "websocket", "headers": [], "client": (address, 0)}
+        self.consumer = PlayConsumer(gateway)
+        self.task = asyncio.create_task(self.consumer(scope, self._inbox.get, self._hear))
 
     def send_text(self, data):
         self._inbox.put_nowait({"type": "websocket.receive", "text": data.decode()})
@@ -124,3 +129,70 @@ async def test_an_exception_ends_one_lobby_with_its_last_scores_and_its_players_
     result = await eventually(Result.objects.select_related("match").afirst)
     assert (result.score, result.wins, result.match.outcome) == (game.racers[1].score, 0, "closed")
     assert f"Lobby {runner.id} on worker {world.worker.id} failed" in caplog.text
+
+
+async def test_a_command_does_not_overtake_a_lost_one(world):
+    ada = world.clients[0]
+    await ada.create("Ada")
+    world.loss = 1
+    ada.send("options", locked=True, generatedNames=True)
+    for _ in range(10):  # turns of the loop: enough to send it, and too few to retry
+        await asyncio.sleep(0)
+    world.loss = 0
+    ada.send("options", locked=False)
+    await ada.until(lambda: ada.lobby["generatedNames"])
+    assert not ada.lobby["locked"]
+
+
+async def test_a_socket_that_closes_as_its_join_is_answered_leaves_no_ghost(world, monkeypatch):
+    ada, bob, _ = world.clients
+    await ada.create("Ada")
+    entered = Relay._entered
+
+    def close_first(relay, stay, reply):
+        bob.consumer._end()
+        entered(relay, stay, reply)
+
+    monkeypatch.setattr(Relay, "_entered", close_first)
+    bob.send("join", name="Bob", code=ada.code)
+    (runner,) = world.worker._runners.values()
+    await eventually(lambda: runner._lobby.roster.state.gone)
+    assert list(runner._lobby.roster.members) == [ada.player_id]
+
+
+async def test_a_crowd_from_many_addresses_makes_no_more_lobbies_than_it_needs(world, monkeypatch):
+    creations, create = [], directory.create_lobby
+    monkeypatch.setattr(
+        directory, "create_lobby", lambda *a, **k: creations.append(1) or create(*a, **k)
+    )
+    world.clients += [Loop(world.gateway, f"198.51.100.{n}") for n in range(37)]
+    await asyncio.gather(*(each.join(f"Guest {n}") for n, each in enumerate(world.clients)))
+    assert len({each.code for each in world.clients}) == 4
+    assert len(creations) <= 8
+
+
+async def test_a_match_that_is_ended_and_restarted_at_once_keeps_its_replay(world):
+    ada = world.clients[0]
+    await ada.create("Ada")
+    await start(ada)
+    (runner,) = world.worker._runners.values()
+    both = [m.Request(1, None, m.End()), m.Request(2, None, m.Start())]
+    runner.take(m.Requests(runner.id, "admin", both))
+    assert (await eventually(Replay.objects.afirst)).key == ada.lobby["results"]["key"]
+
+
+async def test_results_that_cannot_be_stored_go_to_the_log_and_hold_nothing_up(
+    world, monkeypatch, caplog
+):
+    monkeypatch.setattr("accounts.results.store", lambda _: 1 / 0)
+    monkeypatch.setattr("lobbies.worker.keeper.HOPELESS_FAILURES", 3)
+    ada = world.clients[0]
+    await ada.create("Ada")
+    await start(ada)
+    await ada.leave()
+
+    async def closed():
+        return not await Lobby.objects.aexists()
+
+    await eventually(closed)
+    assert '"name":"Ada"' in caplog.text

@@ -170,3 +170,16 @@ def test_a_snapshot_of_ten_moving_racers_is_23_bytes():
         screen.steer(1, 1)
     table.step()
     assert len(screens[0].payloads[-1]) == 23
+
+
+def test_scores_add_up_however_many_come_and_go(monkeypatch):
+    monkeypatch.setattr("engine.race.game.LISTED_LEAVERS", 3)
+    monkeypatch.setattr("engine.match.REMEMBERED_LEAVERS", 5)
+    table, ada, bob = race("Ada", "Bob", orbCount=1, seed=3)
+    table.game.racers[bob.id].score = 1
+    bob.leave()
+    for _ in range(30):
+        table.join("Restless").leave()
+    table.lobby.finish()
+    table.show()
+    assert standings(ada) == [("Bob", 1), ("Ada", 0), ("Restless", 0), ("Restless", 0)]

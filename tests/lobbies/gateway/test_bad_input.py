@@ -120,10 +120,10 @@ async def test_limits_for_an_address_name_their_setting(site, connect, raw):
     assert "ORBGAME_CLIENTS_PER_ADDRESS" in error["message"]
 
     await ada.create("Ada")
-    await bob.join("Bob")
+    await bob.join("Bob", mode="arena")
     for door in (cy.create, cy.join):  # quick play would make a lobby, since the name is taken
         with refused("RATE_LIMITED", "too many lobbies open.*ORBGAME_CLIENTS_PER_ADDRESS"):
-            await door("Bob")
+            await door("Bob", mode="arena")
     for reason in ("LOBBY_NOT_FOUND", "LOBBY_NOT_FOUND", "RATE_LIMITED"):
         with refused(reason):
             await cy.join("Cy", code="222222")
@@ -160,3 +160,13 @@ async def test_one_browser_cannot_use_up_its_schools_sockets(server, connect, ra
     (error,) = await (await raw(server, additional_headers=headers)).closed()
     assert "Close a tab" in error["message"]
     await (await connect(server, headers=await browser_headers(server))).create("Ada")
+
+
+async def test_one_browser_cannot_use_up_its_schools_lobbies(site, connect):
+    server = site.serve()
+    headers, classmate = await browser_headers(server), await browser_headers(server)
+    with refused("RATE_LIMITED", "You have too many lobbies"):
+        for _ in range(6):
+            hog = await connect(server, headers=headers)
+            await hog.create("", watch=True, settings={"maxPlayers": 100})
+    await (await connect(server, headers=classmate)).create("Ada")
