@@ -5,6 +5,7 @@ import asyncio
 import gc
 import signal
 import sys
+import threading
 import time
 import traceback
 from pathlib import Path
@@ -15,6 +16,8 @@ from benchmarks.table import Figures, table
 from orbgame import process
 
 CASE_SECONDS = 180  # beyond thirty windows, after which a case counts as failed
+
+stopping = threading.Event()  # a signal lets the case under way end, so that it stops its servers
 
 
 async def run(case, seconds: float) -> dict[str, Figures]:
@@ -32,6 +35,8 @@ def run_group(cases: dict, seconds: float, rows: dict[str, list[Figures]]) -> No
         except Exception:
             traceback.print_exc()
             results = {name: {"failed runs": 1}}
+        if stopping.is_set():
+            sys.exit("Stopped.")
         for title, figures in results.items():
             if name.endswith("-floor"):
                 floor = figures.get("cpuMicros")
@@ -59,7 +64,8 @@ def main() -> None:
     if SERVER_CORE == DRIVER_CORE:
         parser.error("it needs two cores: one for the server and one for its clients")
     process.prepare()
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # stops servers
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stopping.set())
     gc.disable()  # a pause in the driver would be read as the server's
     rows: dict[str, list[Figures]] = {}
     for _ in range(options.rounds):
