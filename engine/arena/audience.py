@@ -18,6 +18,7 @@ from engine.arena.settings import STEP_RATE
 from engine.game import Frame
 
 _LEADER_KEPT = 4 * STEP_RATE  # steps, so that a close contest does not flick the picture about
+_BAND = 4000  # pixels, about the height of a large player's view
 
 
 class Audience:
@@ -31,11 +32,12 @@ class Audience:
         self._board: list[int] = []
         self._leader = Channel(2 * seats)
         self._leader_until = 0
-        self._playing: dict[int, tuple[int]] = {}  # viewer → themselves, ready for a frame
+        self._playing: dict[int, int] = {}  # viewer → seat
         self._targets: dict[int, int | None] = {}  # spectator → whom they want to follow
         self._tuned: dict[int, Channel] = {}  # spectator → what they are getting
         self._channels: dict[int | None, Channel] = {None: self._leader}
         self._cameras: Rows | None = None  # of the players and then the channels; None if stale
+        self._filmed: list[tuple[int]] = []  # the viewers of those players' cameras
         self._must_tune = False
 
     def is_spectating(self, viewer: int) -> bool:
@@ -44,25 +46,25 @@ class Audience:
     def show_own_view(self, player: int) -> None:
         if player not in self._playing:
             self.remove(player)
-            self._playing[player] = (player,)
+            self._playing[player] = self._seat_of[player]
 
     def follow(self, viewer: int, target: int | None) -> None:
-        if self._playing.pop(viewer, None):
-            self._cameras = None
+        self._playing.pop(viewer, None)
         self._targets[viewer] = target
         self._must_tune = True
 
     def remove(self, viewer: int) -> None:
-        """Call it while they still have their seat. A bot goes only as a person comes or goes."""
-        if self._playing.pop(viewer, None):
-            self._studio.cameras["frame"][self._seat_of[viewer]] = 0
+        """Also notices bots that have gone, since one goes only as a person comes or goes."""
+        if viewer in self._playing:
+            self._studio.cameras["frame"][self._playing.pop(viewer)] = 0
         self._targets.pop(viewer, None)
         self._tuned.pop(viewer, None)
-        self._cameras, self._must_tune = None, True
+        self._must_tune = True
 
     def post(self, board: list[int], kills: list[int], leader: int) -> None:
         """Put news in every camera's next snapshot."""
         studio, step = self._studio, self._world.state["step"]
+        self._cameras = None  # the players have moved
         if board != self._board:
             self._board = board
             studio.board[: len(board)] = board
@@ -77,13 +79,9 @@ class Audience:
     def frames(self) -> Sequence[Frame]:
         entries.publish(self._world, self._studio)
         switched = self._tune() if self._must_tune else {}
-        if self._cameras is None:
-            players = [self._seat_of[player] for player in self._playing]
-            self._cameras = np.array(
-                players + [c.camera for c in self._channels.values()], np.int64
-            )
-        snapshots = self._film(self._cameras, afresh=False)
-        frames: list[Frame] = list(zip(snapshots, self._playing.values(), strict=False))
+        cameras = self._line_up() if self._cameras is None else self._cameras
+        snapshots = self._film(cameras, afresh=False)
+        frames: list[Frame] = list(zip(snapshots, self._filmed, strict=False))
 
         channels, step = self._channels.values(), int(self._world.state["step"])
         due = [channel.camera for channel in channels if channel.wants_whole]
@@ -110,6 +108,14 @@ class Audience:
         if viewer in self._targets or viewer not in self._seat_of:
             return self._tuned.get(viewer, self._leader).catch_up()
         return self._film(np.array([self._seat_of[viewer]], np.int64), afresh=True)[0]
+
+    def _line_up(self) -> Rows:
+        """Neighbours are filmed together, while what they all see is in the processor's cache."""
+        rows, seats = self._world.seats, np.fromiter(self._playing.values(), np.int64)
+        seats = seats[np.lexsort((rows["x"][seats], rows["y"][seats] // _BAND))]
+        self._filmed = list(zip(rows["player"][seats].tolist()))
+        self._cameras = np.append(seats, [each.camera for each in self._channels.values()])
+        return self._cameras
 
     def _film(self, cameras: Rows, *, afresh: bool) -> list[bytes]:
         studio, snapshots = self._studio, []

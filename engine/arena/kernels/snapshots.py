@@ -197,13 +197,15 @@ def _write_orbs_gone(
 ) -> tuple[int, int]:
     """Also put the orbs that are new to the view in `world.queue`, and return their number."""
     rules, orbs, out, frame = world.rules, world.orbs, studio.out, world.state.frame - 1
-    begun, count, side = at, 0, rules.orb_tile
+    begun, count = at, 0
     left = orb_column(rules, (new[0] - new[2]) / UNITS)
     right = orb_column(rules, (new[0] + new[2]) / UNITS)
     top = orb_column(rules, (new[1] - new[3]) / UNITS)
+    # A tile holds nothing new if it is unchanged, and its part of the box was in the old one.
+    first_column, last_column = _seen_tiles(rules, new[0], new[2], old[0], old[2])
+    first_row, last_row = _seen_tiles(rules, new[1], new[3], old[1], old[3])
     for row in range(top, orb_column(rules, (new[1] + new[3]) / UNITS) + 1):
-        # A tile holds nothing new if it is unchanged, and its part of the box was in the old one.
-        row_seen = _within(row * side, side, new[1], new[3], old[1], old[3])
+        row_seen = first_row <= row <= last_row
         for column in range(left, right + 1):
             tile = world.orb_tiles[row * rules.orb_columns + column]
             changed = tile.changed == frame
@@ -215,7 +217,7 @@ def _write_orbs_gone(
                         at = _put(out, at, number + 1)
                         at = _put(out, at, _eater(studio.shown, studio.log.take, wide(meal.eater)))
                     number = meal.next_eaten
-            elif row_seen and _within(column * side, side, new[0], new[2], old[0], old[2]):
+            elif row_seen & (first_column <= column) & (column <= last_column):
                 continue
             number = tile.first
             while number != NONE:
@@ -230,10 +232,14 @@ def _write_orbs_gone(
 
 
 @kernel
-def _within(start: int, side: int, centre: int, half: int, old_centre: int, old_half: int) -> bool:
-    low = max(start * UNITS - 1, centre - half)
-    high = min((start + side) * UNITS, centre + half)
-    return (low >= old_centre - old_half) & (high <= old_centre + old_half)
+def _seen_tiles(rules: Record, centre: int, half: int, was: int, was_half: int) -> tuple[int, int]:
+    """Along one axis, the first and last tile that an advancing edge of the box has not crossed."""
+    first, last = 0, rules.orb_columns
+    if centre - half < was - was_half:
+        first = orb_column(rules, (was - was_half) / UNITS) + 1
+    if centre + half > was + was_half:
+        last = orb_column(rules, (was + was_half) / UNITS) - 1
+    return first, last
 
 
 @kernel
