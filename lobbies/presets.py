@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -88,7 +88,8 @@ def player_plan(mode: str | None, slug: str | None, chosen: Mapping[str, Value])
     plan = plan_of(preset, chosen)
     asked, usual = plan.settings(), plan_of(preset).settings()
     for field in describe(type(asked)):
-        value, most = getattr(asked, field.name), _most(field, getattr(usual, field.name))
+        value = getattr(asked, field.name)
+        most = _most(field, usual, settings.ORBGAME_MAX_PRIVATE_SEATS)
         if field.key in chosen and most is not None and value is not None and value > most:
             raise Refusal(
                 "BAD_MESSAGE",
@@ -100,12 +101,12 @@ def player_plan(mode: str | None, slug: str | None, chosen: Mapping[str, Value])
     return plan_of(preset, clamped)
 
 
-def _most(field: Field, usual: Value) -> float | None:
+def _most(field: Field, usual: Settings, most_seats: int) -> float | None:
     """The highest value that a player may choose. What the admin's preset has is always allowed."""
     if field.per_seat is None or field.high is None:
         return field.high
-    allowed = field.per_seat * int(settings.ORBGAME_MAX_PRIVATE_SEATS)
-    return min(field.high, max(allowed, usual if isinstance(usual, int | float) else 0))
+    preset: float = getattr(usual, field.name) or 0
+    return min(field.high, max(field.per_seat * most_seats, preset))
 
 
 def offers() -> list[dict[str, Any]]:
@@ -117,7 +118,8 @@ def offers() -> list[dict[str, Any]]:
 
 
 def _offer(preset: Preset) -> dict[str, Any]:
-    mode, usual = catalog.mode(preset.mode), plan_of(preset).settings()
+    mode, values = catalog.mode(preset.mode), plan_of(preset).values
+    most_seats = settings.ORBGAME_MAX_PRIVATE_SEATS
     return {
         "preset": preset.slug,
         "mode": mode.name,
@@ -126,16 +128,24 @@ def _offer(preset: Preset) -> dict[str, Any]:
         "renderer": mode.renderer,
         "perLife": mode.per_life,
         "isDefault": preset.is_default,
-        "settings": [
-            {
-                "key": field.key,
-                "kind": field.kind.__name__,
-                "value": getattr(usual, field.name),
-                "low": field.low,
-                "high": _most(field, getattr(usual, field.name)),
-                "help": field.help,
-                "choices": field.choices,
-            }
-            for field in describe(mode.settings)
-        ],
+        "settings": _choices(mode.settings, tuple(values.items()), most_seats),
     }
+
+
+@lru_cache  # every view of the home page needs these
+def _choices(
+    kind: type[Settings], values: tuple[tuple[str, Value], ...], most_seats: int
+) -> list[dict[str, Any]]:
+    usual = resolve(kind, dict(values))
+    return [
+        {
+            "key": field.key,
+            "kind": field.kind.__name__,
+            "value": getattr(usual, field.name),
+            "low": field.low,
+            "high": _most(field, usual, most_seats),
+            "help": field.help,
+            "choices": field.choices,
+        }
+        for field in describe(kind)
+    ]

@@ -1,0 +1,52 @@
+import pytest
+
+from lobbies import directory, presets
+from lobbies.models import Lobby, Preset
+from lobbies.worker import leases
+from tests.support.refusals import refused
+
+pytestmark = pytest.mark.django_db
+
+
+def race_limits():
+    (race,) = (offer for offer in presets.offers() if offer["preset"] == "race")
+    return {each["key"]: (each["value"], each["high"]) for each in race["settings"]}
+
+
+def test_a_players_limits_scale_with_the_setting_and_allow_what_the_preset_has(settings):
+    assert race_limits().items() >= {"maxPlayers": (10, 100), "orbCount": (None, 1000)}.items()
+    settings.ORBGAME_MAX_PRIVATE_SEATS = 20
+    Preset.objects.filter(slug="race").update(values={"orbCount": 300})
+    assert race_limits().items() >= {"maxPlayers": (10, 20), "orbCount": (300, 300)}.items()
+    assert presets.player_plan("race", None, {"orbCount": 300}).settings().orb_count == 300
+    with refused("BAD_MESSAGE", "at most 300.*ORBGAME_MAX_PRIVATE_SEATS"):
+        presets.player_plan("race", None, {"orbCount": 301})
+
+
+def test_every_mode_has_a_ranked_default_and_a_hidden_preset_cannot_be_asked_for():
+    defaults = [each for each in presets.presets() if each.is_default]
+    assert {"race", "arena", "arena-split", "arena-teams", "maze"} <= {
+        each.mode for each in defaults
+    }
+    assert all(each.ranked for each in defaults)
+    Preset.objects.create(slug="secret", title="Secret", mode="race", offered=False)
+    with refused("BAD_MESSAGE", "No such preset"):
+        presets.player_plan(None, "secret", {})
+
+
+def test_the_list_of_lobbies_shows_only_public_ones_that_are_running(client):
+    leases.renew("worker", 100, {})
+    plan = presets.player_plan("race", None, {})
+    shown, orphan, _ = (directory.create_lobby(plan, public=each) for each in (True, True, False))
+    Lobby.objects.filter(id=orphan.id).update(owner="dead")
+    assert [row["code"] for row in client.get("/lobbies.json").json()["lobbies"]] == [shown.code]
+
+
+def test_whatever_is_in_a_link_stays_text_under_a_strict_policy(client):
+    page = client.get('/play/"><script>alert(1)')
+    assert b"<script>alert" not in page.content
+    policy = page.headers["Content-Security-Policy"]
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
+    assert client.get("/play/nonsense/qr.svg").status_code == 404
+    assert client.get("/matches/unknown/replay").status_code == 404
