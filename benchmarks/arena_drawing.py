@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.arena import Crowd
 from engine.arena.kernels import entries
+from engine.arena.view import ArenaView
 from engine.describing import describe_state
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -61,7 +62,7 @@ def scene() -> dict:
     places = middle + SHOWN * chance.uniform(-0.5, 0.5, (ORBS, 2))
     world.orbs["x"], world.orbs["y"] = places.T
     entries.settle(world, False)
-    cells["radius"] = 0  # so that nothing is eaten; a client works out sizes from masses
+    cells["radius"] = 0.01  # so that nothing is eaten; a client works out sizes from masses
     crowd.game.steer(me, bytes(2))
     crowd.game.frames()
     payloads = [crowd.game.keyframe(me)]
@@ -69,6 +70,9 @@ def scene() -> dict:
         crowd.game.step()
         crowd.game.step()
         payloads += [data for data, to in crowd.game.frames() if me in to]
+    view = ArenaView()
+    view.apply(b"".join(payloads), keyframe=True)
+    assert (len(view.cells), len(view.orbs)) == (CELLS, ORBS), "the scene has thinned out"
     return {"state": describe_state(crowd.lobby), "me": me, "payloads": [*map(list, payloads)]}
 
 

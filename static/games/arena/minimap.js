@@ -10,6 +10,7 @@ import { LOOKS } from "../../render/looks.js";
 import { Surface } from "../../render/surface.js";
 import { element } from "../../ui/dom.js";
 import { CARD, EDGE, NIGHT, TEXT, lookOf } from "./palette.js";
+import { circle } from "./shapes.js";
 import { PLAYER, kindOf, teamOf } from "./view.js";
 
 const SECTORS = 4; // a side
@@ -47,8 +48,7 @@ export class Minimap {
     for (const { cell, x, y, radius } of figures) {
       if (kindOf(cell) !== PLAYER) continue;
       const own = view.owns(cell);
-      pen.beginPath();
-      pen.arc(x * scale, y * scale, Math.max(radius * scale, own ? 2.5 : 1.2), 0, 2 * Math.PI);
+      circle(pen, x * scale, y * scale, Math.max(radius * scale, own ? 2.5 : 1.2));
       pen.fillStyle = own
         ? TEXT
         : LOOKS[lookOf(this.#stage.players.get(cell.player), teamOf(cell))].colour;

@@ -4,35 +4,23 @@
  * @import {Stage} from "../contract.js"
  * @import {Camera} from "./camera.js"
  * @import {Figure, Morsel, Reel} from "./reel.js"
+ * @import {Style} from "./shapes.js"
  * @import {Surface} from "../../render/surface.js"
  */
 
-import { LOOKS, drawPattern } from "../../render/looks.js";
+import { LOOKS } from "../../render/looks.js";
 import { reducedMotion } from "../../render/surface.js";
-import { label } from "./labels.js";
-import {
-  CARD,
-  DANGER,
-  EDGE,
-  FIELD,
-  NIGHT,
-  TEXT,
-  VIRUS_FILL,
-  VIRUS_RIM,
-  lookOf,
-} from "./palette.js";
+import { CARD, EDGE, FIELD, NIGHT, TEXT, lookOf } from "./palette.js";
 import { SWALLOW_STEPS } from "./reel.js";
-import { PELLET, PLAYER, VIRUS, isProtected, kindOf, teamOf } from "./view.js";
+import { NAME_FITS, circle, drawBody, drawShield, drawVirus, outline } from "./shapes.js";
+import { bodySprite, textSprite } from "./sprites.js";
+import { PLAYER, VIRUS, isProtected, kindOf, teamOf } from "./view.js";
 
-const TURN = 2 * Math.PI;
 const GRID = 100; // pixels of the world
 const SPROUT_STEPS = 15;
-const SPIKES = 22;
-const FAINT_INK = "rgb(11 16 38 / 20%)"; // for a pattern that has a name on top of it
-// These are in CSS pixels.
+const CROWD = 50; // cells, above which small ones are copied: far quicker, and a little less smooth
+const LARGEST_COPIED = 48; // radius; this and the next are in CSS pixels
 const [SMALLEST_NAME, LARGEST_NAME] = [12, 44];
-const NAME_FITS = 34; // radius from which a name goes on its cell rather than below it
-const NAMED_PIECE = 22; // radius from which each of a player's lesser cells is named too
 
 export class Painter {
   /** @type {Map<number, string>} The emote over each player's largest cell. */
@@ -66,7 +54,8 @@ export class Painter {
     // The subject's outline shows through a team mate or a virus that covers them.
     for (const { cell, x, y, radius, until } of reel.figures) {
       if (!reel.view.owns(cell) || reel.step >= until) continue;
-      this.#ring(...this.#camera.toScreen([x, y]), radius * this.#camera.scale - 1, 2, TEXT);
+      circle(this.#pen, ...this.#camera.toScreen([x, y]), radius * this.#camera.scale - 1);
+      outline(this.#pen, TEXT, 2);
     }
   }
 
@@ -113,15 +102,14 @@ export class Painter {
     for (const [look, batch] of batches.entries()) {
       pen.fillStyle = LOOKS[look].colour;
       for (let at = 0; at < batch.length; at += 3) {
-        pen.beginPath();
-        pen.arc(batch[at], batch[at + 1], batch[at + 2], 0, TURN);
+        circle(pen, batch[at], batch[at + 1], batch[at + 2]);
         pen.fill();
       }
     }
   }
 
   /** @param {Reel} reel @param {Figure} figure @param {Figure | undefined} subject @param {boolean} isLargest */
-  #figure({ step, view }, figure, subject, isLargest) {
+  #figure({ step, view, figures }, figure, subject, isLargest) {
     const [camera, pen] = [this.#camera, this.#pen];
     const { cell, eater = figure } = figure;
     const eaten = Math.max((step - figure.until) / SWALLOW_STEPS, 0);
@@ -130,45 +118,33 @@ export class Painter {
     const y = camera.down(figure.y + (eater.y - figure.y) * pull);
     const radius = figure.radius * camera.scale * (1 - eaten * eaten);
     if (radius < 1 || !camera.shows(x, y, radius + 100)) return;
-    if (kindOf(cell) === VIRUS) return this.#virus(x, y, radius);
+    if (kindOf(cell) === VIRUS) return drawVirus(pen, x, y, radius);
 
     const player = this.#stage.players.get(cell.player);
-    const look = lookOf(player, teamOf(cell));
+    const threat = subject && this.#threatens(figure, subject);
+    /** @type {Style} */
+    const style = {
+      look: lookOf(player, teamOf(cell)),
+      rim: view.owns(cell) ? "own" : threat ? "threat" : "plain",
+      patterned: kindOf(cell) === PLAYER,
+    };
+    const copied =
+      figures.length > CROWD && radius < LARGEST_COPIED && style.rim !== "own" && !eaten;
     pen.globalAlpha = isProtected(cell) || player?.away ? 0.65 : 1;
-    pen.beginPath();
-    pen.arc(x, y, radius, 0, TURN);
-    pen.fillStyle = LOOKS[look].colour;
-    pen.fill();
-    const [own, rim] = [view.owns(cell), Math.min(2 + radius / 25, 6)];
-    if (own) this.#ring(x, y, radius - rim / 2, rim, TEXT);
-    else if (subject && this.#threatens(figure, subject)) this.#threat(x, y, radius, rim);
-    else this.#ring(x, y, radius - rim / 2, rim, FAINT_INK);
-    if (kindOf(cell) !== PELLET)
-      drawPattern(pen, look, x, y, radius, radius < NAME_FITS ? undefined : FAINT_INK);
+    if (copied) this.#stamp(bodySprite(style, radius, this.#surface.density), x, y);
+    else drawBody(pen, style, x, y, radius);
     pen.globalAlpha = 1;
-    if (kindOf(cell) === PELLET || eaten) return;
-    if (isProtected(cell)) this.#shield(x, y, radius, step);
-
-    if (
-      player &&
-      (this.named?.includes(player.id) ?? true) &&
-      (isLargest || radius > NAMED_PIECE)
-    ) {
+    if (kindOf(cell) !== PLAYER || eaten) return;
+    if (isProtected(cell)) drawShield(pen, x, y, radius, reducedMotion() ? 0 : step / 2);
+    const inside = radius >= NAME_FITS;
+    if (player && (isLargest || inside) && (this.named?.includes(player.id) ?? true)) {
       const name = player.name + (player.bot ? " · bot" : player.away ? " · away" : "");
-      const size = Math.min(
-        Math.max((radius * 3) / Math.max(name.length, 8), SMALLEST_NAME),
-        LARGEST_NAME,
-      );
-      const inside = radius >= NAME_FITS;
-      if (inside || isLargest)
-        this.#text(
-          name,
-          x,
-          inside ? y - size * 0.3 : y + radius + (isProtected(cell) ? 20 : 11),
-          size,
-        );
+      const fitted = (radius * 3) / Math.max(name.length, 8);
+      const size = Math.min(Math.max(fitted, SMALLEST_NAME), LARGEST_NAME);
+      const below = radius + (isProtected(cell) ? 20 : 11);
+      this.#text(name, x, y + (inside ? -size * 0.3 : below), size);
       if (inside)
-        this.#text(String(cell.mass), x, y + size * 0.8, Math.max(size * 0.7, SMALLEST_NAME));
+        this.#text(`${cell.mass}`, x, y + size * 0.8, Math.max(size * 0.7, SMALLEST_NAME));
     }
     const emote = isLargest && this.emotes.get(cell.player);
     if (emote) this.#text(emote, x, y - radius - 24, 28);
@@ -180,60 +156,15 @@ export class Painter {
     return !friendly && cell.mass * 100 > mine.mass * (100 + this.#stage.rules.eatMargin);
   }
 
-  /** A double rim, which reads without its colour. @param {number} x @param {number} y @param {number} radius @param {number} rim */
-  #threat(x, y, radius, rim) {
-    this.#ring(x, y, radius - rim, 2 * rim, NIGHT);
-    this.#ring(x, y, radius - rim * 0.6, rim * 1.2, DANGER);
-  }
-
-  /** @param {number} x @param {number} y @param {number} radius @param {number} step */
-  #shield(x, y, radius, step) {
-    const [pen, dash] = [this.#pen, (TURN * (radius + 7)) / 24];
-    pen.setLineDash([dash * 1.3, dash * 0.7]);
-    pen.lineDashOffset = reducedMotion() ? 0 : -step / 2;
-    this.#ring(x, y, radius + 7, 2.5, TEXT);
-    pen.setLineDash([]);
-  }
-
-  /** @param {number} x @param {number} y @param {number} radius */
-  #virus(x, y, radius) {
-    const pen = this.#pen;
-    pen.beginPath();
-    for (let point = 0; point < 2 * SPIKES; point++) {
-      const [angle, reach] = [(point * Math.PI) / SPIKES, radius * (point % 2 ? 0.92 : 1.06)];
-      pen.lineTo(x + Math.cos(angle) * reach, y + Math.sin(angle) * reach);
-    }
-    pen.closePath();
-    Object.assign(pen, { fillStyle: VIRUS_FILL, strokeStyle: VIRUS_RIM, lineWidth: 2 });
-    pen.fill();
-    pen.stroke();
-  }
-
-  /** @param {number} x @param {number} y @param {number} radius @param {number} width @param {string} stroke */
-  #ring(x, y, radius, width, stroke) {
-    const pen = this.#pen;
-    pen.beginPath();
-    pen.arc(x, y, Math.max(radius, 0), 0, TURN);
-    pen.lineWidth = width;
-    pen.strokeStyle = stroke;
-    pen.stroke();
-  }
-
   /** @param {string} text @param {number} x @param {number} y @param {number} size */
   #text(text, x, y, size) {
-    const { density } = this.#surface;
-    const sprite = label(text, size * density);
-    // On whole device pixels, or it would blur.
-    const [left, top] = [
-      Math.round(x * density - sprite.width / 2),
-      Math.round(y * density - sprite.height / 2),
-    ];
-    this.#pen.drawImage(
-      sprite,
-      left / density,
-      top / density,
-      sprite.width / density,
-      sprite.height / density,
-    );
+    this.#stamp(textSprite(text, size, this.#surface.density), x, y);
+  }
+
+  /** On whole device pixels, or it would blur. @param {HTMLCanvasElement} sprite @param {number} x @param {number} y */
+  #stamp(sprite, x, y) {
+    const [{ density }, { width, height }] = [this.#surface, sprite];
+    const [left, top] = [Math.round(x * density - width / 2), Math.round(y * density - height / 2)];
+    this.#pen.drawImage(sprite, left / density, top / density, width / density, height / density);
   }
 }

@@ -1,0 +1,51 @@
+/**
+ * Pictures that are slow to draw: each is made once, in device pixels, and copied from then on.
+ * @import {Style} from "./shapes.js"
+ */
+
+import { FONT } from "../../render/surface.js";
+import { element } from "../../ui/dom.js";
+import { NIGHT, TEXT } from "./palette.js";
+import { drawBody } from "./shapes.js";
+
+const MOST_KEPT = 1000; // the bodies, names and masses of a full screen, and some to spare
+const SIZE_RATIO = 1.15; // between the sizes of text that are made, so that zooming remakes little
+
+/** @type {Map<string, HTMLCanvasElement>} Oldest first. */
+const kept = new Map();
+
+/** @param {string} key @param {(pen: CanvasRenderingContext2D) => void} draw */
+function sprite(key, draw) {
+  let canvas = kept.get(key);
+  if (canvas) return canvas;
+  if (kept.size >= MOST_KEPT) kept.delete(kept.keys().next().value ?? "");
+  kept.set(key, (canvas = element("canvas")));
+  draw(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")));
+  return canvas;
+}
+
+/** @param {string} text @param {number} size @param {number} density */
+export function textSprite(text, size, density) {
+  const steps = Math.round(Math.log(size * density) / Math.log(SIZE_RATIO));
+  const height = Math.round(SIZE_RATIO ** steps);
+  return sprite(`text ${height} ${text}`, (pen) => {
+    const { canvas } = pen;
+    const font = (pen.font = `700 ${height}px ${FONT}`);
+    canvas.width = Math.ceil(pen.measureText(text).width + height / 2);
+    canvas.height = Math.ceil(height * 1.6);
+    Object.assign(pen, { font, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+    Object.assign(pen, { lineWidth: height / 4, strokeStyle: NIGHT, fillStyle: TEXT });
+    pen.strokeText(text, canvas.width / 2, canvas.height / 2);
+    pen.fillText(text, canvas.width / 2, canvas.height / 2);
+  });
+}
+
+/** @param {Style} style @param {number} radius @param {number} density */
+export function bodySprite(style, radius, density) {
+  const whole = Math.floor(radius);
+  return sprite(`body ${style.look} ${style.rim} ${style.patterned} ${whole} ${density}`, (pen) => {
+    const side = (pen.canvas.width = pen.canvas.height = Math.ceil(2 * whole * density) + 2);
+    pen.setTransform(density, 0, 0, density, side / 2, side / 2);
+    drawBody(pen, style, 0, 0, whole);
+  });
+}
