@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from pathlib import Path
 
 import django
 from django.conf import settings
@@ -108,15 +109,28 @@ def pages(players: int) -> Iterator[tuple[str, list[str]]]:
         yield f"admin: {kind}s", [f"/admin/accounts/{kind}/?{each}" for each in queries]
 
 
-def measure(action: Callable[[], object]) -> tuple[float, int]:
+def cpu_clock() -> Callable[[], float]:
+    """CPU seconds of this process and of its PostgreSQL backends, which must be on this Linux."""
+    backends = []
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT pid FROM pg_stat_activity "
+                "WHERE datname = current_database() AND backend_type = 'client backend'"
+            )
+            backends = [Path(f"/proc/{pid}/schedstat") for (pid,) in cursor]
+    return lambda: time.process_time() + sum(int(b.read_text().split()[0]) for b in backends) / 1e9
+
+
+def measure(action: Callable[[], object], cpu: bool) -> tuple[float, int]:
     """The median of its milliseconds, and how many statements it runs."""
-    times = []
+    times, clock = [], cpu_clock() if cpu else time.perf_counter
     for _ in range(RUNS):
         cache.clear()
         connection.close()
-        began = time.perf_counter()
+        began = clock()
         action()
-        times.append(1000 * (time.perf_counter() - began))
+        times.append(1000 * (clock() - began))
     with CaptureQueriesContext(connection) as queries:
         action()
     return statistics.median(times), len(queries)
@@ -140,7 +154,7 @@ def store_races(count: int, players: int) -> None:
         transaction.set_rollback(True)
 
 
-def report(players: int) -> bool:
+def report(players: int, cpu: bool) -> bool:
     from accounts.models import User
     from accounts.views import rationing
 
@@ -158,13 +172,13 @@ def report(players: int) -> bool:
     for title, urls in pages(players):
         # The busiest player has the most stats, and an ordinary one the most people to outrank.
         client.force_login(User.objects.get(pk=1 if title == "stats" else 2))
-        found = {url: measure(lambda url=url: get(url)) for url in urls}
+        found = {url: measure(lambda url=url: get(url), cpu) for url in urls}
         slowest = max(found, key=found.__getitem__)
         most = max(queries for _, queries in found.values())
         print(f"| {title} | {found[slowest][0]:.0f} | {most} | {slowest} |", flush=True)
         within_budget &= found[slowest][0] < BUDGET_MS
     for count in (1, 10, 100):
-        took, queries = measure(lambda count=count: store_races(count, players))
+        took, queries = measure(lambda count=count: store_races(count, players), cpu)
         print(f"| storing {count * 10:,} results | {took:.0f} | {queries} | |")
     return within_budget
 
@@ -174,6 +188,7 @@ def main() -> None:
     parser.add_argument("--players", type=int, default=100_000)
     parser.add_argument("--postgres", default="", help="a server on which it may make a database")
     parser.add_argument("--keep", help="a folder; keeps the filled database for the day's next run")
+    parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
     options = parser.parse_args()
     with ExitStack() as stack:
         folder = options.keep or stack.enter_context(tempfile.TemporaryDirectory())
@@ -189,7 +204,7 @@ def main() -> None:
         stack.callback(connection.creation.destroy_test_db, original, 0, keepdb=keep)
         if not Standing.objects.exists():
             fill(options.players)
-        sys.exit(0 if report(options.players) else 1)
+        sys.exit(0 if report(options.players, options.cpu) else 1)
 
 
 if __name__ == "__main__":
