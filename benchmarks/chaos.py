@@ -169,7 +169,8 @@ async def gather_players(cluster: Cluster, chance: random.Random) -> list[Player
     players = []
     for mode, lobbies, size, settings in GAMES:
         for _ in range(lobbies):
-            lobby = [await Player(chance.choice(cluster.webs).url).connect() for _ in range(size)]
+            lobby = [Player(chance.choice(cluster.webs).url) for _ in range(size)]
+            await asyncio.gather(*(each.connect() for each in lobby))
             await lobby[0].create("Host", mode=mode, settings=settings)
             joins = (it.join(f"Guest {n}", code=lobby[0].code) for n, it in enumerate(lobby[1:]))
             await asyncio.gather(*joins)

@@ -41,6 +41,15 @@ def obey_host(lobby: Lobby, command: m.HostCommand) -> None:
             hosting.configure(lobby, plan)
 
 
+def obey_admin(lobby: Lobby, command: m.HostCommand) -> None:
+    """A host's second click is harmless, but an admin is told whether an action did anything."""
+    if isinstance(command, m.End) and lobby.phase != "ACTIVE":
+        raise Refusal("GAME_NOT_ACTIVE", "No match is under way.")
+    if isinstance(command, m.Start) and lobby.phase == "ACTIVE":
+        raise Refusal("BAD_MESSAGE", "A match is already under way.")
+    obey_host(lobby, command)
+
+
 def obey_site(lobby: Lobby, command: m.SiteCommand) -> None:
     people = [member for member in lobby.roster.members.values() if not member.bot]
     match command:

@@ -113,7 +113,7 @@ class Desk:
             elif isinstance(command, m.SiteCommand):
                 commands.obey_site(lobby, command)
             elif isinstance(command, m.HostCommand) and request.conn is None:
-                commands.obey_host(lobby, command)
+                commands.obey_admin(lobby, command)
             elif binding is None:
                 return None
             elif isinstance(command, m.HostCommand):
