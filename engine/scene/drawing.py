@@ -115,6 +115,10 @@ class Shape(Drawn):
     def box(self) -> Box:
         return self.box_at(self.stretch())
 
+    @property
+    def anchor(self) -> Point:
+        return self.points[0] if self.points else (0, 0)
+
     def box_at(self, stretch: float) -> Box:
         box = Box.around(self.points)
         if self.kind != "circle":
@@ -196,7 +200,8 @@ class Text(_Placed):
         return Box(self.x - width * _ANCHORS[self.align], self.y - height / 2, width, height)
 
     def wire(self) -> WireNode:
-        text = WireText(self.text, self.x, self.y, self.color, self.size, self.align, self.font)
+        size = max(self.size, 0.01)  # squish reads a size of 0 as 1
+        text = WireText(self.text, self.x, self.y, self.color, size, self.align, self.font)
         typed = "text" if self.on_input else None
         return WireNode(NodeClass.TEXT, SubType.TEXT, self.id, text=text, input=typed)
 

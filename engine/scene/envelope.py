@@ -12,17 +12,18 @@ from typing import Any, NamedTuple
 import msgspec
 
 from engine.scene import pieces
-from engine.scene.cropping import transformed
+from engine.scene.cropping import cropped, transformed
 from engine.scene.decoding import read_node
 from engine.scene.drawing import Asset, Shape, Text
 from engine.scene.encoding import squish
-from engine.scene.geometry import Box
+from engine.scene.geometry import PLANE, Box
 from engine.scene.nodes import Drawn
 from engine.scene.wire import SquishError, SubType, Version, WireNode
 
 HAS_CAMERA, HAS_REMOVALS = 1, 2  # a frame's flags
 WORLD, CLICK, HOVER, SMOOTH, ANNOUNCE, LOOP, EFFECT = (1 << bit for bit in range(7))  # an entry's
 SPAN = 255.0  # of squish's numbers
+_SCREEN_MARGIN = 70  # off the screen: a cut edge never shows, and what is left fits that span
 
 _CAMERA = struct.Struct("<3f")
 _COUNT = struct.Struct("<I")
@@ -71,6 +72,9 @@ def write_entry(node: Drawn, order: bytes, world: bool, version: Version) -> byt
         extras["corner"] = round(node.radius, 2)
     wire = node.wire()
     if not fits(wire):
+        if not world and wire.sub_type == SubType.POLYGON and max(node.box[2:]) > SPAN:
+            # Cut down, it keeps its hundredths instead of being measured in larger units.
+            node = next(iter(cropped(node, PLANE.grown(_SCREEN_MARGIN), 1)), node)
         extras["origin"], wire = _rebased(node)
     return pack_entry(Entry(wire, order, flags, extras), version)
 

@@ -23,7 +23,7 @@ from engine.scene.squisher import Screen, Squisher
 from engine.settings import Settings
 from engine.steering import encode_direction
 
-MAX_SCORE = 2**31 - 1  # what the results table holds
+MAX_SCORE = 2**31 - 1  # so that totals of many matches stay within 64 bits
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,8 @@ class Node:
         """Put a node in front of this one's other children, and return it."""
         if child in self.lineage():
             raise ValueError(f"{child} cannot be put inside itself.")
+        if isinstance(child, Layer):
+            raise ValueError("A layer cannot be put inside a node. Use a Node as a group.")
         child.remove()
         child.parent = self
         self._added += 1
@@ -218,6 +220,11 @@ class Drawn(Node):
     @property
     def box(self) -> Box:
         raise NotImplementedError
+
+    @property
+    def anchor(self) -> Point:
+        """Any one point of the node."""
+        return self.x, self.y
 
     def wire(self) -> WireNode:
         """As the codec takes it. It names no players: who else sees a node is a secret too."""

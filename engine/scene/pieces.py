@@ -14,6 +14,8 @@ def split(node: WireNode) -> list[WireNode]:
     if node.text:
         text, font = _carried(node.text.text), _carried(node.text.font)
         room = _MAX_CODE_POINTS - len(node.text.align) - len(font)
+        if len(text) <= room and text is node.text.text and font is node.text.font:
+            return [node]
         return [
             replace(node, text=replace(node.text, text=text[at : at + room], font=font))
             for at in range(0, len(text) or 1, room)
@@ -38,7 +40,7 @@ def join(pieces: Sequence[WireNode]) -> WireNode:
 
 def _carried(text: str) -> str:
     """A code point that squish cannot hold travels as its two UTF-16 surrogates."""
-    if max(text, default="") <= chr(MAX_CODE_POINT):
+    if text.isascii() or max(text) <= chr(MAX_CODE_POINT):
         return text
     return "".join(
         each if code <= MAX_CODE_POINT else chr(0xD7C0 + (code >> 10)) + chr(0xDC00 + code % 1024)

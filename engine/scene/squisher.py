@@ -12,7 +12,7 @@ from itertools import product
 
 from engine.scene import pieces
 from engine.scene.cropping import cropped, extent, transformed
-from engine.scene.drawing import Asset, Shape, Text
+from engine.scene.drawing import Asset, Text
 from engine.scene.encoding import scaled, squish
 from engine.scene.envelope import SPAN, fits, write_entry, write_frame
 from engine.scene.geometry import PLANE, Box
@@ -24,7 +24,6 @@ from engine.scene.wire import Version
 CAMERA_MARGIN = 0.1  # of a camera's width: a client draws a little behind a camera that moves
 _CELL = 32  # world units, of the grid that finds what a moving camera sees
 _MAX_CELLS = 64  # a node or camera that covers more is not worth looking up by cell
-_SCREEN_MARGIN = 70  # off the screen, so that a cut edge never shows and what is left fits squish
 _NOBODY = 0  # squish's id that hides a node
 
 
@@ -142,15 +141,15 @@ class Squisher:
         return self._pictures.get(number)
 
     def _draw(self, node: Drawn) -> _Picture:
-        world, stretch = self._stage.layer_of(node).world, node.stretch()
-        drawn = self._scaled(node)
-        box = None if self._is_sound(node) else extent(drawn, stretch)
-        vast = box and not world and max(box.width, box.height) > SPAN
-        if vast and isinstance(drawn, Shape) and drawn.kind == "polygon":
-            # Cut down, it keeps its hundredths instead of being measured in larger units.
-            drawn = next(iter(cropped(drawn, PLANE.grown(_SCREEN_MARGIN), stretch)), drawn)
+        world, drawn = self._stage.layer_of(node).world, self._scaled(node)
         data = write_entry(drawn, node.order, world, self._version)
-        return _Picture(data, box, world, box is not None and box.overlaps(PLANE))
+        if self._is_sound(node):
+            return _Picture(data, None, world, on_plane=False)
+        x, y = drawn.anchor
+        if not world and 0 < x < 100 and 0 < y < 100:  # then there is no need to measure it
+            return _Picture(data, PLANE, world, on_plane=True)
+        box = extent(drawn, node.stretch())
+        return _Picture(data, box, world, box.overlaps(PLANE))
 
     def _scaled(self, node: Drawn) -> Drawn:
         sx, sy = self._stage.layer_of(node).scale

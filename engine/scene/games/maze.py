@@ -81,6 +81,7 @@ class Maze(ViewableGame):
         self.clock = self.hud.add(Text("", 50, 5, size=6, align="center"))
         self.news = self.hud.add(Text("", 50, 95, align="center", width=94, color=GOLD))
         self.news.announce = self.heading.announce = True
+        self.world.audience = self.floor.audience = self.lantern.audience = []
         self.round = 0
         self.deal()
         self.every(1, self.count_down)

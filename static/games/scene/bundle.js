@@ -48,12 +48,14 @@ export class Bundle {
       return;
     }
     const bytes = new Uint8Array(data);
-    for (let at = 0; at < bytes.length; ) {
+    for (let at = 0; at < bytes.length;) {
       const kind = bytes[at + 1];
       const length = parseInt(narrow(bytes.subarray(at + 2, at + 12)), 36) - KEY_BYTES;
       const key = narrow(bytes.subarray(at + 12, at + HEADER_BYTES)).replace(/\0+$/, "");
       const file = data.slice(at + HEADER_BYTES, (at += HEADER_BYTES + length));
-      this.#decode(kind, key, file).catch((cause) => console.warn(`The asset "${key}" is unreadable.`, cause));
+      this.#decode(kind, key, file).catch((cause) =>
+        console.warn(`The asset "${key}" is unreadable.`, cause),
+      );
     }
   }
 
@@ -67,7 +69,10 @@ export class Bundle {
       await image.decode();
       this.images.set(key, image);
     } else if (kind === AUDIO) {
-      this.sounds.set(key, await new OfflineAudioContext(1, 1, DECODING_RATE).decodeAudioData(file));
+      this.sounds.set(
+        key,
+        await new OfflineAudioContext(1, 1, DECODING_RATE).decodeAudioData(file),
+      );
     } else if (kind === FONT) {
       const font = await new FontFace(`scene-font-${++fontsMade}`, file).load();
       document.fonts.add(font);

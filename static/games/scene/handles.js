@@ -21,8 +21,8 @@ const hasMouse = matchMedia("(pointer: fine)");
 const takesInput = (entry) => entry.flags & (Flag.CLICK | Flag.HOVER) || entry.maxLength;
 
 export class Handles {
-  /** The node under the pointer or the focus, or 0. */
-  hovered = 0;
+  /** The ids of the nodes under the pointer and under the focus, or 0. */
+  #under = { pointer: 0, focus: 0 };
   #layer = element("div", { className: "scene-handles" });
   /** @type {Map<number, Handle>} */
   #handles = new Map();
@@ -38,17 +38,19 @@ export class Handles {
     stage.root.append(this.#layer);
   }
 
+  get hovered() {
+    return Object.values(this.#under).find((id) => this.#handles.has(id)) ?? 0;
+  }
+
   /** @param {Picture} picture */
   update(picture) {
-    const hadFocus = this.#layer.contains(document.activeElement);
+    const focused = /** @type {HTMLElement | null} */ (this.#layer.querySelector(":focus"));
     for (const [id, { control, isField }] of this.#handles) {
       const entry = picture.entries.get(id);
       if (entry && takesInput(entry) && isField === Boolean(entry.maxLength)) continue;
       control.remove();
       this.#handles.delete(id);
-      if (this.hovered === id) this.hovered = 0;
     }
-    if (hadFocus && !this.#layer.contains(document.activeElement)) this.#stage.root.focus();
     let next = this.#layer.firstElementChild;
     for (const entry of picture.ordered.filter(takesInput)) {
       const known = this.#handles.get(entry.id);
@@ -56,7 +58,12 @@ export class Handles {
       handle.entry = entry;
       if (handle.control === next) next = next.nextElementSibling;
       else this.#layer.insertBefore(handle.control, next);
-      const name = entry.label ?? picture.family(entry).flatMap(({ text }) => text?.text || []).join(", ");
+      const name =
+        entry.label ??
+        picture
+          .family(entry)
+          .flatMap(({ text }) => text?.text || [])
+          .join(", ");
       const field = handle.isField ? handle.control.querySelector("input") : null;
       const named = field ?? handle.control;
       const label = name || (field ? "Type here" : `Button ${entry.id}`);
@@ -67,6 +74,9 @@ export class Handles {
       const busy = document.activeElement?.closest("input, select, textarea, dialog");
       if (!known && hasMouse.matches && !busy) field.focus({ preventScroll: true });
     }
+    // An element that is moved or removed drops the focus.
+    if (focused && document.activeElement === document.body)
+      (focused.isConnected ? focused : this.#stage.root).focus();
   }
 
   place() {
@@ -92,10 +102,10 @@ export class Handles {
     const isField = Boolean(entry.maxLength);
     const control = isField ? this.#field(id) : element("button", { type: "button" });
     if (!isField) control.onclick = (event) => this.#click(id, event);
-    for (const type of ["pointerenter", "focusin"]) control.addEventListener(type, () => (this.hovered = id));
-    for (const type of ["pointerleave", "focusout"]) {
-      control.addEventListener(type, () => this.hovered === id && (this.hovered = 0));
-    }
+    control.addEventListener("pointerenter", () => (this.#under.pointer = id));
+    control.addEventListener("pointerleave", () => (this.#under.pointer = 0));
+    control.addEventListener("focusin", () => (this.#under.focus = id));
+    control.addEventListener("focusout", () => (this.#under.focus = 0));
     control.dataset.node = String(id);
     const handle = { control, entry, isField, placed: "" };
     this.#handles.set(id, handle);
@@ -104,13 +114,23 @@ export class Handles {
 
   /** @param {number} node */
   #field(node) {
-    const input = element("input", { type: "text", autocomplete: "off", enterKeyHint: "send", dir: "auto" });
+    const input = element("input", {
+      type: "text",
+      autocomplete: "off",
+      enterKeyHint: "send",
+      dir: "auto",
+    });
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
       if (input.value.trim()) this.#stage.act({ do: "type", node, text: input.value });
       input.value = "";
     };
-    return element("form", { onsubmit }, input, element("button", { className: "primary" }, "Send"));
+    return element(
+      "form",
+      { onsubmit },
+      input,
+      element("button", { className: "primary" }, "Send"),
+    );
   }
 
   /** @param {number} id @param {MouseEvent} event */
@@ -118,14 +138,29 @@ export class Handles {
     const { root, act } = this.#stage;
     const byKeyboard = detail === 0;
     // A node that only listens for hovering lets a click through to the one behind it.
-    const behind = byKeyboard ? [] : document.elementsFromPoint(clientX, clientY).map((each) => Number(each.getAttribute("data-node")));
-    const entry = [id, ...behind].map((each) => this.#handles.get(each)?.entry).find((each) => each && each.flags & Flag.CLICK);
+    const behind = byKeyboard
+      ? []
+      : document
+          .elementsFromPoint(clientX, clientY)
+          .map((each) => Number(each.getAttribute("data-node")));
+    const entry = [id, ...behind]
+      .map((each) => this.#handles.get(each)?.entry)
+      .find((each) => each && each.flags & Flag.CLICK);
     if (!entry) return;
     const { left, top } = root.getBoundingClientRect();
-    act({ do: "click", node: entry.id, at: byKeyboard ? null : this.#lens.under(clientX - left, clientY - top, entry) });
+    act({
+      do: "click",
+      node: entry.id,
+      at: byKeyboard ? null : this.#lens.under(clientX - left, clientY - top, entry),
+    });
     if (!byKeyboard) root.focus(); // or the next Space, meant for the game, would click again
   }
 }
 
 /** @param {import("./lens.js").Box} box */
-const pixels = ({ x, y, width, height }) => ({ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+const pixels = ({ x, y, width, height }) => ({
+  left: `${x}px`,
+  top: `${y}px`,
+  width: `${width}px`,
+  height: `${height}px`,
+});

@@ -44,7 +44,8 @@ export class Hands {
     }
     root.classList.toggle("scene-unsteered", !rules.steered);
     signal.addEventListener("abort", () => root.classList.remove("scene-unsteered"));
-    if (rules.hearsKeys) heldKeys(signal, (code, down) => code in rules.buttons || this.#hold(code, down));
+    if (rules.hearsKeys)
+      heldKeys(signal, (code, down) => code in rules.buttons || this.#hold(code, down));
     if (!rules.hearsPointer) return;
     /** @param {PointerEvent} event */
     const point = ({ clientX, clientY }) => {
@@ -52,7 +53,12 @@ export class Hands {
       this.#pointer = lens.under(clientX - left, clientY - top);
     };
     const press = (/** @type {PointerEvent} */ event) => {
-      if (!event.isPrimary || event.button || /** @type {Element} */ (event.target).closest("form, .touch-buttons")) return;
+      if (
+        !event.isPrimary ||
+        event.button ||
+        /** @type {Element} */ (event.target).closest("form, .touch-buttons")
+      )
+        return;
       point(event);
       this.#hold(POINTER, true);
     };
@@ -62,7 +68,8 @@ export class Hands {
       this.#hold(POINTER, false);
     };
     root.addEventListener("pointerdown", press, { signal });
-    if (rules.hearsMoves) root.addEventListener("pointermove", (event) => event.isPrimary && point(event), { signal });
+    if (rules.hearsMoves)
+      root.addEventListener("pointermove", (event) => event.isPrimary && point(event), { signal });
     addEventListener("pointerup", release, { signal });
     addEventListener("pointercancel", release, { signal });
     onInputLost(() => this.#hold(POINTER, false), signal);
@@ -73,9 +80,11 @@ export class Hands {
     const view = new DataView(new ArrayBuffer(19 + REMEMBERED_PRESSES));
     const bytes = new Uint8Array(view.buffer);
     if (this.#stage.rules.steered) bytes.set(encodeDirection(coarse(heading)));
-    this.#pointer.forEach((each, axis) => view.setUint16(2 + 2 * axis, Math.round(Math.min(Math.max(each, 0), 100) * 100), true));
+    this.#pointer.forEach((each, axis) =>
+      view.setUint16(2 + 2 * axis, Math.round(Math.min(Math.max(each, 0), 100) * 100), true),
+    );
     view.setUint32(6, this.#handles.hovered, true);
-    for (const key of this.#held) bytes[10 + (key >> 3)] |= 1 << key % 8;
+    for (const key of this.#held) bytes[10 + (key >> 3)] |= 1 << (key % 8);
     bytes.set([presses, ...latest], 18);
     this.#stage.steer(bytes);
   }

@@ -19,15 +19,19 @@ const words = new Intl.Segmenter(undefined, { granularity: "word" });
  */
 export function layOut(pen, { text, numbers, wrap }, family, unit) {
   const paragraphs = text?.text.split("\n") ?? [];
-  const fullSize = (numbers[2] || 1) * unit;
+  const fullSize = Math.max(numbers[2], 0.01) * unit;
   const measure = (/** @type {string} */ line) => pen.measureText(line).width;
   for (let size = fullSize; ; size *= SHRINK) {
     const font = (pen.font = `${size}px ${family}`);
-    const lines = wrap && wrap[1] > 1 ? paragraphs.flatMap((each) => broken(each, wrap[0] * unit, measure)) : paragraphs;
+    const lines =
+      wrap && wrap[1] > 1
+        ? paragraphs.flatMap((each) => broken(each, wrap[0] * unit, measure))
+        : paragraphs;
     const width = lines.reduce((widest, line) => Math.max(widest, measure(line)), 0);
     const leading = size * LINE_HEIGHT;
     const height = lines.length * leading;
-    const fits = !wrap || (width <= wrap[0] * unit && height <= wrap[1] * fullSize * LINE_HEIGHT + 0.01);
+    const fits =
+      !wrap || (width <= wrap[0] * unit && height <= wrap[1] * fullSize * LINE_HEIGHT + 0.01);
     if (fits || size < fullSize * SMALLEST) return { lines, font, width, height, leading };
   }
 }
@@ -37,7 +41,9 @@ function broken(paragraph, room, measure) {
   /** @type {string[]} Words, each with the punctuation and spaces that may not be parted from it. */
   const runs = [];
   for (const { segment } of words.segment(paragraph)) {
-    const clings = /^[\s\p{Pe}\p{Pf}\p{Po}\p{Pd}]/u.test(segment) || /(^|\s)[\p{Ps}\p{Pi}"']$/u.test(runs.at(-1) ?? "");
+    const clings =
+      /^[\s\p{Pe}\p{Pf}\p{Po}\p{Pd}]/u.test(segment) ||
+      /(^|\s)[\p{Ps}\p{Pi}"']$/u.test(runs.at(-1) ?? "");
     if (runs.length && clings) runs[runs.length - 1] += segment;
     else runs.push(segment);
   }

@@ -40,7 +40,9 @@ export class Painter {
     // Whole device pixels, so that a backdrop leaves no line of what it covers along its edge.
     const { x, y, width, height } = this.#lens.plane;
     const [left, top] = [x, y].map((edge) => Math.ceil(edge * density) / density);
-    const [right, bottom] = [x + width, y + height].map((edge) => Math.floor(edge * density) / density);
+    const [right, bottom] = [x + width, y + height].map(
+      (edge) => Math.floor(edge * density) / density,
+    );
     pen.save();
     pen.beginPath();
     pen.rect(left, top, right - left, bottom - top);
@@ -65,19 +67,41 @@ export class Painter {
     const { x, y, across, down } = this.#lens.projection(entry);
     const numbers = this.#lens.numbers(entry);
     const [left, top] = [x + numbers[0] * across, y + numbers[1] * down];
-    if (entry.asset) return { x: left, y: top, width: numbers[2] * across, height: numbers[3] * down };
+    if (entry.asset)
+      return { x: left, y: top, width: numbers[2] * across, height: numbers[3] * down };
     if (entry.text) {
       const layout = this.#layout(entry);
       const width = entry.wrap ? entry.wrap[0] * across : layout.width;
-      return { x: left - width * ANCHORS[entry.text.align], y: top - layout.height / 2, width, height: layout.height };
+      return {
+        x: left - width * ANCHORS[entry.text.align],
+        y: top - layout.height / 2,
+        width,
+        height: layout.height,
+      };
     }
     const isCircle = entry.subType === SubType.CIRCLE;
-    const reach = across * (isCircle ? numbers[2] : entry.subType === SubType.LINE ? (entry.border ?? LINE_TENTHS) / 20 : 0);
+    const reach =
+      across *
+      (isCircle
+        ? numbers[2]
+        : entry.subType === SubType.LINE
+          ? (entry.border ?? LINE_TENTHS) / 20
+          : 0);
     let [west, north, east, south] = [left, top, left, top];
     for (const [px, py] of isCircle ? [] : this.corners(entry)) {
-      [west, north, east, south] = [Math.min(west, px), Math.min(north, py), Math.max(east, px), Math.max(south, py)];
+      [west, north, east, south] = [
+        Math.min(west, px),
+        Math.min(north, py),
+        Math.max(east, px),
+        Math.max(south, py),
+      ];
     }
-    return { x: west - reach, y: north - reach, width: east - west + 2 * reach, height: south - north + 2 * reach };
+    return {
+      x: west - reach,
+      y: north - reach,
+      width: east - west + 2 * reach,
+      height: south - north + 2 * reach,
+    };
   }
 
   /** @param {Entry} entry A polygon or line. */
@@ -86,7 +110,8 @@ export class Painter {
     const numbers = this.#lens.numbers(entry);
     /** @type {Point[]} */
     const corners = [];
-    for (let at = 0; at < numbers.length; at += 2) corners.push([x + numbers[at] * across, y + numbers[at + 1] * down]);
+    for (let at = 0; at < numbers.length; at += 2)
+      corners.push([x + numbers[at] * across, y + numbers[at + 1] * down]);
     return corners;
   }
 
@@ -101,7 +126,8 @@ export class Painter {
     } else if (entry.corner) {
       roundOff(pen, this.corners(entry), entry.corner * across);
     } else {
-      for (let at = 0; at < numbers.length; at += 2) pen.lineTo(x + numbers[at] * across, y + numbers[at + 1] * down);
+      for (let at = 0; at < numbers.length; at += 2)
+        pen.lineTo(x + numbers[at] * across, y + numbers[at + 1] * down);
     }
     if (entry.fill && !isLine) {
       pen.fillStyle = entry.fill;
@@ -149,13 +175,25 @@ export class Painter {
     const [left = 0, top = 0, right = 0, bottom = 0] = entry.asset?.crop ?? [];
     if (!(left || top || right || bottom)) return pen.drawImage(image, x, y, width, height);
     const [across, down] = [image.width / 100, image.height / 100];
-    pen.drawImage(image, left * across, top * down, (100 - left - right) * across, (100 - top - bottom) * down, x, y, width, height);
+    pen.drawImage(
+      image,
+      left * across,
+      top * down,
+      (100 - left - right) * across,
+      (100 - top - bottom) * down,
+      x,
+      y,
+      width,
+      height,
+    );
   }
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {Point[]} outline @param {number} radius */
 function roundOff(pen, outline, radius) {
-  const corners = outline.filter((corner, index) => String(corner) !== String(outline.at(index - 1)));
+  const corners = outline.filter(
+    (corner, index) => String(corner) !== String(outline.at(index - 1)),
+  );
   corners.forEach(([x, y], index) => {
     /** @param {Point} other @returns {Point} */
     const towards = ([otherX, otherY]) => {

@@ -48,7 +48,8 @@ export class Picture {
     const next = () => (at += 4) - 4;
     if (bytes[0] & HAS_CAMERA) this.camera = [0, 1, 2].map(() => payload.getFloat32(next(), true));
     if (bytes[0] & HAS_REMOVALS) {
-      for (let left = payload.getUint32(next(), true); left; left--) this.entries.delete(payload.getUint32(next(), true));
+      for (let left = payload.getUint32(next(), true); left; left--)
+        this.entries.delete(payload.getUint32(next(), true));
     }
     const brought = [];
     while (at < bytes.length) {
@@ -65,7 +66,9 @@ export class Picture {
 
   /** In drawing order. */
   get ordered() {
-    return (this.#ordered ??= [...this.entries.values()].sort((a, b) => (a.order < b.order ? -1 : 1)));
+    return (this.#ordered ??= [...this.entries.values()].sort((a, b) =>
+      a.order < b.order ? -1 : 1,
+    ));
   }
 
   /** @param {Entry} entry @returns {Entry[]} It and all under it. */
@@ -102,12 +105,18 @@ export class Picture {
       else node.numbers.push(...piece.numbers);
     }
     /** @type {Entry} */
-    const entry = Object.assign(node, { flags: bytes[start], order: narrow(bytes.subarray(start + 6, extrasAt)) });
-    if (nodesAt > extrasAt) Object.assign(entry, JSON.parse(utf8.decode(bytes.subarray(extrasAt, nodesAt))));
+    const entry = Object.assign(node, {
+      flags: bytes[start],
+      order: narrow(bytes.subarray(start + 6, extrasAt)),
+    });
+    if (nodesAt > extrasAt)
+      Object.assign(entry, JSON.parse(utf8.decode(bytes.subarray(extrasAt, nodesAt))));
     if (entry.origin) {
       const [x, y, unit] = entry.origin;
       const outline = node.subType === SubType.POLYGON || node.subType === SubType.LINE;
-      node.numbers = node.numbers.map((number, index) => number * unit + ([x, y][outline ? index % 2 : index] ?? 0));
+      node.numbers = node.numbers.map(
+        (number, index) => number * unit + ([x, y][outline ? index % 2 : index] ?? 0),
+      );
     }
     return [entry, at];
   }

@@ -49,7 +49,11 @@ export class Sounds {
   /** Start what could not be started before: its file, the player's consent or a replay was awaited. */
   play() {
     if (!this.#stage.speed) return this.#silence();
-    for (const sound of this.#lasting.values()) sound.voice ??= this.#start(sound.entry);
+    for (const [id, sound] of this.#lasting) {
+      // Until the bundle has come, an image cannot be told from a sound.
+      if (this.#bundle.images.has(sound.entry.asset?.key ?? "")) this.#lasting.delete(id);
+      else sound.voice ??= this.#start(sound.entry);
+    }
   }
 
   /** @param {Entry} entry */

@@ -15,7 +15,17 @@
  */
 
 export const SubType = { ASSET: 1, TEXT: 2, POLYGON: 3, CIRCLE: 4, LINE: 5 };
-const Op = { COLOR: 42, ID: 43, TEXT: 47, ASSET: 48, EFFECTS: 49, COORDINATES: 52, FILL: 53, BORDER: 54, SUB_TYPE: 55 };
+const Op = {
+  COLOR: 42,
+  ID: 43,
+  TEXT: 47,
+  ASSET: 48,
+  EFFECTS: 49,
+  COORDINATES: 52,
+  FILL: 53,
+  BORDER: 54,
+  SUB_TYPE: 55,
+};
 
 /** @param {Uint8Array} bytes */
 export const narrow = (bytes) => String.fromCharCode(...bytes);
@@ -49,7 +59,7 @@ export function readNode(bytes, start, version) {
   const end = start + bytes[start + 1] + bytes[start + 2] + bytes[start + 3];
   /** @type {SquishNode} */
   const node = { id: 0, subType: 0, numbers: [] };
-  for (let at = start + 5; at < end; ) {
+  for (let at = start + 5; at < end;) {
     const opcode = bytes[at];
     const payload = bytes.subarray(at + 3, (at += bytes[at + 1] + bytes[at + 2]));
     if (opcode === Op.ID) node.id = payload.reduce((id, digit) => id * 10 + digit, 0);
@@ -73,7 +83,10 @@ export function readNode(bytes, start, version) {
     } else if (opcode === Op.ASSET) {
       const keyAt = version === "1.4" ? 18 : 10;
       node.numbers = pairs(payload.subarray(0, 10));
-      node.asset = { key: narrow(payload.subarray(keyAt)), crop: pairs(payload.subarray(10, keyAt)) };
+      node.asset = {
+        key: narrow(payload.subarray(keyAt)),
+        crop: pairs(payload.subarray(10, keyAt)),
+      };
     }
   }
   return [node, end];
