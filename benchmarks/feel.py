@@ -160,6 +160,7 @@ async def first_visit(server: Process, browser: Browser) -> tuple[float, int]:
     """Milliseconds from asking for the home page to moving, and bytes, with an empty cache."""
     page = await chromium.open_page(browser)
     await page.add_init_script(_PLAY_AT_ONCE)
+    await asyncio.sleep(1)  # for the new window's own processes to start
     await page.goto(server.url)
     moving = await page.evaluate("moving")
     sizes = await page.evaluate("performance.getEntries().map(each => each.transferSize ?? 0)")

@@ -25,7 +25,7 @@ LAPTOP = {"viewport": {"width": 1120, "height": 680}}
 PHONE = chromium.PHONE | {"viewport": {"width": 360, "height": 680}}
 ARENA = {"maxPlayers": 20, "bots": 18, "worldSize": 3600, "orbCount": 900, "startMass": 80}
 RACE_SECONDS = 2.5  # while there are still plenty of orbs
-ARENA_SECONDS = 25  # for the bots to grow and split
+ARENA_SECONDS = 15  # for the bots to grow and split
 
 
 async def save(page: Page, name: str) -> None:
@@ -69,19 +69,24 @@ async def arena(server: Process, browser: Browser) -> None:
         await host.create("", mode="arena-split", watch=True, settings=ARENA)
         page = await chromium.open_page(browser, f"{server.url}/play/{host.code}", **LAPTOP)
         await button(page, "Close the menu").wait_for()
+        (player,) = await host.until(
+            lambda: [number for number, each in host.players.items() if not each.get("bot")]
+        )
+        host.send("follow", playerId=player)
         host.send("start")
         await in_phase(page, "ACTIVE")
-        for second in range(ARENA_SECONDS):
-            await page.mouse.move(
-                560 + 200 * math.cos(second / 2), 340 + 200 * math.sin(second / 2)
-            )
-            await asyncio.sleep(1)
-        while await button(page, "Play again").is_visible():
-            await page.keyboard.press("Enter")
-            await asyncio.sleep(4)
-        await page.keyboard.press("Space")
-        await asyncio.sleep(0.4)
-        await save(page, "arena")
+        until, middle = time.monotonic() + ARENA_SECONDS, ARENA["worldSize"] / 2
+        while True:  # keep to the middle, where no wall is in the picture, and alive
+            if await button(page, "Play again").is_visible():
+                await page.keyboard.press("Enter")
+                until = max(until, time.monotonic() + 4)
+            way = math.atan2(middle - host.world.y, middle - host.world.x)
+            await page.mouse.move(560 + 200 * math.cos(way), 340 + 200 * math.sin(way))
+            await asyncio.sleep(0.5)
+            if time.monotonic() > until and host.world.mass:
+                await save(page, "arena")
+                if host.world.mass:
+                    break
         await page.context.close()
 
 
