@@ -55,6 +55,10 @@ class LobbyList(Console):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Lobby]:
         return Lobby.objects.defer("secret", "first_plan").annotate(lived=Now() - F("created"))
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
+        """Django filters on any column, so a viewer could spell out what match keys come from."""
+        return not lookup.startswith("secret") and super().lookup_allowed(lookup, value, request)
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Lobby], search_term: str
     ) -> tuple[QuerySet[Lobby], bool]:

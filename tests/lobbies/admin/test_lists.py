@@ -131,3 +131,7 @@ def test_the_index_puts_games_first_and_says_what_each_page_is_for():
     assert [each["name"] for each in sections[0]["models"]] == ["Lobbies", "Presets", "Workers"]
     assert all(model["purpose"] for section in sections for model in section["models"])
     assert "no permissions yet" in staff("Intern").read("/admin/")
+
+
+def test_the_list_cannot_be_filtered_by_a_lobbys_secret():
+    assert staff("Mo", "view_lobby").get(LOBBIES, {"secret__startswith": "a"}).status_code == 400
