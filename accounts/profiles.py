@@ -1,7 +1,6 @@
 """Making players, and their names and looks: who may have which, and telling lobbies of it."""
 
 import random
-import re
 from collections.abc import Mapping
 
 from django.db import IntegrityError, transaction
@@ -15,15 +14,12 @@ from engine.names import LOOKS, generate_name
 from engine.refusals import Refusal
 
 _TAKEN = "Someone already has that name, or one very like it."
-_MAIL_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 _chance = random.SystemRandom()
 
 
 def free_name(typed: str, player: Player | None = None) -> str:
     """The cleaned name, or a `Refusal` if it is not allowed or looks like another account's."""
     name = rules().clean_name(typed)
-    if _MAIL_ADDRESS.search(name):
-        raise Refusal("INVALID_NAME", "Everyone sees this name, so it cannot be an e-mail address.")
     holder = Player.objects.filter(claim=likeness(name)).first()
     if holder and holder != player:
         raise Refusal("USERNAME_TAKEN", _TAKEN)

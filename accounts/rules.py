@@ -1,5 +1,6 @@
 """The bans and blocked words in force, copied into each process until their revision changes."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 
@@ -8,6 +9,8 @@ from accounts.lookalikes import WordFilter
 from accounts.models import Ban, BlockedWord, Switches
 from engine.names import clean_name
 from engine.refusals import Refusal
+
+_MAIL_ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 
 
 class Rules:
@@ -31,6 +34,10 @@ class Rules:
         name = clean_name(typed)
         if self._words.blocks(name):
             raise Refusal("INVALID_NAME", "That name is not allowed here. Pick another.")
+        if _MAIL_ADDRESS.search(name):
+            raise Refusal(
+                "INVALID_NAME", "Everyone sees this name, so it cannot be an e-mail address."
+            )
         return name
 
 

@@ -120,3 +120,8 @@ def test_a_ban_ends_current_play_and_an_expired_one_does_not(heard):
     assert (signal, facts["identities"], facts["network"]) == ("evicted", [ann.identity], None)
     assert (facts["reason"], facts["message"][-4:]) == ("BANNED", "Rude")
     assert heard(lambda: Ban.objects.create(player=ann, reason="Old", expires=timezone.now())) == []
+
+
+def test_a_guest_cannot_put_an_e_mail_address_on_the_board():
+    with pytest.raises(Refusal, match="e-mail address"):
+        Person().join("ann@example.org")
