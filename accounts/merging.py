@@ -37,7 +37,7 @@ def _count_shared_matches_once(guest: Player, account: Player) -> None:
     ).values_list("match", flat=True)
     for match in set(shared):
         seats = theirs.filter(match=match)
-        best = seats.order_by("-wins", "place", "-score")[0]
+        best = seats.order_by("spare", "-wins", "place", "-score")[0]
         rivals = Result.objects.filter(match=match, bot_name="").exclude(pk__in=seats)
         undone = seats.exclude(pk=best.pk) if rivals.exists() else seats
         undone.update(wins=0, rated=0, skill=0, certainty=0)
