@@ -6,13 +6,18 @@ from smtplib import SMTPException
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.utils import get_next_redirect_url
 from allauth.core import ratelimit
+from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialLogin
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts import identity, merging, profiles
 from accounts.forms import as_validation_error
@@ -26,6 +31,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return Switches.current().sign_ups
 
+    def is_safe_url(self, url: str) -> bool:
+        """Only a path: `redirect` would take a bare word for the name of a view."""
+        return url.startswith("/") and url_has_allowed_host_and_scheme(url, allowed_hosts=None)
+
     def clean_username(self, username: str, shallow: bool = False) -> str:
         """A username is also the account's first display name."""
         with as_validation_error():
@@ -33,6 +42,15 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if User.objects.filter(folded=name_key(name)).exists():
             raise self.validation_error("username_taken")
         return name
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> Any:
+        """The username can go while the password is being hashed, as on a double click."""
+        try:
+            return super().save_user(request, user, form, commit)
+        except (ValidationError, IntegrityError):
+            messages.error(request, self.error_messages["username_taken"])
+            again = reverse("account_signup", query={"next": get_next_redirect_url(request) or "/"})
+            raise ImmediateHttpResponse(redirect(again)) from None
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
         """Every way to type a username signs in to it, and counts against its one throttle."""

@@ -53,7 +53,7 @@ def erase(player: Player) -> None:
     Player.objects.filter(pk=player.pk).update(
         gone=True, user=None, name="", claim=None, address="", seen=timezone.localdate()
     )
-    for record in filter(None, (player, player.user)):
+    for record in filter(None, (player, player.user, *player.merged.all())):
         kind = ContentType.objects.get_for_model(record)
         history = LogEntry.objects.filter(content_type=kind, object_id=str(record.pk))
         history.update(object_repr=FORMER_PLAYER)

@@ -3,7 +3,9 @@
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.admin import GroupAdmin, UserAdmin
+from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
@@ -43,6 +45,13 @@ class AccountAdmin(LongListAdmin, UserAdmin):  # type: ignore[type-arg]
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return super().has_delete_permission(request, obj) and _outranks(request, obj)
 
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """The history is read-only, which would otherwise make its authors undeletable."""
+        doomed, counts, forbidden, protected = super().get_deleted_objects(objs, request)
+        if _is_superuser(request):
+            forbidden -= {str(LogEntry._meta.verbose_name)}
+        return doomed, counts, forbidden, protected
+
     def user_change_password(
         self,
         request: HttpRequest,
@@ -53,6 +62,22 @@ class AccountAdmin(LongListAdmin, UserAdmin):  # type: ignore[type-arg]
         if response.status_code == 302:  # whoever forgot it has usually been locked out trying
             AccountAdapter(request).forgive_wrong_passwords(User.objects.get(pk=id))
         return response
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class PowersAdmin(GroupAdmin):
+    """Whoever can edit a group can give its members any permission."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return _is_superuser(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
+        return _is_superuser(request)
+
+    has_delete_permission = has_change_permission
 
 
 def _is_superuser(request: HttpRequest) -> bool:

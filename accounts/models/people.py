@@ -4,6 +4,7 @@ import secrets
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -13,6 +14,7 @@ from accounts.lookalikes import likeness
 from engine.names import MAX_NAME_CODE_POINTS, name_key
 
 FORMER_PLAYER = "Former player"  # shown for someone who was deleted or pruned
+_TAKEN = "That username is taken."
 
 
 def new_identity() -> str:
@@ -21,9 +23,7 @@ def new_identity() -> str:
 
 class User(AbstractUser):
     # Sign-up takes any name that a player may have, where Django's own field refuses spaces.
-    username = models.CharField(
-        max_length=150, unique=True, error_messages={"unique": "That username is taken."}
-    )
+    username = models.CharField(max_length=150, unique=True, error_messages={"unique": _TAKEN})
     # For signing in whatever the case, in any script: SQLite's own comparison folds only ASCII.
     folded = models.TextField(db_index=True, editable=False)
     # There is nowhere to keep a real name, so no page can show one.
@@ -36,8 +36,22 @@ class User(AbstractUser):
         verbose_name = "account"
 
     def save(self, *args: Any, **kwargs: Any) -> None:
+        self._check_username()  # `createsuperuser` calls no `clean`
         self.folded = name_key(self.username)
         super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        super().clean()
+        self._check_username()
+
+    def _check_username(self) -> None:
+        """Of two usernames that differ only in case, one could not sign in."""
+        folded = name_key(self.username)
+        if (
+            folded != self.folded
+            and User.objects.filter(folded=folded).exclude(pk=self.pk).exists()
+        ):
+            raise ValidationError({"username": _TAKEN})
 
     def get_full_name(self) -> str:
         return self.username

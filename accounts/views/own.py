@@ -27,7 +27,8 @@ def profile_edit(request: HttpRequest) -> HttpResponse:
     form = ProfileForm(request.POST if request.method == "POST" else None, instance=player)
     if form.is_valid():
         try:
-            profiles.save(player)
+            if player.pk:  # a guest who has not played is in the session alone
+                profiles.save(player)
         except Refusal as refusal:
             form.add_error("name", refusal.message)
         else:
@@ -84,8 +85,11 @@ def delete(request: HttpRequest) -> HttpResponse:
     user = player.user
     others = User.objects.filter(is_superuser=True, is_active=True).exclude(player=player)
     last_admin = bool(user and user.is_superuser and not others.exists())
-    if request.method != "POST" or last_admin or "sure" not in request.POST:
-        return render(request, "accounts/delete.html", {"player": player, "last_admin": last_admin})
+    # The admin's history goes with the account that made it, so a moderator could wipe theirs.
+    on_record = bool(user and not user.is_superuser and user.logentry_set.exists())
+    if request.method != "POST" or last_admin or on_record or "sure" not in request.POST:
+        context = {"player": player, "last_admin": last_admin, "on_record": on_record}
+        return render(request, "accounts/delete.html", context)
     if user:
         user.delete()
     else:

@@ -28,7 +28,10 @@ def number(request: HttpRequest, name: str) -> int | None:
 
 
 def wants_json(request: HttpRequest) -> bool:
-    preferred = request.get_preferred_type(["text/html", "application/json"])
+    try:
+        preferred = request.get_preferred_type(["text/html", "application/json"])
+    except ValueError:  # a malformed Accept header
+        preferred = None
     asked = request.path.endswith(".json") or request.GET.get("format") == "json"
     return asked or preferred == "application/json"
 

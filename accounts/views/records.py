@@ -3,6 +3,7 @@
 A public page shows ranked results alone, so a private match's address is on none.
 """
 
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -35,7 +36,8 @@ def stats(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         context["unclaimed"] = identity.guest_player(request.session)
     else:
-        context["game_path"] = urlsplit(request.headers.get("Referer", "")).path
+        with suppress(ValueError):
+            context["game_path"] = urlsplit(request.headers.get("Referer", "")).path
     return render(request, "accounts/stats.html", context)
 
 

@@ -5,11 +5,14 @@ from html import unescape
 
 import pytest
 from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group, Permission
+from django.core.management import CommandError, call_command
 
+from accounts import merging
 from accounts.admin import paging
 from accounts.models import Ban, BlockedWord, Player, Result, Switches, User
 from accounts.results import store
-from tests.accounts.cast import Person, boss, guest, life, listed, member, play, staff
+from tests.accounts.cast import PASSWORD, Person, boss, guest, life, listed, member, play, staff
 
 pytestmark = pytest.mark.django_db
 ADMIN = "/admin/accounts"
@@ -163,6 +166,43 @@ def test_a_moderator_cannot_gain_powers():
     grab = {"username": "Ann", "is_active": "on", "is_staff": "on", "is_superuser": "on"}
     assert mo.post(f"{ADMIN}/user/{ann.user.pk}/change/", grab).status_code == 302
     assert list(User.objects.filter(is_superuser=True)) == [top.user]
+
+
+def test_only_a_superuser_edits_a_group():
+    mo, group = staff("Mo", "change_group"), Group.objects.create(name="Moderators")
+    mo.user.groups.add(group)
+    url = f"/admin/auth/group/{group.pk}/change/"
+    grab = {"name": "Moderators", "permissions": Permission.objects.get(codename="add_ban").pk}
+    assert mo.post(url, grab).status_code == 403
+    boss().post(url, grab)
+    assert group.permissions.get().codename == "add_ban"
+
+
+def test_no_username_can_shadow_another_in_a_different_case():
+    mo, ann, _ = staff("Mo", "change_user"), member("Ann"), boss()
+    page = mo.post(f"{ADMIN}/user/{ann.user.pk}/change/", {"username": "BOSS", "is_active": "on"})
+    assert "That username is taken" in page.text
+    with pytest.raises(CommandError, match="That username is taken"):
+        call_command("createsuperuser", username="ann", interactive=False)
+    assert [Person().sign_in(name).status_code for name in ("Boss", "Ann")] == [302, 302]
+
+
+def test_a_moderator_cannot_wipe_their_history_but_a_superuser_can_delete_them():
+    mo = staff("Mo", "add_blockedword")
+    mo.post(f"{ADMIN}/blockedword/add/", {"word": "yam"})
+    mo.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    assert "Ask a superuser" in mo.post("/profile/delete", {"sure": "on"}).text
+    assert LogEntry.objects.get().user == mo.user
+    boss().post(f"{ADMIN}/user/{mo.user.pk}/delete/", {"post": "yes"})
+    assert User.objects.get().username == "Boss"
+
+
+def test_deleting_an_account_takes_the_names_of_its_guests_out_of_the_history():
+    ann, annie = member("Ann"), guest("Annie").player
+    boss().post(f"{ADMIN}/player/{annie.pk}/change/", {"name": "Anna", "look": 0})
+    merging.merge(annie, ann.player)
+    ann.user.delete()
+    assert LogEntry.objects.get().object_repr == "Former player"
 
 
 def test_an_admin_can_make_an_account():

@@ -274,3 +274,16 @@ def test_each_page_answers_each_kind_of_reader_as_it_should():
         "/accounts/google/login/": [404, 404, 404, 404],
     }
     assert {url: [each.get(url).status_code for each in readers] for url in expected} == expected
+
+
+def test_a_guest_can_choose_a_name_and_look_before_their_first_game():
+    person = Person()
+    assert person.post("/profile", {"name": "Zed", "look": 1}).status_code == 302
+    who = person.join(None)
+    assert (who.name, who.look) == ("Zed", 1)
+
+
+@pytest.mark.parametrize("header", [{"Referer": "http://["}, {"Accept": "text/html;a*=x'y'%41"}])
+def test_a_malformed_header_is_ignored(client, header):
+    for url in ("/stats?embed=1", "/leaderboard"):
+        assert client.get(url, headers=header).status_code == 200

@@ -74,9 +74,29 @@ def test_a_username_in_any_script_ignores_case_and_stays_taken_after_a_rename():
     assert "already exists" in Person().sign_up("ДИМА К").text
 
 
-def test_the_way_back_never_leaves_the_site():
-    assert member("Ann").post(f"{KEEP}?next=https://example.org/").url == "/"
-    assert Person().post("/not-you", {"next": "//example.org/"}).url == "/"
+@pytest.mark.parametrize(
+    "way", ["https://example.org/", "//example.org/", "/\\example.org", "http://[", "//[", "word"]
+)
+def test_the_way_back_is_always_a_path_on_this_site(way):
+    assert member("Ann").post(KEEP, {"next": way}).url == "/"
+    assert Person().post("/not-you", {"next": way}).url == "/"
+    assert Person().sign_in("Ann", next=way).url == "/"
+
+
+def test_a_username_that_goes_during_sign_up_is_refused_and_is_no_error_page(monkeypatch):
+    set_password = User.set_password
+
+    def meanwhile(user, password):
+        if user.username == "Sam":
+            User.objects.get_or_create(username="SAM")
+        set_password(user, password)
+
+    monkeypatch.setattr(User, "set_password", meanwhile)
+    person = Person()
+    again = person.sign_up("Sam", next="/play/ABCD").url
+    assert again == "/accounts/signup/?next=%2Fplay%2FABCD"
+    assert "already exists" in person.read(again)
+    assert User.objects.get().username == "SAM"
 
 
 def test_a_guest_goes_into_one_account_only():
