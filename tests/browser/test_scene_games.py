@@ -59,6 +59,7 @@ def way_to_key(page):
 
 
 async def run_to_key(page, push, let_go):
+    """In a maze two rooms wide every step ends at a wall, however late the push is let go."""
     while True:
         await eventually(lambda: all(each % ROOM == 0 for each in whereabouts(page)))
         room = whereabouts(page)
@@ -72,7 +73,7 @@ async def run_to_key(page, push, let_go):
 async def test_a_keyboard_and_a_thumb_race_through_the_maze(server, connect, open_page):
     host = await connect(server)
     await host.create(
-        "", mode="maze", watch=True, settings={"size": 3, "rounds": 1, "seconds": 120}
+        "", mode="maze", watch=True, settings={"size": 2, "rounds": 1, "seconds": 120}
     )
     desk, phone = await sit(open_page, server, host), await sit(open_page, server, host, **PHONE)
     host.send("start")

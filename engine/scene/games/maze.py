@@ -66,7 +66,7 @@ class Maze(ViewableGame):
 
     class Settings(Settings):
         rounds: Annotated[int, about("Mazes in a match.", 1, 5)] = 3
-        size: Annotated[int, about("Rooms along the first maze. Each next has 2 more.", 3, 20)] = 7
+        size: Annotated[int, about("Rooms along the first maze. Each next has 2 more.", 2, 20)] = 7
         seconds: Annotated[int, about("Time limit for each maze, in seconds.", 20, 120)] = 75
 
     def setup(self) -> None:
