@@ -1,20 +1,24 @@
 """How a bot races: slower than a person, and straight for the orb that was nearest."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from engine.race.world import STILL, Orb, Racer
 
-BOT_PACE = 0.6  # of a person's speed
+BOT_PACE = 0.4  # of a person's speed: a bot never wavers, and a newcomer should still beat it
 BOT_THINKS_EVERY = 4  # steps, which is its reaction time
 BOT_WAITS = 12  # steps at the start, about what a person needs to find themselves
 
 
-def steer_bot(bot: Racer, orbs: Mapping[int, Orb]) -> None:
-    """It looks through the orbs only when its own has gone."""
-    orb = orbs.get(bot.goal) or min(
-        orbs.values(), key=lambda orb: (orb.x - bot.x) ** 2 + (orb.y - bot.y) ** 2, default=None
-    )
+def steer_bot(bot: Racer, orbs: Mapping[int, Orb], field: Iterable[Racer]) -> None:
+    """It looks through the orbs only when its own has gone, and leaves other bots theirs."""
+    if (orb := orbs.get(bot.goal)) is None:
+        spoken_for = {racer.goal for racer in field}
+        orb = min(
+            orbs.values(),
+            key=lambda it: (it.id in spoken_for, (it.x - bot.x) ** 2 + (it.y - bot.y) ** 2),
+            default=None,
+        )
     if orb is None:
         bot.heading = STILL
         return

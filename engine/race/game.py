@@ -118,7 +118,7 @@ class Race(Game):
                 and state.step > BOT_WAITS
                 and not (state.step + racer.id) % BOT_THINKS_EVERY
             ):
-                steer_bot(racer, self.remaining)
+                steer_bot(racer, self.remaining, self.racers.values())
             if racer.heading != STILL:
                 racer.x, racer.y = move(racer.x, racer.y, racer.heading, self.course)
             for orb in self._grid.get(_cell(racer.x, racer.y), ()):
