@@ -55,7 +55,7 @@ class LobbyList(Console):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Lobby]:
         return Lobby.objects.defer("secret", "first_plan").annotate(lived=Now() - F("created"))
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         """Django filters on any column, so a viewer could spell out what match keys come from."""
         return not lookup.startswith("secret") and super().lookup_allowed(lookup, value, request)
 

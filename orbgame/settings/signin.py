@@ -107,5 +107,6 @@ base.INSTALLED_APPS += [
 base.MIDDLEWARE += [
     "allauth.account.middleware.AccountMiddleware",
     "accounts.middleware.UnreachableProviderMiddleware",
+    "accounts.middleware.NulMiddleware",
 ]
 base.TEMPLATES[0]["OPTIONS"]["context_processors"] += ["accounts.identity.context"]

@@ -226,3 +226,8 @@ def test_a_long_list_can_be_walked_to_its_end_or_jumped_there(counted, monkeypat
         more, links = page(links["Older"])
         seen += more
     assert seen == ids
+
+
+@pytest.mark.parametrize("path", ["result/?mode=%00", "player/?name=a%00", "player/a%00/change/"])
+def test_a_nul_in_an_address_never_reaches_the_database(path):
+    assert boss().get(f"{ADMIN}/{path}").status_code == 400
