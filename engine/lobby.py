@@ -114,7 +114,8 @@ class Lobby:
         self.steps += 1
         self.now += self._step_length
         # A waiting room that nobody is looking at need not move.
-        if self.phase == "ACTIVE" or len(self.roster.away) < len(self.roster.members):
+        people = len(self.roster.players) + len(self.roster.watchers)
+        if self.phase == "ACTIVE" or len(self.roster.away) < people:
             self.match.step()
         self.advance()
 
@@ -151,7 +152,8 @@ class Lobby:
         self.news.events.clear()  # they were about the old game
         number = self.state.match.number + self.state.match.started
         self.state.match = MatchState(number, self.state.plan, len(self.roster.players))
-        self.match = Match(self.state.match, self.charter, self.roster, self.news)
+        old, self.match = self.match, Match(self.state.match, self.charter, self.roster, self.news)
+        old.discard()
         self._enter("WAITING")
 
     def follow_site(self, presets: Mapping[str, Plan], maintenance: bool) -> None:

@@ -134,6 +134,10 @@ class Match:
     def saved(self) -> MatchState:
         return msgspec.structs.replace(self.state, game=self.game.checkpoint())
 
+    def discard(self) -> None:
+        """Free the world now. It is few objects, so the cycle collector would be in no hurry."""
+        del self.game
+
     # The game's side of the table.
 
     def player(self, player: int) -> Member:

@@ -89,6 +89,12 @@ class Runner:
     def stop(self) -> None:
         self._task.cancel()
 
+    def discard(self) -> None:
+        """Stop for good, with nothing more to save."""
+        self.stop()
+        self.closed = True
+        self._lobby.match.discard()
+
     def steer(self, relay: str, steerings: list[m.Steering]) -> None:
         """Kept for the next step or command: one visit to a lobby costs less than several."""
         self._steered.append((relay, steerings))

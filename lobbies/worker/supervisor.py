@@ -220,14 +220,12 @@ class Worker:
         try:
             saves = {c.charter.id: (c.state, c.now) for c in claims if rehearse and c.state}
             guilty = await recovery.rehearse(saves) if saves else set()
-            for claim in claims:
-                self._run(claim, claim.charter.id in guilty)
-                await asyncio.sleep(0)
+            await asyncio.gather(*(self._run(each, each.charter.id in guilty) for each in claims))
         finally:
             for claim in claims:
                 del self._adopting[claim.charter.id]
 
-    def _run(self, claim: Claim, guilty: bool) -> None:
+    async def _run(self, claim: Claim, guilty: bool) -> None:
         number = claim.charter.id
         try:
             if guilty or claim.crashes >= recovery.FATAL_CRASHES:
@@ -235,7 +233,7 @@ class Worker:
             if claim.state is None:
                 lobby = Lobby.open(claim.charter, claim.plan)
             else:
-                lobby = Lobby.restore(claim.state, claim.now)
+                lobby = await recovery.restore((claim.state, claim.now))
         except Exception:
             logger.exception("Lobby %s cannot run on worker %s, and is closing", number, self.id)
             self.stats.failed_lobbies += 1
@@ -251,7 +249,7 @@ class Worker:
         self._runners[number] = Runner(self, claim, lobby)
 
     def _retire(self, runner: Runner) -> None:
-        runner.stop()
+        runner.discard()
         del self._runners[runner.id]
         self._mailbox.set_member(m.lobby_group(runner.id), False)
 

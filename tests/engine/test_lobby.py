@@ -1,5 +1,9 @@
 import dataclasses
+import gc
 import json
+import weakref
+
+import pytest
 
 from engine import catalog, hosting
 from engine.plan import Plan
@@ -194,3 +198,25 @@ def test_a_replay_stops_growing_at_its_limit(monkeypatch):
     table.join("Ada")
     finish(table)
     assert 2000 <= len(taped(table)) < 2200
+
+
+@pytest.mark.parametrize("mode", ["race", "arena-split"])
+def test_an_old_world_is_freed_without_waiting_for_the_cycle_collector(mode):
+    table = Table(mode)
+    table.join("Ada")
+    table.start()
+    game = weakref.ref(table.game)
+    gc.disable()
+    try:
+        table.lobby.next_match()
+        assert game() is None
+    finally:
+        gc.enable()
+
+
+def test_a_waiting_room_stands_still_while_its_only_person_is_away():
+    table = Table("arena")
+    table.join("Ada").drop()
+    before = table.lobby.checkpoint()
+    table.run(1)
+    assert table.lobby.checkpoint() == before
