@@ -8,6 +8,7 @@ import segno
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
@@ -65,9 +66,8 @@ def lobby_list(request: HttpRequest) -> JsonResponse:
 def lobby_qr(request: HttpRequest, code: str) -> HttpResponse:
     if not (code := _clean(code)):
         raise Http404
-    site = settings.ORBGAME_URL or request.build_absolute_uri("/").rstrip("/")
     picture = io.BytesIO()
-    segno.make_qr(f"{site}/play/{code}").save(picture, kind="svg", light="#fff", omitsize=True)
+    segno.make_qr(lobby_link(request, code)).save(picture, kind="svg", light="#fff", omitsize=True)
     return HttpResponse(picture.getvalue(), content_type="image/svg+xml")
 
 
@@ -77,6 +77,12 @@ def replay(request: HttpRequest, key: str) -> HttpResponse:
     taped = gzip.decompress(get_object_or_404(Replay, key=key).data)
     data = with_names(taped, results.names(key))
     return HttpResponse(data, "application/octet-stream", headers={"X-Robots-Tag": "noindex"})
+
+
+def lobby_link(request: HttpRequest, code: str) -> str:
+    """On the public address, even for a host who opened localhost."""
+    path = reverse("play", args=[code])
+    return settings.ORBGAME_URL + path if settings.ORBGAME_URL else request.build_absolute_uri(path)
 
 
 def _clean(code: str) -> str:

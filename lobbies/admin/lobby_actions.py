@@ -24,14 +24,10 @@ def confirm_creation(lobby: Lobby) -> Outcome:
 
 
 def start(lobby: Lobby) -> Outcome:
-    if lobby.phase == "ACTIVE":
-        return Outcome(f"Could not start a match in {lobby}: one is under way.", ERROR)
     return _ask(lobby, m.Start(), "start a match in", "Started the countdown in")
 
 
 def end(lobby: Lobby) -> Outcome:
-    if lobby.phase != "ACTIVE":
-        return Outcome(f"Could not end the match in {lobby}: none is under way.", ERROR)
     return _ask(lobby, m.End(), "end the match in", "Ended the match in")
 
 

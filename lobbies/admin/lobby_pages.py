@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.contenttypes.models import ContentType
@@ -13,7 +12,7 @@ from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, reverse
+from django.urls import URLPattern
 
 from accounts.models import Ban, Player
 from engine.names import name_key
@@ -25,6 +24,7 @@ from lobbies.admin.lobby_forms import AnnounceForm, BanForm, CreateForm
 from lobbies.admin.lobby_list import LobbyList
 from lobbies.messages import RosterRow
 from lobbies.models import Lobby
+from lobbies.views import lobby_link
 
 SHOWN_MEMBERS = 100  # of up to 5,000, every two seconds; a search finds the rest
 SCANNABLE_MEMBERS = 10  # a roster this short needs no search
@@ -81,12 +81,11 @@ class LobbyAdmin(LobbyList):
         history = LogEntry.objects.filter(content_type=_kind(), object_id=object_id)
         context: dict[str, Any] = {"history": history.select_related("user")[:SHOWN_ACTIONS]}
         if lobby:
-            site = settings.ORBGAME_URL or request.build_absolute_uri("/").rstrip("/")
             running = Lobby.objects.running().filter(id=lobby.id).exists()
             roster = actions.roster(lobby) if running else None
             context |= {
                 "lobby": lobby,
-                "link": site + reverse("play", args=[lobby.code]),
+                "link": lobby_link(request, lobby.code),
                 "facts": {
                     "Mode": lobby.mode,
                     "Preset": lobby.preset,
