@@ -117,7 +117,8 @@ class Faults:
         await self.restart(await self.busy_worker(), signal.SIGTERM)
 
     async def web_process_killed(self) -> None:
-        await self.restart(self.chance.choice(self.cluster.webs), signal.SIGKILL)
+        url = self.chance.choice(self.players).url
+        await self.restart(next(web for web in self.cluster.webs if web.url == url), signal.SIGKILL)
 
     async def worker_drained(self) -> None:
         worker = (await self.busy_worker()).id

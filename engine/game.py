@@ -175,6 +175,8 @@ class Mode:
     view: Callable[[Mapping[str, Any]], View]  # from the match's rules
     # Each life is a result. In public such a game starts at once, never ends and has no replay.
     per_life: bool = False
+    # Restoring plays the match again from its start, so a worker does it off its event loop.
+    slow_restore: bool = False
     # Loads and compiles what `create` needs, before a worker takes lobbies.
     warm: Callable[[], None] = lambda: None
     # For a game that draws names into its frames: (payload, rules, old name → new) → payload.

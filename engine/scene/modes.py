@@ -29,6 +29,7 @@ def scene_mode(edition: Edition) -> Mode:
         title=kind.title or kind.name.replace("-", " ").capitalize(),
         blurb=kind.blurb,
         renderer="scene",
+        slow_restore=True,
         settings=_settings(kind),
         create=partial(SceneMatch, edition),
         view=SceneView,

@@ -34,6 +34,7 @@ class Claim:
 
     charter: Charter
     code: str
+    mode: str
     epoch: int
     crashes: int
     first_plan: dict[str, Any]
@@ -81,6 +82,7 @@ def _claim(row: Lobby, saved: Checkpoint | None) -> Claim:
     return Claim(
         charter=Charter(id=row.id, secret=bytes(row.secret), public=row.public, pinned=row.pinned),
         code=row.code,
+        mode=row.mode,
         epoch=row.epoch,
         crashes=row.crashes,
         first_plan=row.first_plan,

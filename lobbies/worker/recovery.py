@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection
 
 import django
 
-from engine import seating
+from engine import catalog, seating
 from engine.broadcast import Broadcast
 from engine.lobby import Lobby
 
@@ -20,18 +20,19 @@ REHEARSED_CRASHES = 2
 FATAL_CRASHES = 5  # for a crash that only live input brings on
 REHEARSED_SECONDS = 5  # of play: more than a crash can have rolled back
 REHEARSAL_TIMEOUT_SECONDS = 20  # for one lobby, with room to start Python and load the kernels
-RESTORES_AT_ONCE = 16  # so that quick ones do not queue behind a few slow ones
 SKIPPED_IDS = 1000  # more than can have been given out in the play that a crash rolled back
 
 Saved = tuple[bytes, int]  # a checkpoint and its clock
 
 
-_restorers = ThreadPoolExecutor(RESTORES_AT_ONCE, "restore")
+_restorer = ThreadPoolExecutor(1, "restore")  # more would only take more of the GIL from ticks
 
 
-async def restore(saved: Saved) -> Lobby:
-    """Off the event loop: a scene replays its whole match, which must not cost us our lease."""
-    return await asyncio.wrap_future(_restorers.submit(Lobby.restore, *saved))
+async def restore(mode: str, saved: Saved) -> Lobby:
+    """A slow restore must cost neither our lease nor the other lobbies' time."""
+    if catalog.mode(mode).slow_restore:
+        return await asyncio.wrap_future(_restorer.submit(Lobby.restore, *saved))
+    return Lobby.restore(*saved)
 
 
 async def rehearse(suspects: dict[int, Saved]) -> set[int]:

@@ -233,7 +233,7 @@ class Worker:
             if claim.state is None:
                 lobby = Lobby.open(claim.charter, claim.plan)
             else:
-                lobby = await recovery.restore((claim.state, claim.now))
+                lobby = await recovery.restore(claim.mode, (claim.state, claim.now))
         except Exception:
             logger.exception("Lobby %s cannot run on worker %s, and is closing", number, self.id)
             self.stats.failed_lobbies += 1
