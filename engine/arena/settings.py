@@ -17,7 +17,7 @@ SPLIT_MASS = 36  # the least that can split or eject
 _USUAL_ROOM, _LEAST_ROOM = 700, 300  # for a player: any less leaves nowhere safe to spawn
 _USUAL_ORB_ROOM, _LEAST_ORB_ROOM = 150, 60  # any less makes the widest keyframe too long to send
 _LEAST_USUAL_WORLD = 3000
-_VIRUS_ROOM = 1300
+_USUAL_VIRUS_ROOM, _LEAST_VIRUS_ROOM = 1300, 700  # any less leaves no way between them
 _MAX_ORBS = 100_000
 # Of the world's area. Cells that covered all of it would overlap without limit, and eat every orb
 # in every step: a cost that a host could reach with a few generous settings.
@@ -120,10 +120,12 @@ class Plan:
         widest = round((size * _WIDEST_CELL / 2 / RADIUS_PER_ROOT_MASS) ** 2)
         covering = round(_MOST_COVERED * size**2 / (math.pi * RADIUS_PER_ROOT_MASS**2))
         viruses = settings.viruses
+        if viruses is None:
+            viruses = round((size / _USUAL_VIRUS_ROOM) ** 2)
         return cls(
             size=round(size),
             orbs=settings.orb_count or min(round((size / _USUAL_ORB_ROOM) ** 2), _MAX_ORBS),
-            viruses=round((size / _VIRUS_ROOM) ** 2) if viruses is None else viruses,
+            viruses=min(viruses, round((size / _LEAST_VIRUS_ROOM) ** 2)),
             bots=bots,
             seats=seats,
             teams=settings.teams if settings.teams > 1 else 0,

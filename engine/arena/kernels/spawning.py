@@ -11,13 +11,13 @@ from engine.arena.kernels.world import Grid, Record, Rows, World
 from engine.arena.settings import RADIUS_PER_ROOT_MASS
 from engine.arena.wire import PLAYER, VIRUS
 
-CLEARANCE = 200.0  # pixels between a new cell's edge and that of any virus or larger cell
+CLEARANCE = 200.0  # pixels between a new cell's edge and that of any larger player's
 _TRIES = 8
 
 
 @kernel
 def _find_place(
-    rules: Record, state: Record, grid: Grid, cells: Rows, mass: int
+    rules: Record, state: Record, grid: Grid, cells: Rows, kind: int, mass: int
 ) -> tuple[bool, float, float]:
     radius = RADIUS_PER_ROOT_MASS * math.sqrt(mass)
     reach = radius + CLEARANCE
@@ -28,7 +28,8 @@ def _find_place(
         for index in range(find_touching(grid, cells, x, y, reach, reach, ANY_MASS)):
             cell = cells[grid.found[index]]
             dx, dy, apart = cell.x - x, cell.y - y, reach + cell.radius
-            harmless = cell.mass <= mass and cell.kind != VIRUS
+            # Viruses stay put, so they must never be able to keep a player out.
+            harmless = cell.mass <= mass if cell.kind == PLAYER else cell.kind != kind
             clear &= harmless or dx * dx + dy * dy >= apart * apart
         if clear:
             return True, x, y
@@ -46,7 +47,7 @@ def spawn(world: World) -> None:
         if not filed:
             file_cells(grid, cells, state.slots)
             filed = True
-        found, x, y = _find_place(rules, state, grid, cells, rules.start_mass)
+        found, x, y = _find_place(rules, state, grid, cells, PLAYER, rules.start_mass)
         if found:
             cell = add_cell(state, cells, PLAYER, x, y, rules.start_mass)
             cell.seat, cell.player, cell.team = index, seat.player, seat.team
@@ -57,7 +58,7 @@ def spawn(world: World) -> None:
             seat.rank = seat.best_rank = seat.victim = seat.killer = 0
             seat.owed = 0.0
     for _ in range(rules.viruses - state.viruses):
-        found, x, y = _find_place(rules, state, grid, cells, VIRUS_MASS)
+        found, x, y = _find_place(rules, state, grid, cells, VIRUS, VIRUS_MASS)
         if found:
             add_cell(state, cells, VIRUS, x, y, VIRUS_MASS)
             state.minted += VIRUS_MASS

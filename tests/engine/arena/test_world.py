@@ -71,6 +71,16 @@ def test_generous_settings_cannot_bury_the_world_in_cells():
     assert 0.3 < covered < 1
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_viruses_never_leave_a_player_nowhere_to_spawn(seed):
+    pit = Pit("arena-split", seed=seed, maxPlayers=1, worldSize=1000, viruses=200, startMass=200)
+    ann = pit.join("Ann")
+    pit.start()
+    pit.step()
+    assert ann.view.mass >= 200
+    assert pit.game.plan.viruses == 2
+
+
 def extremes():
     """Each setting at one of its bounds, but for the three that only make a test slow."""
     fields = [field for field in describe(ArenaSettings) if field.low is not None]
