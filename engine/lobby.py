@@ -140,9 +140,10 @@ class Lobby:
 
     def finish(self) -> None:
         if report := self._end_match("finished"):
-            self.state.results = report.key, report.results[:SHOWN_STANDINGS]
+            standings = self.match.standings(report)
+            self.state.results = report.key, standings[:SHOWN_STANDINGS]
             if not self.charter.public:
-                add_to_evening(self.state.evening, report.results, self.roster.players)
+                add_to_evening(self.state.evening, standings, self.roster.players)
             self._enter("FINISHED")
 
     def next_match(self) -> None:

@@ -131,6 +131,15 @@ class Match:
             result.won &= outcome == "finished"
         return self._report(outcome, results)
 
+    def standings(self, report: Report) -> list[Result]:
+        """A report as players see it. Whoever is between lives has no result, and comes last."""
+        placed = {result.player for result in report.results}
+        last = len(report.results) + 1
+        unplaced = (each for each in self.state.players if each not in placed)
+        return report.results + self._results(
+            Score(player=it, score=0, place=last) for it in unplaced
+        )
+
     def saved(self) -> MatchState:
         return msgspec.structs.replace(self.state, game=self.game.checkpoint())
 

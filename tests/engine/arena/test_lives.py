@@ -102,6 +102,18 @@ def test_a_private_arena_ends_at_its_time_limit_and_the_heaviest_wins():
     ]
 
 
+def test_someone_who_is_dead_at_the_end_is_shown_last_and_their_life_is_stored_once():
+    pit = Pit()
+    ann, bob = pit.open("Ann", "Bob")
+    pit.kill(ann, bob)
+    pit.lobby.finish()
+    pit.step()
+    standings = [(row["name"], row["place"]) for row in ann.lobby["results"]["standings"]]
+    assert standings == [("Bob", 1), ("Ann", 2)]
+    assert [row["name"] for row in ann.lobby["evening"]] == ["Bob", "Ann"]
+    assert sorted(each.name for each in pit.results()) == ["Ann", "Bob"]
+
+
 def test_a_public_arena_is_active_at_once_and_has_no_end():
     pit = Pit(public=True, timeLimit=1)
     pit.join("Ann")
