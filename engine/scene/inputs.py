@@ -24,6 +24,8 @@ REMEMBERED_PRESSES = 8  # more than fit between two messages that arrive
 
 # Direction, pointer in hundredths, hovered node, held keys as bits, presses so far, the latest ones
 _STEERING = struct.Struct(f"<2s2HIQB{REMEMBERED_PRESSES}s")
+# Normalising costs the square of a run of marks, so what is past Unicode's limit of 30 goes first.
+_PILED_MARKS = regex.compile(r"\p{M}{30}\K\p{M}+")
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}]|(?<=\p{M}{5})\p{M}")
 
 
@@ -85,5 +87,5 @@ Action = Click | Type | Mute
 
 def clean_text(typed: str, limit: int) -> str:
     """One line with single spaces, and nothing that could disturb the text around it."""
-    line = " ".join(unicodedata.normalize("NFC", typed).split())
+    line = unicodedata.normalize("NFC", _PILED_MARKS.sub("", " ".join(typed.split())))
     return _UNPRINTABLE.sub("", line).strip()[:limit].strip()

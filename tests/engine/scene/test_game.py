@@ -6,7 +6,7 @@ import pytest
 
 from engine.refusals import Refusal
 from engine.scene import Asset, Driver, Node, NotRepeatable, Settings, Shape, Text, about
-from engine.scene.inputs import Held
+from engine.scene.inputs import Held, clean_text
 from tests.engine.scene.blank import blank, started, viewable
 
 
@@ -219,3 +219,8 @@ def test_a_camera_stays_in_its_world_and_maps_the_screen_onto_it():
     assert (camera.box, camera.to_world(50, 100)) == ((300, 0, 100, 50), (350, 50))
     camera.look_at(0, 0, width=200)
     assert camera.box == (0, -10, 200, 100)
+
+
+def test_a_pile_of_marks_is_cut_before_the_costly_work_of_sorting_it():
+    above, below = "\u0315", "\u0316"  # sorting would bring those below to the front
+    assert clean_text("x" + above * 1000 + below * 1000 + "y", 24) == "x" + above * 5 + "y"
