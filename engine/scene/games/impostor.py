@@ -216,8 +216,9 @@ class Impostor(SceneGame):
     def take_vote(self, suspect: Player, voter: Player, x: float, y: float) -> None:
         if voter in self.waiting and voter is not suspect:
             self.cards[voter].vote, self.cards[voter].status.text = suspect, "voted"
-            box = self.cards[suspect].box
-            box.add(Shape(box.points, radius=2, color=GOLD, border=7, audience=voter))
+            # Not under the card, where its place would tell how many had voted that way before.
+            points = self.cards[suspect].box.points
+            self.table.add(Shape(points, radius=2, color=GOLD, border=7, audience=voter))
             self.play("blip")
             self.heard(voter)
 

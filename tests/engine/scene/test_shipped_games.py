@@ -139,6 +139,19 @@ def test_a_tied_vote_lets_the_impostor_go_and_a_vote_counts_once(party):
     assert [seat.player.score for seat in seats] == [impostor.ESCAPE_POINTS, 2, 2, 0]
 
 
+def test_a_vote_does_not_tell_how_many_voted_that_way_before(party):
+    _, *seats = party
+    faker, one, two, _ = seats
+    give_clues(seats)
+    card = party[0].game.cards[faker.player].box
+    for voter in one, two:
+        before = set(voter.entries)
+        voter.click(faker.player.name)
+        added = [voter.entries[number] for number in voter.entries.keys() - before]
+        assert any(entry.node.border for entry in added)
+        assert not any(entry.order.startswith(card.order) for entry in added)
+
+
 def test_a_round_ends_if_the_impostor_leaves_and_the_match_if_too_few_remain(party):
     driver, faker, one, two, _ = party
     faker.leave()
