@@ -20,6 +20,7 @@ from engine.scene.inputs import KEYS, POINTER, Action, Click, Held, Mute, clean_
 from engine.scene.nodes import Drawn
 from engine.scene.run import Command, NotRepeatable, Record, Run
 from engine.scene.squisher import Screen, Squisher
+from engine.scene.wire import Point
 from engine.settings import Settings
 from engine.steering import encode_direction
 
@@ -35,12 +36,20 @@ class Edition:
     bundle_url: str | None = None
 
 
+class _Stance(msgspec.Struct, array_like=True):
+    """What a player brings to a new run, since neither is sent again while it lasts."""
+
+    away: bool
+    direction: Point
+
+
 class _Saved(msgspec.Struct, array_like=True):
     version: Literal[1]
     source_hash: str
-    record: Record
+    record: Record | None  # None for a warm-up, which is not worth the time to play again
     seats: dict[int, int]
     muted: list[int]
+    stances: dict[int, _Stance]
 
 
 class SceneMatch(Game):
@@ -61,7 +70,7 @@ class SceneMatch(Game):
         if saved:
             self._restore(msgspec.msgpack.decode(saved, type=_Saved))
         else:
-            self._begin(started=False)
+            self._begin({}, started=False)
 
     @property
     def over(self) -> bool:  # type: ignore[override]
@@ -84,7 +93,7 @@ class SceneMatch(Game):
         }
 
     def start(self) -> None:
-        self._begin(started=True)
+        self._begin(self._stances(), started=True)
 
     def join(self, player: int) -> None:
         self._watchers.pop(player, None)
@@ -158,7 +167,7 @@ class SceneMatch(Game):
 
     def step(self) -> None:
         if self.run.game.finished and not self.run.game.started:
-            self._begin(started=False)
+            self._begin(self._stances(), started=False)
         if self.run.clock.tick % self.step_rate == 0:
             for player in self._seats:
                 if (name := self._table.player(player).name) != self.run.players[player].name:
@@ -204,15 +213,15 @@ class SceneMatch(Game):
 
     def checkpoint(self) -> bytes:
         muted = [player for player in self._seats if self._screens[player].muted]
-        saved = _Saved(1, self._edition.source_hash, self.run.record(), self._seats, muted)
+        record = self.run.record() if self.run.game.started else None
+        saved = _Saved(1, self._edition.source_hash, record, self._seats, muted, self._stances())
         return msgspec.msgpack.encode(saved)
 
     def _restore(self, saved: _Saved) -> None:
         self._seats = saved.seats
-        same_source = saved.source_hash == self._edition.source_hash
-        if not saved.record.started and (saved.record.log is None or not same_source):
-            self._begin(started=False)  # a warm-up is not worth closing a lobby for
-        elif not same_source:
+        if saved.record is None:
+            self._begin(saved.stances, started=False)
+        elif saved.source_hash != self._edition.source_hash:
             raise NotRepeatable(f"The source of {self._kind.name} has changed during the match.")
         else:
             self.run = Run.repeat(self._kind, self._settings, saved.record)
@@ -220,9 +229,11 @@ class SceneMatch(Game):
         for player in saved.muted:
             self._screens[player].muted = True
 
-    def _begin(self, started: bool) -> None:
+    def _stances(self) -> dict[int, _Stance]:
+        return {each.id: _Stance(each.away, each.direction) for each in self.run.game.players}
+
+    def _begin(self, stances: Mapping[int, _Stance], started: bool) -> None:
         """Start a new run with everyone who is seated."""
-        before = self.run.players if self._screens else {}
         seed = self._table.seed
         if not started:
             seed = int.from_bytes(hashlib.blake2b(b"%d" % seed, digest_size=7).digest())
@@ -231,11 +242,11 @@ class SceneMatch(Game):
             self._seat(player)
         if started:
             self.run.do(Command.START, 0)
-        for player in self._seats.keys() & before.keys():
-            if before[player].away:
+        for player, stance in stances.items():
+            if stance.away:
                 self.run.do(Command.AWAY, player, True)
-            elif any(before[player].direction):  # steering is not sent again while it is held
-                self.run.do(Command.STEER, player, encode_direction(*before[player].direction))
+            elif any(stance.direction):
+                self.run.do(Command.STEER, player, encode_direction(*stance.direction))
         if self._screens:
             self._table.refresh()
         self._show()

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import count
 from random import Random
 
 import pytest
@@ -51,7 +52,7 @@ def test_a_match_that_is_restored_again_and_again_goes_as_one_that_is_not(regist
             for screen in screens:
                 fumble(screen, chance)
             table.skip(0.5)
-            if restoring and turn % 29 == 1:
+            if restoring and turn % 29 == 4:
                 table.restore()
             seen.append([screen.view.nodes for screen in screens])
             if table.reports:
@@ -112,6 +113,23 @@ def test_a_log_is_bounded_and_only_a_match_that_outgrew_it_is_lost(register, mon
     outgrow()
     with pytest.raises(NotRepeatable, match="200 bytes"):
         table.game.run.repeat(blank(), None, table.game.run.record())
+
+
+def test_a_warm_up_is_restored_afresh_with_who_is_away_and_what_is_held(register):
+    outside = count()
+    register(blank(steered=True, setup=lambda game: game.root.add(Text(next(outside), 5, 5))))
+    table = Table("blank")
+    ann, bob = table.join("Ann"), table.join("Bob")
+    ann.steer(1, 0)
+    bob.drop()
+    saved = table.game.checkpoint()
+    table.skip(5)
+    assert table.game.checkpoint() == saved
+    table.restore()
+    assert (table.game.run.clock.tick, ann.view.texts) == (0, ["1"])
+    table.start()
+    stances = [(each.away, each.direction) for each in table.game.run.game.players]
+    assert stances == [(False, (1, 0)), (True, (0, 0))]
 
 
 def test_neither_a_follower_nor_a_replay_gets_a_private_node(register):
