@@ -30,6 +30,7 @@ def name_the_browser(request: HttpRequest, **_: Any) -> None:
 @receiver(user_logged_out)
 def free_the_browser(request: HttpRequest, **_: Any) -> None:
     if guest := identity.stored_guest(request.session):
+        request.session.flush()  # Django does this later, but an unseated tab reloads at once
         signals.send_on_commit(signals.signed_out, browser=guest["browser"])
 
 
