@@ -40,6 +40,7 @@ class Client:
         self.frames = 0  # how many have arrived
         self.step = 0  # the lobby's, in the latest frame; it wraps at 65,536
         self.seated = False  # in a lobby, as a player or a spectator
+        self._has_asked = False
         self._headers = headers or {}
         self._wire = Wire(self.on_text, self.on_binary, self._wake)
         self._waiters: list[asyncio.Future[None]] = []
@@ -59,7 +60,8 @@ class Client:
 
     async def connect(self) -> Self:
         self._wire = Wire(self.on_text, self.on_binary, self._wake)
-        self.seated = False
+        self.seated = self._has_asked = False
+        self.events.clear()
         await self._wire.connect(self.url, self._headers)
         return self
 
@@ -145,7 +147,9 @@ class Client:
         return found[0]
 
     async def _enter(self, kind: str, **fields: Any) -> None:
-        self.events.clear()
+        if self._has_asked:  # else an error may be waiting that refuses the socket itself
+            self.events.clear()
+        self._has_asked = True
         self.send(kind, **fields)
         answer = await self.event("joined", "error")
         if answer["type"] == "error":

@@ -150,7 +150,9 @@ async def test_an_install_outside_the_checkout_plays(site, connect, source, tmp_
     paths = f"{target}:{sysconfig.get_path('purelib')}"
     port = free_port()
     start = [sys.executable, "-S", target / "bin" / "orbgame", "serve", "--port", str(port)]
-    server = site.launch(start, "Play at", port, PYTHONPATH=paths, NUMBA_CACHE_DIR=tmp_path / "kernels")
+    server = site.launch(
+        start, "Play at", port, PYTHONPATH=paths, NUMBA_CACHE_DIR=tmp_path / "kernels"
+    )
     await check_playable(server, connect)
     maze = await connect(server)
     await maze.join("Ada", mode="maze")

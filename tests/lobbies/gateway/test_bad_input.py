@@ -112,12 +112,13 @@ async def test_a_client_that_does_not_echo_is_skipped_and_then_restarted_from_a_
     assert (await socket.socket.recv())[0] & 0x80
 
 
-async def test_limits_for_an_address_name_their_setting(site, connect, raw):
+async def test_limits_for_an_address_name_their_setting(site, connect):
     server = site.serve(ORBGAME_CLIENTS_PER_ADDRESS=4, ORBGAME_MAX_PRIVATE_SEATS=10)
     ada, bob, cy, dan = [await connect(server) for _ in range(4)]
-    (error,) = await (await raw(server)).closed()
-    assert error["reason"] == "RATE_LIMITED"
-    assert "ORBGAME_CLIENTS_PER_ADDRESS" in error["message"]
+    fifth = await connect(server)
+    await eventually(lambda: not fifth.connected)
+    with refused("RATE_LIMITED", "ORBGAME_CLIENTS_PER_ADDRESS"):
+        await fifth.join("Eve")
 
     await ada.create("Ada")
     await bob.join("Bob", mode="arena")
