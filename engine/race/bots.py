@@ -10,6 +10,10 @@ BOT_THINKS_EVERY = 4  # steps, which is its reaction time
 BOT_WAITS = 12  # steps at the start, about what a person needs to find themselves
 
 
+def is_thinking(bot: Racer, step: int) -> bool:
+    return step > BOT_WAITS and not (step + bot.id) % BOT_THINKS_EVERY
+
+
 def steer_bot(bot: Racer, orbs: Mapping[int, Orb], field: Iterable[Racer]) -> None:
     """It looks through the orbs only when its own has gone, and leaves other bots theirs."""
     if (orb := orbs.get(bot.goal)) is None:

@@ -13,7 +13,7 @@ import msgspec
 
 from engine.game import Frame, Game, Score, Table
 from engine.names import name_key
-from engine.race.bots import BOT_THINKS_EVERY, BOT_WAITS, steer_bot
+from engine.race.bots import is_thinking, steer_bot
 from engine.race.frames import DeltaEncoder, encode_keyframe
 from engine.race.movement import move
 from engine.race.settings import (
@@ -32,7 +32,7 @@ from engine.steering import decode_direction
 REACH = (PLAYER_RADIUS + ORB_RADIUS) * UNITS
 PUBLIC_BOTS = 3
 LISTED_LEAVERS = 500  # after so many, only those who scored stay in the result
-_CELL = 8 * REACH  # of the grid that finds touches; most racers then stand in an empty cell
+_CELL = 2 * REACH  # of the grid that finds touches; most racers then stand in an empty cell
 _DEALING_TRIES = 20  # for an orb's place that no racer already touches
 
 
@@ -110,18 +110,12 @@ class Race(Game):
     def step(self) -> None:
         state = self._state
         state.step += state.started
-        touches = []
+        touches, grid, course = [], self._grid, self.course
         for racer in self.racers.values():
-            racer.steps += state.started
-            if (
-                racer.bot
-                and state.step > BOT_WAITS
-                and not (state.step + racer.id) % BOT_THINKS_EVERY
-            ):
+            if racer.bot and is_thinking(racer, state.step):
                 steer_bot(racer, self.remaining, self.racers.values())
-            if racer.heading != STILL:
-                racer.x, racer.y = move(racer.x, racer.y, racer.heading, self.course)
-            for orb in self._grid.get(_cell(racer.x, racer.y), ()):
+            racer.x, racer.y = x, y = move(racer.x, racer.y, racer.heading, course)
+            for orb in grid.get((x // _CELL, y // _CELL), ()):
                 if (gap := _gap(racer, orb)) <= REACH:
                     touches.append((gap, self._lot(racer, orb), racer.id, orb.id))
         for _, _, player, orb_id in sorted(touches):
@@ -172,7 +166,7 @@ class Race(Game):
                 orbs=racer.score,
                 place=place,
                 won=place == 1 and racer.score > 0,
-                seconds=racer.steps / STEP_RATE,
+                seconds=self._steps_raced(racer) / STEP_RATE,
             )
             for place, racer in enumerate(ranking, 1)
         ]
@@ -182,6 +176,9 @@ class Race(Game):
 
     def _everyone(self) -> list[Racer]:
         return [*self.racers.values(), *self._state.leavers]
+
+    def _steps_raced(self, racer: Racer) -> int:
+        return (self._state.step if racer.left_at is None else racer.left_at) - racer.joined_at
 
     def _steps_left(self) -> int:
         return self._settings.time_limit * STEP_RATE - self._state.step
@@ -203,10 +200,11 @@ class Race(Game):
     def _enter(self, player: int) -> None:
         who = self._table.player(player)
         place = self._anywhere(random.Random(f"{self._table.seed} {player}"))
-        self.racers[player] = Racer(player, who.name, who.bot, *place)
+        self.racers[player] = Racer(player, who.name, who.bot, *place, self._state.step)
 
     def _withdraw(self, player: int) -> None:
         racer = self.racers.pop(player)
+        racer.left_at = self._state.step
         is_listed = not racer.bot and len(self._state.leavers) < LISTED_LEAVERS
         if self._state.started and not self.over and (racer.score or is_listed):
             self._state.leavers.append(racer)

@@ -11,10 +11,11 @@ class Racer(msgspec.Struct, array_like=True):
     bot: bool
     x: int
     y: int
+    joined_at: int  # a step
     heading: tuple[float, float] = STILL
     score: int = 0
     scored_at: int = 0  # the step of its latest orb
-    steps: int = 0  # spent in the match
+    left_at: int | None = None  # a step
     goal: int = -1  # the orb that a bot is after
 
 

@@ -7,7 +7,8 @@ Writing the same save twice changes nothing either. The number of statements is 
 import gzip
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
+from math import isclose
 
 from accounts import results
 from engine import replay
@@ -57,6 +58,7 @@ class Save:
         return Save(self.lobby, later.epoch, image, reports, tapes, later.closed)
 
 
+TICK_TOLERANCE = 0.3  # a smaller change in tick time is not worth a write
 _STATUS_COLUMNS = [*(field.name for field in fields(Status)), "tick_ms"]
 
 
@@ -69,11 +71,12 @@ def write(saves: Sequence[Save]) -> None:
         results.store(reports)
     _write_tapes(saves)
     images = [(rows[save.lobby], save.image) for save in saves if save.image and not save.closed]
-    for row, image in images:
-        vars(row).update(asdict(image.status), tick_ms=image.tick_ms)
+    outdated = [(row, image) for row, image in images if _is_outdated(row, image)]
+    for row, image in outdated:
+        vars(row).update(vars(image.status), tick_ms=image.tick_ms)
     # An upsert of rows that exist is a bulk update, at a tenth of the cost of `bulk_update`.
     Lobby.objects.bulk_create(
-        [row for row, _ in images],
+        [row for row, _ in outdated],
         update_conflicts=True,
         unique_fields=["id"],
         update_fields=_STATUS_COLUMNS,
@@ -91,6 +94,11 @@ def write(saves: Sequence[Save]) -> None:
     )
     if closed := [save.lobby for save in saves if save.closed]:
         Lobby.objects.filter(id__in=closed).delete()
+
+
+def _is_outdated(row: Lobby, image: Image) -> bool:
+    same_status = vars(image.status).items() <= vars(row).items()
+    return not (same_status and isclose(row.tick_ms, image.tick_ms, rel_tol=TICK_TOLERANCE))
 
 
 def _write_tapes(saves: Sequence[Save]) -> None:

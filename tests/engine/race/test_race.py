@@ -148,6 +148,7 @@ def test_three_minutes_end_the_match_and_a_leavers_score_stays():
     table.step()
     results = [(each.identity, each.score, each.left) for each in table.reports[0].results]
     assert results == [("identity of Ada", 1, True), ("identity of Bob", 0, False)]
+    assert [each.seconds for each in table.reports[0].results] == [0.05, 180]
 
 
 def test_a_lone_public_player_gets_slower_bots_who_give_way_to_people():
