@@ -34,6 +34,7 @@ SETTLED_SECONDS = 5  # of running, after which a lobby is no longer blamed for p
 # A large world is saved less often: at most this share of the CPU, and this many bytes a second.
 SAVE_CPU_SHARE = 0.03
 SAVE_BYTES_PER_SECOND = 2_000_000
+STANDINGS_CPU_SHARE = 0.001  # the scores to fall back on cost more than the checkpoint itself
 
 BROKEN = Refusal("GAME_NOT_ACTIVE", "The game hit an error, so this lobby has closed. Sorry!")
 P = ParamSpec("P")
@@ -67,7 +68,7 @@ class Runner:
         self._desk = Desk(lobby, claim.code, self._audience, home.has_room, partial(self._tick, 0))
         self._standings: list[Report] = claim.standings
         self._saved: tuple[bytes, list[str], Status] | None = None
-        self._may_save_at = 0.0
+        self._may_save_at = self._may_note_at = 0.0
         self._started = monotonic()
         self._tick_seconds = 0.0
         self._stirred = asyncio.Event()
@@ -149,11 +150,19 @@ class Runner:
         if self._saved == (state, relays, status):
             return None
         self._saved = state, relays, status
-        self._standings = [lobby.match.report("closed")] if lobby.match.under_way else []
+        self._note_standings()
         standings = msgspec.msgpack.encode(self._standings)
         rest = max((perf_counter() - began) / SAVE_CPU_SHARE, len(state) / SAVE_BYTES_PER_SECOND)
         self._may_save_at = monotonic() + rest
         return Image(status, self._tick_seconds * 1000, state, lobby.now, relays, standings)
+
+    def _note_standings(self) -> None:
+        match, began = self._lobby.match, perf_counter()
+        if not match.under_way:
+            self._standings = []
+        elif [each.key for each in self._standings] != [match.key] or began >= self._may_note_at:
+            self._standings = [match.report("closed")]
+            self._may_note_at = began + (perf_counter() - began) / STANDINGS_CPU_SHARE
 
     async def _run(self) -> None:
         lobby, rate, last = self._lobby, 0, 0
