@@ -90,6 +90,8 @@ class Player(Client):
 
     def on_text(self, data: bytes) -> None:
         self.crowd.bytes += len(data)
+        if data.startswith(b'{"type":"roster"'):  # decoding it for everyone would stall the driver
+            return
         super().on_text(data)
         event = self.events[-1]
         if event["type"] == "error":

@@ -13,7 +13,7 @@ class BadLink:
 
     def __init__(self, port, round_trip=0.0, jitter=0.0):
         self.round_trip, self.jitter = round_trip, jitter
-        self._port, self._chance = port, random.Random(1)
+        self.port, self._chance = port, random.Random(1)
         self._stalled_until = 0.0
         self._pipes = set()
         self._dead = set()
@@ -41,7 +41,7 @@ class BadLink:
         self._dead |= self._pipes
 
     async def _accept(self, near_reader, near_writer):
-        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self._port)
+        far_reader, far_writer = await asyncio.open_connection("127.0.0.1", self.port)
         for ends in (near_reader, far_writer), (far_reader, near_writer):
             self._pipes.add(pipe := asyncio.create_task(self._pipe(*ends)))
             pipe.add_done_callback(self._pipes.discard)

@@ -2,20 +2,32 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.browser.network import BadLink
 from tests.browser.racing import SMALL, button, chase_orbs, drawn, in_phase, invited, seated
 from tests.support.chromium import PHONE
+from tests.support.playing import LONG_RACE, score, start
 from tests.support.tools import eventually, free_port
 
 
-async def test_two_browsers_race_to_the_end_over_plain_http_and_one_reloads_halfway(
-    site, connect, open_page
-):
+@pytest.fixture(params=["embedded", "scaled out"])
+def party_servers(request, site):
+    """The servers that Ann and Bob reach, under the name party.test."""
     port = free_port()
-    address = f"http://party.test:{port}"
-    server = site.serve(port=port, ORBGAME_URL=address)
+    site.env["ORBGAME_URL"] = f"http://party.test:{port}"
+    if request.param == "embedded":
+        return (site.serve(port=port),) * 2
+    request.getfixturevalue("cluster").worker()
+    return site.serve("--no-worker", port=port), site.serve("--no-worker")
+
+
+async def test_two_browsers_race_to_the_end_over_plain_http_and_one_reloads_halfway(
+    party_servers, connect, open_page
+):
+    server, bobs_server = party_servers
+    address = f"http://party.test:{server.port}"
     ann = await open_page(**SMALL)
     errors = []
     ann.on("console", lambda message: message.type == "error" and errors.append(message.text))
@@ -29,7 +41,7 @@ async def test_two_browsers_race_to_the_end_over_plain_http_and_one_reloads_half
     link = await ann.locator("#new-name").input_value()
     assert re.fullmatch(f"{address}/play/[A-Z2-9]{{6}}", link)
 
-    bob = await open_page(link, **SMALL)
+    bob = await open_page(link.replace(f":{server.port}", f":{bobs_server.port}"), **SMALL)
     bobs_name = await seated(bob)
     referee = await connect(server)
     await referee.watch(link)
@@ -155,3 +167,21 @@ async def test_a_seat_outlasts_a_cut_and_a_silent_link_and_is_not_taken_back_whe
         await expect(button(page, "Play")).to_be_enabled()
         await thief.frame()
         assert (sockets, thief.player_id) == ([], racer)
+
+
+async def test_a_browser_whose_web_process_is_killed_resumes_on_another(
+    cluster, connect, open_page
+):
+    doomed, other = cluster.serve("--no-worker"), cluster.serve("--no-worker")
+    cluster.worker()
+    host = await connect(other)
+    await host.create("", watch=True, settings=LONG_RACE)
+    async with BadLink(doomed.port) as balancer:
+        page, racer = await invited(open_page, balancer, host, **SMALL)
+        await start(host)
+        await chase_orbs(page, until=lambda: score(host, racer))
+        balancer.port = other.port
+        doomed.kill()
+        before = score(host, racer)
+        await chase_orbs(page, until=lambda: score(host, racer) > before + 20)
+        assert list(host.players) == [racer]
