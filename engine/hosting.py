@@ -3,7 +3,7 @@
 from engine import seating
 from engine.lobby import COUNTDOWN, Barred, Lobby
 from engine.plan import Plan
-from engine.refusals import Refusal
+from engine.refusals import MAINTENANCE, Refusal
 from engine.roster import Member
 
 REMEMBERED_KICKS = 500
@@ -19,7 +19,7 @@ def start(lobby: Lobby) -> None:
     if lobby.phase == "ACTIVE" or lobby.state.starts_at is not None:
         return
     if lobby.maintenance:
-        raise Refusal("SWITCHED_OFF", "No new matches can start during maintenance.")
+        raise Refusal("SWITCHED_OFF", MAINTENANCE)
     if not lobby.can_start():
         needed = lobby.match.game.min_players
         players = "a player" if needed == 1 else f"{needed} players"

@@ -22,7 +22,7 @@ from engine.evening import Tally, add_to_evening
 from engine.match import Charter, Match, MatchState
 from engine.news import News
 from engine.plan import Plan
-from engine.refusals import Refusal
+from engine.refusals import MAINTENANCE, Refusal
 from engine.reports import Outcome, Report, Result
 from engine.roster import Member, Roster, RosterState
 
@@ -163,7 +163,7 @@ class Lobby:
             self.maintenance = maintenance
             self.news.lobby = True
             if maintenance:
-                self.news.notice("maintenance", "No new matches can start during maintenance.")
+                self.news.notice("maintenance", MAINTENANCE)
         plan = self.state.plan
         preset = presets.get(plan.preset)
         if preset and preset.mode == plan.mode and preset.revision > plan.revision:

@@ -26,6 +26,7 @@ SENTENCES = {
     "UNKNOWN_TOKEN": "That seat is not known here. Join again to play.",
     "USERNAME_TAKEN": "Someone in that lobby already has this name. Pick another.",
 }
+MAINTENANCE = "No new matches can start during maintenance."
 
 
 class Refusal(Exception):

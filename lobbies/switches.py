@@ -1,12 +1,12 @@
 """The admin's switches, as refusals."""
 
 from accounts.models import Switches
-from engine.refusals import Refusal
+from engine.refusals import MAINTENANCE, Refusal
 
 
 def check_new_matches(*, private: bool = False) -> None:
     switches = Switches.current()
     if switches.maintenance:
-        raise Refusal("SWITCHED_OFF", "No new matches can start during maintenance.")
+        raise Refusal("SWITCHED_OFF", MAINTENANCE)
     if private and not switches.lobby_creation:
         raise Refusal("SWITCHED_OFF", "The admin has switched private lobbies off for now.")

@@ -12,6 +12,7 @@ from time import monotonic
 
 from django.conf import settings
 
+from accounts.addresses import IPV6_HOUSEHOLD_BITS
 from engine.refusals import Refusal
 
 SOCKETS_PER_BROWSER = 20
@@ -62,11 +63,10 @@ class Bucket:
 
 
 def network_of(address: str) -> str:
-    """One IPv6 customer has a whole /64."""
     if not address:
         return ""
     ip = ip_address(address)
-    return str(ip if ip.version == 4 else ip_network((int(ip), 64), strict=False))
+    return str(ip if ip.version == 4 else ip_network((int(ip), IPV6_HOUSEHOLD_BITS), strict=False))
 
 
 @dataclass(frozen=True)

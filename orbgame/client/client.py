@@ -12,6 +12,7 @@ from msgspec import json
 from engine import catalog
 from engine.game import Event
 from engine.refusals import Refusal
+from lobbies.gateway.connection import HEADER, KEYFRAME
 from orbgame.client.wire import Wire
 
 T = TypeVar("T")
@@ -20,9 +21,8 @@ KEPT_EVENTS = 1000  # that nobody has asked for yet
 ECHO_SECONDS = 0.1  # that a new stamp waits for a steering to ride on
 RETRY_SECONDS = 0.25
 
-_DOWN = struct.Struct("<BHBH")
 _UP = struct.Struct("<HB")
-_KEYFRAME, _NUMBER = 0x80, 0x7F
+_NUMBER = 0x7F
 
 
 class Client:
@@ -182,18 +182,18 @@ class Client:
         self._wake()
 
     def on_binary(self, data: bytes) -> None:
-        first, self.step, self.heard_number, stamp = _DOWN.unpack_from(data)
+        first, self.step, self.heard_number, stamp = HEADER.unpack_from(data)
         if stamp != self._stamp:
             self._stamp = stamp
             loop = asyncio.get_running_loop()
             self._echo = self._echo or loop.call_later(ECHO_SECONDS, self._send_echo)
-        if len(data) == _DOWN.size and not first & _KEYFRAME:
+        if len(data) == HEADER.size and not first & KEYFRAME:
             return
-        keyframe, number = bool(first & _KEYFRAME), first & _NUMBER
+        keyframe, number = bool(first & KEYFRAME), first & _NUMBER
         if keyframe or (self._number is not None and number == (self._number + 1) & _NUMBER):
             self._number = number
             self.frames += 1
-            self.on_frame(data[_DOWN.size :], keyframe)
+            self.on_frame(data[HEADER.size :], keyframe)
             if self._waiters:
                 self._wake()
         elif self._number is not None:
