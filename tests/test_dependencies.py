@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from packaging.utils import canonicalize_name
 
-from engine.arena.kernels import jit
+from engine import jit
 from tests.support.dependencies import declared
 from tests.support.tools import KERNEL_CACHE, ROOT
 
@@ -40,5 +40,5 @@ def test_numbas_private_options_still_turn_off_reference_counts():
 def test_numba_still_names_a_cache_file_after_the_name_that_we_version():
     from engine.arena.kernels import compiled, stepping
 
-    assert compiled._VERSION in stepping.step.__qualname__
+    assert compiled.COMPILER.version in stepping.step.__qualname__
     assert list(KERNEL_CACHE.rglob(f"*.{stepping.step.__qualname__}-*.nbi"))

@@ -5,12 +5,12 @@ import math
 from engine.arena.kernels.cells import are_rivals, largest_cell, outweighs, zoom
 from engine.arena.kernels.eating import can_eat
 from engine.arena.kernels.grid import find_touching
-from engine.arena.kernels.jit import kernel
 from engine.arena.kernels.movement import FULL_STICK
 from engine.arena.kernels.orbs import nearest_orb
 from engine.arena.kernels.splitting import SPLIT_THROW
 from engine.arena.kernels.world import NONE, Row, World
 from engine.arena.wire import FREE, PLAYER, VIRUS
+from engine.jit import kernel
 
 THINKS_EVERY = 12  # steps, about a person's reaction time
 _SIGHT = 0.7  # of a person's

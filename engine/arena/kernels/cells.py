@@ -2,10 +2,10 @@
 
 import math
 
-from engine.arena.kernels.jit import kernel
 from engine.arena.kernels.world import NONE, Row, Rows
 from engine.arena.settings import RADIUS_PER_ROOT_MASS
 from engine.arena.wire import FREE, PELLET, PLAYER, VIRUS
+from engine.jit import kernel
 
 _USUAL_SPAN = 64.0  # pixels of radius, up to which the view does not widen
 _WIDENING = 0.4

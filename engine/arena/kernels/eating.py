@@ -2,10 +2,10 @@
 
 from engine.arena.kernels.cells import are_rivals, end_cell, grow, is_protected, outweighs
 from engine.arena.kernels.grid import find_covered
-from engine.arena.kernels.jit import kernel
 from engine.arena.kernels.splitting import burst
 from engine.arena.kernels.world import Row, Rows, World
 from engine.arena.wire import PLAYER, VIRUS
+from engine.jit import kernel
 
 _LEAST_VIRUS_MARGIN = 1.15  # a cell that fits under a virus is never burst by it
 

@@ -1,8 +1,8 @@
 """Finding cells by place. The grid holds them as they were at the latest `index_cells`."""
 
-from engine.arena.kernels.jit import kernel
 from engine.arena.kernels.world import NONE, Row, Rows, SpatialGrid
 from engine.arena.wire import FREE
+from engine.jit import kernel
 
 ANY_MASS = 2**31 - 1
 

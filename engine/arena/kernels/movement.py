@@ -3,9 +3,9 @@
 import math
 
 from engine.arena.kernels.cells import end_cell, set_mass
-from engine.arena.kernels.jit import kernel
 from engine.arena.kernels.world import NONE, Row, Rows
 from engine.arena.wire import FREE, PELLET, PLAYER
+from engine.jit import kernel
 
 FULL_STICK = 127
 DRAG = 0.92  # of a thrown cell's speed is left after a step

@@ -4,10 +4,10 @@ Nothing about play depends on the order of a tile's list, which a restore does n
 """
 
 from engine.arena.kernels.cells import grow
-from engine.arena.kernels.jit import kernel
 from engine.arena.kernels.rng import uniform_at
 from engine.arena.kernels.world import NONE, Row, Rows, World
 from engine.arena.wire import PLAYER
+from engine.jit import kernel
 
 _MARGIN = 20  # pixels between an orb and the border
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arena.kernels.jit import kernel
 from engine.arena.kernels.world import Row
+from engine.jit import kernel
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # these three are SplitMix64's
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)

@@ -8,10 +8,10 @@ from engine.arena import wire
 from engine.arena.kernels.buffers import BATCH, EncoderBuffers
 from engine.arena.kernels.cells import is_protected, zoom
 from engine.arena.kernels.grid import find_touching, index_cells
-from engine.arena.kernels.jit import kernel, wide
 from engine.arena.kernels.orbs import orb_column
 from engine.arena.kernels.world import NONE, Row, Rows, World
 from engine.arena.wire import UNITS
+from engine.jit import kernel, wide
 
 Box = tuple[int, int, int, int]  # centre and half sizes, in the wire's units
 _HALF_WIDTH, _HALF_HEIGHT = map(wire.STATUS_FIELDS.index, ("half_width", "half_height"))

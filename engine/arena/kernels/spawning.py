@@ -4,12 +4,12 @@ import math
 
 from engine.arena.kernels.cells import add_cell
 from engine.arena.kernels.grid import ANY_MASS, find_touching, index_cells
-from engine.arena.kernels.jit import kernel
 from engine.arena.kernels.rng import next_uniform
 from engine.arena.kernels.splitting import VIRUS_MASS
 from engine.arena.kernels.world import Row, Rows, SpatialGrid, World
 from engine.arena.settings import RADIUS_PER_ROOT_MASS
 from engine.arena.wire import PLAYER, VIRUS
+from engine.jit import kernel
 
 CLEARANCE = 200.0  # pixels between a new cell's edge and that of any larger player's
 _TRIES = 8

@@ -4,12 +4,12 @@ import math
 
 from engine.arena.kernels.cells import add_cell, end_cell, set_mass
 from engine.arena.kernels.grid import find_covered
-from engine.arena.kernels.jit import kernel
 from engine.arena.kernels.movement import throw
 from engine.arena.kernels.rng import next_uniform
 from engine.arena.kernels.world import NONE, Row, Rows, SpatialGrid
 from engine.arena.settings import SPLIT_MASS, STEP_RATE
 from engine.arena.wire import PELLET, PLAYER, VIRUS
+from engine.jit import kernel
 
 SPLIT_THROW = 420.0  # pixels, beyond the new cell's own radius
 PELLET_MASS, PELLET_COST = 13, 16  # the difference keeps feeding from being free

@@ -4,13 +4,13 @@ from engine.arena.kernels.bots import THINKS_EVERY, think
 from engine.arena.kernels.cells import largest_cell, set_mass, update_totals
 from engine.arena.kernels.eating import eat_cells
 from engine.arena.kernels.grid import index_cells
-from engine.arena.kernels.jit import kernel
 from engine.arena.kernels.movement import drift_cells, separate_cells, steer_cells
 from engine.arena.kernels.orbs import eat_orbs, index_orbs, scatter_orb
 from engine.arena.kernels.spawning import spawn
 from engine.arena.kernels.splitting import EJECT_EVERY, eject, split, update_viruses
 from engine.arena.kernels.world import Row, Rows, World
 from engine.arena.settings import STEP_RATE
+from engine.jit import kernel
 
 DECAYS_ABOVE = 100  # mass, unless players start with more
 _DECAY_DOUBLES_AT = 1000  # mass; growing with it, decay keeps a leader from filling the world

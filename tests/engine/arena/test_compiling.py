@@ -26,7 +26,7 @@ def test_nothing_is_compiled_after_warming():
 def test_the_cache_is_keyed_on_every_file_that_the_kernels_are_made_from():
     from engine.arena.kernels import compiled
 
-    keyed = {Path(module.__file__) for module in compiled.SOURCES}
+    keyed = {Path(module.__file__) for module in compiled.COMPILER.sources}
     kernels = set(Path(compiled.__file__).parent.glob("[!_]*.py"))
     imported = {
         ROOT / f"{name.replace('.', '/')}.py"
