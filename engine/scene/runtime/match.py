@@ -19,6 +19,7 @@ from engine.scene.game import SceneGame
 from engine.scene.nodes import Drawn
 from engine.scene.players import Player
 from engine.scene.runtime.frames import FrameBuilder, ViewerState
+from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import (
     KEYS,
     POINTER,
@@ -29,7 +30,7 @@ from engine.scene.runtime.inputs import (
     clean_text,
     hundredths,
 )
-from engine.scene.runtime.simulation import InputKind, InputLog, NotRepeatable, Simulation
+from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
 from engine.scene.squish.wire import Point
 from engine.settings import Settings
 from engine.steering import encode_direction

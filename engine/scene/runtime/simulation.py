@@ -6,7 +6,6 @@ never changed. So they hold no name, only its place in a list that stays in the 
 """
 
 from collections.abc import Sequence
-from enum import IntEnum
 from typing import Any
 from zlib import crc32
 
@@ -18,29 +17,13 @@ from engine.scene.names import Names, unmarked
 from engine.scene.nodes import Drawn
 from engine.scene.players import Player
 from engine.scene.runtime.attributes import attribute_digests
+from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import POINTER
 from engine.settings import Settings
 from engine.steering import decode_direction
 
 _WARM_UP_IDS = 1 << 31  # apart from the match's, so that a late click cannot hit one of its nodes
 _PACKER = msgspec.msgpack.Encoder()
-
-
-class InputKind(IntEnum):
-    JOIN = 0
-    START = 1
-    LEAVE = 2
-    RENAME = 3
-    AWAY = 4
-    STEER = 5
-    POINT = 6
-    PRESS = 7
-    RELEASE = 8
-    HOVER = 9
-    CLICK = 10
-    TYPE = 11
-
-
 _NAMING = (InputKind.JOIN, InputKind.RENAME)
 
 

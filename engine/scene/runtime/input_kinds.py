@@ -1,0 +1,18 @@
+"""What can reach a game. Logs store these numbers."""
+
+from enum import IntEnum
+
+
+class InputKind(IntEnum):
+    JOIN = 0
+    START = 1
+    LEAVE = 2
+    RENAME = 3
+    AWAY = 4
+    STEER = 5
+    POINT = 6
+    PRESS = 7
+    RELEASE = 8
+    HOVER = 9
+    CLICK = 10
+    TYPE = 11
