@@ -99,6 +99,9 @@ class GameContext(Protocol):
 
     def player(self, player: int) -> PlayerInfo: ...
 
+    def check_text(self, text: str) -> None:
+        """Raise `Refusal` if it has a blocked word. The list changes, so never ask in a restore."""
+
     def add_bot(self) -> int:
         """Put a named bot on the roster and return its id. `Game.join` is not called for it."""
 

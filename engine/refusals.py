@@ -4,6 +4,7 @@ MESSAGES = {
     "ALREADY_COLLECTED": "Someone else got that orb first.",
     "BAD_MESSAGE": "The server did not understand that message.",
     "BANNED": "You are banned from this server.",
+    "BLOCKED_WORD": "That has a word that is not allowed here, so it was not sent.",
     "COLLECTIBLE_NOT_FOUND": "There is no such orb.",
     "DISPLACED": "You are now playing in another tab or window.",
     "GAME_NOT_ACTIVE": "That lobby has closed.",

@@ -1,1 +1,1 @@
-"""Checks names and addresses against the bans and blocked words."""
+"""Checks names, texts and addresses against the bans and blocked words."""

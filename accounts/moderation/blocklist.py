@@ -47,6 +47,11 @@ class Blocklist:
             )
         return name
 
+    def check_text(self, text: str) -> None:
+        """For anything longer than a name that others may read. It asks nothing of the database."""
+        if self._words.blocks_text(text):
+            raise Refusal("BLOCKED_WORD")
+
 
 @lru_cache(maxsize=1)
 def _blocklist_at(revision: str) -> Blocklist:

@@ -1,7 +1,7 @@
-"""Reads a name as a person would, through case, spacing and letters that look like others."""
+"""Reads a name or a text as a person would, through case, spacing and look-alike letters."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import regex
 
@@ -28,6 +28,13 @@ _CAPITAL_I_AS_L = regex.compile(r"(?<=\p{Ll})I|(?<=\p{Lu})I(?=\p{Ll})")
 _GAP = regex.compile(r"[^\p{L}\p{M}\p{N}]")
 # Three of a letter are a stretched one. Two make ordinary words: "Bob" is not "Boob".
 _STRETCHED_OR_SINGLE = regex.compile(r"(.)\1{2,}|.")
+# In a text these part two words. Signs that may stand for a letter do not, but for a final "!".
+_WORD_BREAK = regex.compile(r"(?:[^\p{L}\p{M}\p{N}!$+@|€]|!++(?![\p{L}\p{N}]))+")
+# Three or more single letters with the same gap between them, and not the ends of "it's" or "I'm".
+_SPELLED_OUT = regex.compile(
+    r"(?<![^\W_]['’]?)[^\W_]([\W_]{1,3})[^\W_](?:\1[^\W_])+(?!['’]?[^\W_])"
+)
+_BETWEEN_LETTERS = "\0"
 
 
 def confusable_form(name: str) -> str:
@@ -47,8 +54,18 @@ def _is_letter(character: str) -> bool:
     return unicodedata.category(character)[0] in "LM"
 
 
+def _as_words(text: str) -> str:
+    """With one space between words, and `_BETWEEN_LETTERS` inside one that is spelled out."""
+    words, at = "", 0
+    for run in _SPELLED_OUT.finditer(text):
+        words += _WORD_BREAK.sub(" ", text[at : run.start()])
+        words += _BETWEEN_LETTERS.join(run[0][:: len(run[1]) + 1])
+        at = run.end()
+    return words + _WORD_BREAK.sub(" ", text[at:])
+
+
 class WordFilter:
-    """Finds blocked words. A word must stand alone in the name, unless it is blocked `anywhere`.
+    """Finds blocked words. A word must stand alone, unless it is blocked `anywhere`.
 
     All the ways to read a name are followed at once, so that neither a long list of words nor a
     name full of stand-ins makes it slow.
@@ -58,15 +75,25 @@ class WordFilter:
         self._anywhere: dict[str, bool] = {}
         for word, anywhere in sorted(words, key=lambda each: each[1]):
             self._anywhere[letters(word)] = anywhere
+            self._anywhere.setdefault(" ".join(_GAP.sub(" ", _plain(word)).split()), False)
         self._prefixes = {word[: end + 1] for word in self._anywhere for end in range(len(word))}
 
     def blocks(self, name: str) -> bool:
-        if not self._anywhere:
-            return False
-        spellings = (name, _CAMEL_CASE_BREAK.sub(" ", name), _CAPITAL_I_AS_L.sub("l", name))
-        return any(map(self._found_in, {_plain(each) for each in spellings}))
+        """A name's letters are read across any gap."""
+        return any(self._found_in(each, _GAP.match) for each in self._spellings(name))
 
-    def _found_in(self, text: str) -> bool:
+    def blocks_text(self, text: str) -> bool:
+        """Words are joined only for a blocked phrase, so that "the pen is red" passes."""
+        spellings = map(_as_words, self._spellings(text))
+        return any(self._found_in(each, _BETWEEN_LETTERS.__eq__) for each in spellings)
+
+    def _spellings(self, text: str) -> set[str]:
+        if not self._anywhere:
+            return set()
+        spellings = (text, _CAMEL_CASE_BREAK.sub(" ", text), _CAPITAL_I_AS_L.sub("l", text))
+        return {_plain(each) for each in spellings}
+
+    def _found_in(self, text: str, is_skipped: Callable[[str], object]) -> bool:
         begun: set[tuple[str, int]] = set()  # the start of a word, and where in the text it starts
         for run in _STRETCHED_OR_SINGLE.finditer(text):
             read = {
@@ -78,7 +105,7 @@ class WordFilter:
             }
             if any(self._counts(word, text, start, run.end()) for word, start in read):
                 return True
-            begun = read | begun if _GAP.match(run[0]) else read
+            begun = read | begun if is_skipped(run[0]) else read
         return False
 
     def _counts(self, word: str, text: str, start: int, end: int) -> bool:

@@ -83,6 +83,7 @@ class LobbyCore:
         self.now = now
         self.catalog = catalog
         self.maintenance = False  # no match starts while it is set
+        self.check_text: Callable[[str], None] = lambda text: None  # see `Lobby.check_texts_with`
         self.changes = PendingChanges()
         self.output = Output()
         self.roster = Roster(state.roster, self.config.seed("names"))
@@ -179,7 +180,13 @@ class LobbyCore:
 
     def _create_match(self, history: History) -> Match:
         return Match(
-            self.state.match, self.config, self.catalog, self.roster, self.changes, history
+            self.state.match,
+            self.config,
+            self.catalog,
+            self.roster,
+            self.changes,
+            history,
+            lambda text: self.check_text(text),
         )
 
     def _count_down(self) -> None:

@@ -1,6 +1,7 @@
 """The only way to a lobby's state: commands, steering and steps go in, and `Output` comes out."""
 
 import copy
+from collections.abc import Callable
 
 import msgspec
 
@@ -68,6 +69,10 @@ class Lobby:
             lobby = cls(state, now, catalog, History())
         lobby._core.output = Output(reports=[*fallback], replay_chunks=ends, save_soon=True)
         return lobby
+
+    def check_texts_with(self, check: Callable[[str], None]) -> None:
+        """It raises `Refusal` for typed text that the site forbids. No checkpoint holds it."""
+        self._core.check_text = check
 
     def apply(self, actor: str, command: Command) -> Output:
         """The actor is the hash of a member's token, or `commands.SITE`. May raise `Refusal`."""

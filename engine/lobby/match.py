@@ -3,7 +3,7 @@
 A match ends once. After that its game is only looked at.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -54,6 +54,7 @@ class Match:
         roster: Roster,
         changes: PendingChanges,
         history: History,
+        check_text: Callable[[str], None],
     ) -> None:
         self.state = state
         self.mode = catalog.mode(state.config.mode)
@@ -63,6 +64,7 @@ class Match:
         self.public = lobby.public
         self.endless = lobby.public and not self.mode.ends
         self.per_life = self.endless and self.mode.per_life
+        self.check_text = check_text
         self._lobby = lobby.id
         self._roster = roster
         self._changes = changes

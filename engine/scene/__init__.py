@@ -9,6 +9,7 @@ from engine.scene.driver import Driver
 from engine.scene.game import SceneGame, ViewableGame
 from engine.scene.geometry import Box, collisions, rectangle, straight_path, triangle
 from engine.scene.grids import Grid, maze, terrain
+from engine.scene.guesses import is_close, is_right
 from engine.scene.nodes import Layer, Node
 from engine.scene.players import Camera, Player
 from engine.scene.runtime.simulation import NotRepeatable
@@ -31,6 +32,7 @@ __all__ = [
     "Asset", "AssetId", "Box", "Camera", "Color", "Driver", "Grid", "Layer", "Node", "NodeClass",
     "NotRepeatable", "Player", "SceneGame", "Settings", "Shadow", "Shape", "SquishError", "SubType",
     "Text", "Timer", "ViewableGame", "WireAsset", "WireNode", "WireText", "about", "bundle",
-    "collisions", "colors", "maze", "random_color", "rectangle", "rgba", "squish", "straight_path",
+    "collisions", "colors", "is_close", "is_right",
+    "maze", "random_color", "rectangle", "rgba", "squish", "straight_path",
     "terrain", "triangle", "unsquish", "unsquish_scene", "viewport",
 ]  # fmt: skip

@@ -38,6 +38,9 @@ class _Context:
     def player(self, player: int) -> _Member:
         return self.members[player]
 
+    def check_text(self, text: str) -> None:
+        """A test has no blocked words."""
+
     def refresh(self) -> None:
         self.refreshed = True
 

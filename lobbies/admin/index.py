@@ -13,7 +13,7 @@ _PURPOSES = {
     "Worker": "The processes that run lobbies, and how full they are.",
     "User": "Passwords, and who is staff.",
     "Ban": "Keep out an account, a guest or an address.",
-    "BlockedWord": "What no name may contain.",
+    "BlockedWord": "What no name, and nothing typed in a game, may contain.",
     "Player": "Rename someone, or void all their results.",
     "Result": "Every stored score. Void one, or restore it.",
     "Switches": "Maintenance, sign-ups, guest play and private lobbies.",

@@ -289,7 +289,9 @@ class Session:
         if isinstance(command, commands.Join | commands.Resume):
             self._on_entry_reply(reply)
         elif reply.refusal:
-            self.connection.refuse(Refusal(*reply.refusal))
+            number = command.id if isinstance(command, commands.Act) else None
+            more = {} if number is None else {"id": number}
+            self.connection.refuse(Refusal(*reply.refusal), **more)
         elif isinstance(command, commands.Sit | commands.Rename) and reply.membership:
             if isinstance(join := self._entry.command, commands.Join):
                 watching = reply.membership.watching

@@ -54,11 +54,14 @@ class WorkerContext(Protocol):
 
     def save_soon(self) -> None: ...
 
+    def check_text(self, text: str) -> None: ...
+
 
 class Runner:
     def __init__(self, worker: WorkerContext, assignment: Assignment, lobby: Lobby) -> None:
         self.id, self.epoch = assignment.config.id, assignment.epoch
         self.lobby = lobby
+        lobby.check_texts_with(worker.check_text)
         self._worker = worker
         self._guard = worker.watchdog.guard(self.id)
         self._code = assignment.code

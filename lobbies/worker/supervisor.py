@@ -18,6 +18,7 @@ from django.conf import settings
 
 from accounts.apps import site_catalog
 from accounts.models import Switches
+from accounts.moderation.blocklist import Blocklist, blocklist
 from accounts.moderation.reconciliation import reconcile
 from engine.lobby import Lobby, MatchConfig, commands, replay_end
 from lobbies import directory, presets, pruning
@@ -53,6 +54,8 @@ logger = logging.getLogger(__name__)
 
 
 class Worker:
+    _blocklist: Blocklist  # read before any lobby is adopted
+
     def __init__(self, *, sole: bool, set_up_process: Callable[[], None]) -> None:
         """A `sole` worker knows that no other is running, so it takes over at once."""
         host = re.sub(r"[^a-z0-9-]", "-", socket.gethostname().lower())[:40]
@@ -122,6 +125,9 @@ class Worker:
         if not self._outbox:  # runs after every other runner that woke on this tick
             asyncio.get_running_loop().call_soon(self._flush)
         self._outbox.setdefault(relay, []).append(update)
+
+    def check_text(self, text: str) -> None:
+        self._blocklist.check_text(text)
 
     def has_room(self) -> bool:
         members = sum(runner.lobby.load for runner in self._runners.values())
@@ -216,12 +222,13 @@ class Worker:
             self._wake(await self._database.run(leases.reassign, expired=sure))
         known = {*self._runners, *self._adopting, *self._writer.pending}
         if new := state.owned.keys() - known:
+            self._blocklist = await self._database.run(blocklist)
             self._adopt_all(await self._database.run(leases.assignments, self.id, new))
         if self._runners:
             await self._follow_site()
 
     async def _follow_site(self) -> None:
-        configs, switches = await self._database.run(_site)
+        configs, switches, self._blocklist = await self._database.run(_site)
         update = commands.UpdateSite(configs, switches.maintenance)
         for runner in self._runners.values():
             runner.apply(update)
@@ -343,6 +350,7 @@ class Worker:
                 database.close()
 
 
-def _site() -> tuple[dict[str, MatchConfig], Switches]:
+def _site() -> tuple[dict[str, MatchConfig], Switches, Blocklist]:
     configs = {preset.slug: presets.match_config(preset) for preset in presets.presets()}
-    return configs, Switches.current()
+    switches = Switches.current()
+    return configs, switches, blocklist(switches)

@@ -29,8 +29,9 @@
  * @property {(bytes: ArrayLike<number>) => void} steer Set the steering, as often as you like.
  *   Changes are sent at most 30 times a second, so one may supersede another: count presses, or
  *   `act`. Also call it from `Controls`' `onRelease`, as a hidden tab does not draw.
- * @property {(action: object, how?: {reliable: boolean}) => void} act Send one action. It is lost
- *   if the connection is, unless it is `reliable`: that one arrives once, however late.
+ * @property {(action: object, how?: {reliable: boolean, onRefused?: () => void}) => void} act Send
+ *   one action. It is lost if the connection is, unless it is `reliable`: that one arrives once,
+ *   however late, or is refused.
  * @property {(lines: Hints) => void} hint Show the one line that teaches the controls.
  *
  * @typedef {object} Renderer

@@ -8,7 +8,7 @@
 import { TEMPORARY_REFUSALS } from "./connection.js";
 
 export class Outbox {
-  /** @type {Message[]} */
+  /** @type {{message: Message, onRefused?: () => void}[]} */
   #waiting = [];
   #send;
 
@@ -17,10 +17,11 @@ export class Outbox {
     this.#send = send;
   }
 
-  /** @param {object} action */
-  add(action) {
+  /** @param {object} action @param {() => void} [onRefused] */
+  add(action, onRefused) {
     const [id] = crypto.getRandomValues(new Uint32Array(1)); // a count would restart on a reload
-    if (this.#waiting.push({ type: "act", action, id }) === 1) this.#sendFirst();
+    const message = { type: "act", action, id };
+    if (this.#waiting.push({ message, onRefused }) === 1) this.#sendFirst();
   }
 
   /** For when the game that they were meant for is over. */
@@ -30,14 +31,18 @@ export class Outbox {
 
   /** @param {Message} message */
   hear({ type, id, reason }) {
-    const refused = type === "error" && !TEMPORARY_REFUSALS.includes(reason);
-    const answered = refused || (type === "acted" && id === this.#waiting[0]?.id);
+    const isFirst = id === this.#waiting[0]?.message.id;
+    // An action that cannot even be read is refused with no id.
+    const aboutFirst = id === undefined ? reason === "BAD_MESSAGE" : isFirst;
+    const refused = type === "error" && aboutFirst && !TEMPORARY_REFUSALS.includes(reason);
+    const answered = refused || (type === "acted" && isFirst);
+    if (refused) this.#waiting[0]?.onRefused?.();
     if (answered) this.#waiting.shift();
     // `state` follows every reconnection, and `pong` comes every few seconds.
     if (answered || type === "state" || type === "pong") this.#sendFirst();
   }
 
   #sendFirst() {
-    if (this.#waiting.length) this.#send(this.#waiting[0]);
+    if (this.#waiting.length) this.#send(this.#waiting[0].message);
   }
 }

@@ -73,7 +73,7 @@ export class Game {
       replay: false,
       steer: (bytes) => this.#live?.stream.steer(bytes, this.#drawingSince),
       act: (action, how) =>
-        how?.reliable ? this.#outbox.add(action) : send({ type: "act", action }),
+        how?.reliable ? this.#outbox.add(action, how.onRefused) : send({ type: "act", action }),
       hint: (lines) => this.#hint.show(lines),
     });
     this.#view = view;

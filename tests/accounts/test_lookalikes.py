@@ -40,6 +40,29 @@ def test_an_ordinary_name_is_not(name):
     assert not WORDS.blocks(name)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("you ass", "what the HELL!", "an a$$, really", "you are a b o o b", "b.u.t.t", "t!t!!"),
+        *("a big  nose?", "big-nose", "my turnips", "你是大笨蛋吗", "(he11)", "nice_ass", "BigAss"),
+    ],
+)
+def test_a_text_with_a_blocked_word_is_blocked(text):
+    assert WORDS.blocks_text(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("he'll come", "he’ll come", "as s is to t", "turn iPads off", "a U-turn, IP and all"),
+        *("but T-shirts", "boo, B team", "it's a s-s-snake", "他很笨。蛋糕很好", "a big nosebleed"),
+        *("Hello, class!", "I have 455", "t it", "a s's", "turn!  I pass", "but\0t"),
+    ],
+)
+def test_letters_that_span_two_words_of_a_text_are_not(text):
+    assert not WORDS.blocks_text(text)
+
+
 def test_no_generated_name_is_blocked_by_a_word_inside_it():
     words = WordFilter([(word, False) for word in ("rave", "ape", "pig", "ole", "luck")])
     rng = random.Random(0)

@@ -6,12 +6,17 @@ import pytest
 from asgiref.sync import sync_to_async
 from django.core.cache import cache
 
-from accounts.models import Ban, Player, Switches, User
+from accounts.apps import site_catalog
+from accounts.models import Ban, BlockedWord, Player, Switches, User
 from engine.lobby import commands
+from engine.scene import Text
+from engine.scene.modes import scene_mode
+from engine.scene.runtime.match import LoadedGame
 from lobbies.gateway import joining
 from lobbies.worker import supervisor
 from lobbies.worker.runner import Runner
 from tests.accounts.factories import PASSWORD, Person, guest, member
+from tests.engine.scene.blank import blank
 from tests.support.refusals import refused
 from tests.support.tools import eventually
 
@@ -237,3 +242,31 @@ async def test_while_nothing_changes_nobody_is_checked(hosted, monkeypatch):
     await do(lambda: Person().sign_in("Host"))
     await eventually(lambda: len(rounds) > 3)
     assert checks == []
+
+
+async def test_a_text_with_a_blocked_word_is_refused_to_its_typist_alone(in_process, monkeypatch):
+    monkeypatch.setattr(supervisor, "RENEW_SECONDS", 0.02)
+    heard = []
+
+    def setup(game):
+        game.root.add(Text("", 9, 9, max_length=10, on_input=lambda _, text: heard.append(text)))
+
+    monkeypatch.setitem(site_catalog().modes, "blank", scene_mode(LoadedGame(blank(setup=setup))))
+    await do(BlockedWord.objects.create, word="turnip")
+    ann = in_process.connect()
+    await ann.create("Ann", mode="blank")
+    field = ann.nodes[0].id
+
+    async def answer_to(text):
+        ann.send("act", action={"do": "type", "node": field, "text": text}, id=len(text))
+        answer = await ann.event("acted", "error")
+        assert answer["id"] == len(text)
+        return answer.get("reason")
+
+    assert await answer_to("Turnip!") == "BLOCKED_WORD"
+    assert await answer_to("big turnips") == "BLOCKED_WORD"  # as the field cuts it
+    assert await answer_to("turn ip") is None
+    await do(BlockedWord.objects.create, word="yam")
+    await caught_up(in_process)
+    assert await answer_to("yam") == "BLOCKED_WORD"
+    assert heard == ["turn ip"]

@@ -201,6 +201,7 @@ class SceneMatch(Game):
                     x, y = node.box.clamp(*parsed.at) if parsed.at else node.box.center
                     self.simulation.do(InputKind.CLICK, player, node.id, x, y)
             elif node.on_input and (text := clean_text(parsed.text, node.max_length)):
+                self._context.check_text(text)
                 self.simulation.do(InputKind.TYPE, player, node.id, text)
 
     def retract_name(self, player: int, name: str) -> bool:

@@ -14,6 +14,7 @@
 import { element } from "../../ui/dom.js";
 import { Flag } from "./view.js";
 import { SubType } from "./squish.js";
+import { sendTyped } from "./typing.js";
 
 const hasMouse = matchMedia("(pointer: fine)");
 
@@ -122,9 +123,7 @@ export class Overlay {
     });
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
-      const text = input.value;
-      if (text.trim()) this.#shell.act({ do: "type", node, text }, { reliable: true });
-      input.value = "";
+      sendTyped(this.#shell, node, input);
     };
     return element(
       "form",

@@ -8,6 +8,7 @@ import pytest
 from engine.catalog import Catalog
 from engine.game import History
 from engine.lobby import Lobby, commands
+from engine.refusals import Refusal
 from engine.scene import NotRepeatable, Text
 from engine.scene.games.impostor import Impostor
 from engine.scene.games.maze import Maze
@@ -17,6 +18,7 @@ from engine.scene.runtime.match import LoadedGame
 from engine.scene.squish.encoding import wide
 from tests.engine.scene.blank import blank
 from tests.support.lobby import LobbyHarness
+from tests.support.refusals import refused
 
 
 def playing(kind, **settings):
@@ -161,3 +163,28 @@ def test_someone_who_leaves_and_comes_back_keeps_their_score_through_a_restore()
     harness.join("Bob")
     harness.restore()
     assert [(each.player, each.score) for each in harness.game.scores()] == [(1, 0), (bob.id, 4)]
+
+
+def test_a_restore_repeats_what_was_typed_whatever_has_been_blocked_since():
+    def setup(game):
+        game.lines = []
+        game.root.add(Text("", 9, 9, on_input=lambda _, text: game.lines.append(text)))
+
+    def blocking(word):
+        def check(text):
+            if word in text:
+                raise Refusal("BLOCKED_WORD")
+
+        return check
+
+    harness = playing(blank(setup=setup))
+    ann = harness.join("Ann")
+    harness.start()
+    harness.lobby.check_texts_with(blocking("turnip"))
+    (field,) = ann.view.entries
+    with refused("BLOCKED_WORD"):
+        ann.act(do="type", node=field, text="turnip")
+    ann.act(do="type", node=field, text="yam")
+    harness.lobby.check_texts_with(blocking("yam"))
+    harness.restore()
+    assert harness.game.simulation.game.lines == ["yam"]

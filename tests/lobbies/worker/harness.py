@@ -33,6 +33,9 @@ class RunnerHarness:
     def send(self, relay, update):
         self.updates.append(update)
 
+    def check_text(self, text):
+        pass
+
     def has_room(self):
         return self.room
 
