@@ -16,7 +16,7 @@ _SLIPS_FROM = (3, 8)
 # Marks that writers leave out: accents, Hebrew points, and Arabic vowels, hamza and tatweel. The
 # marks of Indian scripts, Thai and kana make other words, and stay.
 _OPTIONAL = regex.compile(r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u065f\u0670]")
-_PLAIN_LETTERS = {
+_PLAIN_LETTERS: dict[int, int | str] = {
     **str.maketrans("øłđħıىیکة", "oldhiييكه"),
     **str.maketrans({"æ": "ae", "œ": "oe"}),
     **{katakana: katakana - 0x60 for katakana in range(ord("ァ"), ord("ヶ") + 1)},  # as hiragana
