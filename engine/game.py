@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, Protocol
 
 import msgspec
 
+from engine.content import Content
 from engine.settings import Settings, Value
 
 Event = dict[str, Any]  # a JSON object with a `type`, sent as a text frame
@@ -268,5 +269,6 @@ class Mode:
     # For a game that draws names. Given a match's rules and each player's name, it makes the
     # function that puts names in place of the references in one of the recorder's frames.
     name_filler: NameFiller | None = None
+    content: Content | None = None  # what a host may bring
     # Presets to ship beside the default one, by title.
     presets: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)

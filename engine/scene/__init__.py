@@ -3,6 +3,8 @@
 from engine.scene import colors
 from engine.scene.assets import AssetId, bundle
 from engine.scene.colors import random_color, rgba
+from engine.scene.content.tables import Table
+from engine.scene.content.words import WordList
 from engine.scene.cropping import viewport
 from engine.scene.drawing import Asset, Shape, Text
 from engine.scene.driver import Driver
@@ -31,8 +33,8 @@ from engine.settings import Settings, about
 __all__ = [
     "Asset", "AssetId", "Box", "Camera", "Color", "Driver", "Grid", "Layer", "Node", "NodeClass",
     "NotRepeatable", "Player", "SceneGame", "Settings", "Shadow", "Shape", "SquishError", "SubType",
-    "Text", "Timer", "ViewableGame", "WireAsset", "WireNode", "WireText", "about", "bundle",
-    "collisions", "colors", "is_close", "is_right",
-    "maze", "random_color", "rectangle", "rgba", "squish", "straight_path",
-    "terrain", "triangle", "unsquish", "unsquish_scene", "viewport",
+    "Table", "Text", "Timer", "ViewableGame", "WireAsset", "WireNode", "WireText", "WordList",
+    "about", "bundle", "collisions", "colors", "is_close", "is_right", "maze", "random_color",
+    "rectangle", "rgba", "squish", "straight_path", "terrain", "triangle", "unsquish",
+    "unsquish_scene", "viewport",
 ]  # fmt: skip

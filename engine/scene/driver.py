@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any, Generic, Self, TypeVar, cast
 
 from engine.game import GameContext, Score
+from engine.scene.content.declared import declared_content
 from engine.scene.game import SceneGame
 from engine.scene.modes import scene_mode
 from engine.scene.players import Player
@@ -55,7 +56,9 @@ class Driver(Generic[G]):
         for name in sorted(settings.keys() - kind.__struct_fields__):
             hint = did_you_mean(name, kind.__struct_fields__)
             raise TypeError(f"{game_class.__name__} has no setting {name!r}.{hint}")
-        self._loaded, self._settings = loaded, kind(**settings)
+        content = declared_content(game_class)
+        self._loaded = loaded
+        self._settings = content.test_settings(kind, settings) if content else kind(**settings)
         self.match = SceneMatch(loaded, cast(GameContext, self._context), self._settings, None)
         self._clients: dict[int, Client] = {}
 

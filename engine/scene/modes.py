@@ -1,11 +1,12 @@
 """Turns a game's class into a mode of the catalog."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import msgspec
 
 from engine.game import Mode
+from engine.scene.content.declared import DeclaredContent, declared_content
 from engine.scene.declarations import check_declarations
 from engine.scene.game import SceneGame
 from engine.scene.runtime.match import LoadedGame, SceneMatch
@@ -17,6 +18,7 @@ from engine.settings import Settings, about
 def scene_mode(loaded: LoadedGame) -> Mode:
     game_class = loaded.game_class
     check_declarations(game_class)
+    content = declared_content(game_class)
     return Mode(
         name=game_class.name,
         title=game_class.title or game_class.name.replace("-", " ").capitalize(),
@@ -24,21 +26,28 @@ def scene_mode(loaded: LoadedGame) -> Mode:
         renderer="scene",
         authored=True,
         slow_restore=True,
-        settings=_settings(game_class),
+        settings=_settings(game_class, content),
+        content=content,
         create=partial(SceneMatch, loaded),
         view=SceneView,
         name_filler=name_filler,
     )
 
 
-def _settings(game_class: type[SceneGame]) -> type[Settings]:
-    """The author's settings, with the game's own bounds on seats."""
+def _settings(game_class: type[SceneGame], content: DeclaredContent[Any] | None) -> type[Settings]:
+    """The author's settings, with the game's own bounds on seats and the choice of its sets."""
     seats = about("Seats for people.", game_class.min_players, game_class.max_players, per_seat=1)
+    fields: list[Any] = [("max_players", Annotated[int, seats], game_class.max_players)]
+    if content:
+        titles: Any = Literal[tuple(content.sets)]
+        choice = Annotated[titles, about("Which of the game's own sets to play with.")]
+        fields.append((content.name, choice, next(iter(content.sets))))
     settings = msgspec.defstruct(
         f"{game_class.__name__}Settings",
-        [("max_players", Annotated[int, seats], game_class.max_players)],
+        fields,
         bases=(game_class.Settings,),
         kw_only=True,
+        dict=bool(content),  # for `DeclaredContent.supply`
     )
     assert issubclass(settings, Settings)
     return settings
