@@ -2,6 +2,7 @@
 
 from engine.scene import colors
 from engine.scene.assets import AssetId, bundle
+from engine.scene.camera import Camera
 from engine.scene.colors import random_color, rgba
 from engine.scene.content.tables import Table
 from engine.scene.content.words import WordList
@@ -13,7 +14,7 @@ from engine.scene.geometry import Box, collisions, rectangle, straight_path, tri
 from engine.scene.grids import Grid, maze, terrain
 from engine.scene.guesses import is_close, is_right
 from engine.scene.nodes import Layer, Node
-from engine.scene.players import Camera, Player
+from engine.scene.players import Player
 from engine.scene.runtime.simulation import NotRepeatable
 from engine.scene.squish.decoding import unsquish, unsquish_scene
 from engine.scene.squish.encoding import squish

@@ -9,6 +9,16 @@ from engine.scene.squish.wire import SquishError, Version, check_version
 AssetKind = Literal["image", "audio", "font"]
 
 MAX_KEY_CHARACTERS = 32  # the width of a bundle's key field
+# The browser has these, in static/games/scene/. A game's own asset of the same key wins.
+BUILT_IN_SHAPES = (
+    *("tank", "hull", "turret", "shell", "person", "ship", "arrow", "coin", "star", "heart", "gem"),
+    *("key", "ball", "flag", "shield", "bolt", "bush", "ring", "circle", "square", "crate", "wall"),
+    *("brick", "ground", "grass", "water", "spikes"),
+)
+BUILT_IN_SOUNDS = (
+    *("shoot", "laser", "hit", "boom", "jump", "coin", "powerup", "pop", "tick", "right", "wrong"),
+    *("win", "lose"),
+)
 _LENGTH_DIGITS = 10
 _KINDS: dict[AssetKind, tuple[str, ...]] = {  # in the order of their numbers in a bundle
     "image": (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg"),

@@ -6,11 +6,12 @@ from typing import Any, ClassVar
 
 from engine.scene.assets import AssetId, kind_of
 from engine.scene.callbacks import check_callback
+from engine.scene.camera import Camera
 from engine.scene.drawing import Asset
 from engine.scene.graph import SceneGraph
 from engine.scene.names import unmarked
 from engine.scene.nodes import Layer, Node
-from engine.scene.players import Camera, Player
+from engine.scene.players import Player
 from engine.scene.properties import Audience
 from engine.scene.spelling import refuse_assignment, refuse_slips
 from engine.scene.squish.wire import Point, Version
@@ -30,7 +31,7 @@ class SceneGame:
     title: ClassVar[str] = ""
     blurb: ClassVar[str] = ""
     hint: ClassVar[str | tuple[str, str]] = ""  # the controls; or for a keyboard, and for touch
-    aspect_ratio: ClassVar[Point] = (1, 1)
+    aspect_ratio: ClassVar[Point | None] = (1, 1)  # None fills any screen
     tick_rate: ClassVar[int] = 20
     min_players: ClassVar[int] = 1
     max_players: ClassVar[int] = 8
@@ -127,7 +128,8 @@ class SceneGame:
         self.settings, self.random, self._listeners = settings, Random(seed), []
         vars(self).update(started=started, finished=False, players=())
         kinds = {key: kind_of(source) for key, source in self.assets.items()}
-        self._scene_graph = SceneGraph(self.aspect_ratio[0] / self.aspect_ratio[1], kinds, last_id)
+        across, down = self.aspect_ratio or (1, 1)
+        self._scene_graph = SceneGraph(across / down, kinds, last_id)
         self._clock = Clock(self.tick_rate)
         self.root = self.add_layer()
         self.spectator_camera = self._new_camera()
@@ -136,7 +138,8 @@ class SceneGame:
         return 100, 100 / self._scene_graph.aspect
 
     def _new_camera(self) -> Camera:
-        return Camera(self._world_size, self._scene_graph.aspect)
+        graph = self._scene_graph
+        return Camera(self._world_size, graph.aspect if self.aspect_ratio else None, graph.effects)
 
 
 class ViewableGame(SceneGame):

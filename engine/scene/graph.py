@@ -9,8 +9,9 @@ from zlib import crc32
 
 from msgspec.msgpack import Encoder
 
-from engine.scene.assets import AssetKind
+from engine.scene.assets import BUILT_IN_SOUNDS, AssetKind
 from engine.scene.drawing import Asset
+from engine.scene.effects import Effects
 from engine.scene.nodes import Layer, Node
 from engine.scene.spelling import did_you_mean
 
@@ -27,6 +28,8 @@ class SceneGraph:
         self.layers: list[Layer] = []
         self.nodes: dict[int, Node] = {}
         self.touched: dict[int, Node] = {}  # changed, added or removed since `_distribute`
+        own_sounds = [key for key, kind in assets.items() if kind == "audio"]
+        self.effects = Effects([*dict.fromkeys([*own_sounds, *BUILT_IN_SOUNDS])])
         self._assets = assets
         self._last_id = last_id
         self._unsent: dict[int, Node] = {}

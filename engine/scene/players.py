@@ -1,10 +1,7 @@
-"""A player and their camera, as a game's author sees them."""
+"""A player, as a game's author sees them."""
 
-from collections.abc import Callable
-
-from engine.scene import properties as check
+from engine.scene.camera import Camera
 from engine.scene.colors import rgba
-from engine.scene.geometry import Box
 from engine.scene.names import Names
 from engine.scene.spelling import refuse_slips
 from engine.scene.squish.wire import Point
@@ -16,37 +13,6 @@ LOOK_COLORS = tuple(
         "56b4e9 f0a12b 1fc497 e58fc0 f0e442 5b86ff f76a3c eef1fb b195ff a5e05a 8ff0ec c9a58a"
     ).split()
 )
-
-
-class Camera:
-    """The part of the world that fills someone's screen. It never leaves the world."""
-
-    def __init__(self, world: Callable[[], Point], aspect: float) -> None:
-        self._world, self._aspect = world, aspect
-        self._box = Box(0, 0, 100, 100 / aspect)
-
-    @property
-    def box(self) -> Box:
-        return self._box
-
-    def look_at(self, x: float, y: float, width: float | None = None) -> None:
-        """Centre on a point. Give `width`, in the world's units, to zoom."""
-        width = self._box.width if width is None else max(check.number(width), 1)
-        (across, down), height = self._world(), width / self._aspect
-        left = _within(check.number(x) - width / 2, across - width)
-        top = _within(check.number(y) - height / 2, down - height)
-        self._box = Box(left, top, width, height)
-
-    def to_world(self, x: float, y: float) -> Point:
-        """The place in the world under a point on the screen."""
-        left, top, width, height = self._box
-        return left + x * width / 100, top + y * height / 100
-
-
-def _within(edge: float, slack: float) -> float:
-    if slack <= 0:
-        return slack / 2
-    return 0 if edge < 0 else slack if edge > slack else edge
 
 
 class Player:

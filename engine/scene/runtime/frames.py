@@ -12,13 +12,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
 
+from engine.scene.camera import Camera
 from engine.scene.cropping import cropped, extent, transformed
 from engine.scene.drawing import Asset, Text
 from engine.scene.geometry import PLANE, Box
 from engine.scene.graph import SceneGraph
 from engine.scene.names import Names
 from engine.scene.nodes import Drawn, Node, Reach, admits
-from engine.scene.players import Camera
 from engine.scene.runtime.frame_format import SPAN, fits, write_entry, write_frame
 from engine.scene.squish import fragments
 from engine.scene.squish.encoding import scaled, squish

@@ -1,0 +1,85 @@
+"""The part of the world that fills someone's screen.
+
+In a game with no aspect ratio a camera takes the shape of its screen, and keeps the area of a
+square whose side is its `width`. static/games/scene/viewport.js is the twin of that.
+"""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from engine.scene import properties as check
+from engine.scene.effects import Effects
+from engine.scene.geometry import Box
+from engine.scene.squish.wire import Point
+
+MAX_ASPECT = 2.5  # a sideways phone under its browser's bars. A longer screen shows less
+
+
+class Target(Protocol):
+    id: int
+
+    @property
+    def x(self) -> float: ...
+
+    @property
+    def y(self) -> float: ...
+
+
+class Camera:
+    """It never leaves the world."""
+
+    def __init__(self, world: Callable[[], Point], aspect: float | None, effects: Effects) -> None:
+        self._world, self._effects = world, effects
+        self._aspect, self._fills = aspect or 1.0, aspect is None
+        self._width = 100.0
+        self._target: Target | None = None
+        self._center: Point | None = None  # as asked for, until it is first pointed
+        self._box = Box(0, 0, *self._size())
+        self._revision = 0  # counts every change but its target's moves
+
+    @property
+    def box(self) -> Box:
+        return self._around(self._target.x, self._target.y) if self._target else self._box
+
+    def look_at(self, x: float, y: float, width: float | None = None) -> None:
+        """Centre on a point. Give `width`, in the world's units, to zoom."""
+        self._point((check.number(x), check.number(y)), None, width)
+
+    def follow(self, node: Target, width: float | None = None) -> None:
+        """Stay centred on a sprite or a group, until `look_at`."""
+        self._point((node.x, node.y), node, width)
+
+    def shake(self, strength: float = 1, seconds: float = 0.3) -> None:
+        """Shake the world on this screen, by up to `strength` hundredths of the camera's width."""
+        self._effects.shake(self, strength, seconds)
+
+    def to_world(self, x: float, y: float) -> Point:
+        """The place in the world under a point on the screen."""
+        left, top, width, height = self.box
+        return left + x * width / 100, top + y * height / 100
+
+    def _reshape(self, aspect: float) -> None:
+        self._aspect = aspect
+        self._box = self._around(*self._center) if self._center else Box(0, 0, *self._size())
+        self._revision += 1
+
+    def _point(self, center: Point, target: Target | None, width: float | None) -> None:
+        if width is not None:
+            self._width = max(check.number(width), 1)
+        self._center, self._target, self._box = center, target, self._around(*center)
+        self._revision += 1
+
+    def _size(self) -> Point:
+        across = self._width * self._aspect**0.5 if self._fills else self._width
+        return across, across / self._aspect
+
+    def _around(self, x: float, y: float) -> Box:
+        (across, down), (width, height) = self._world(), self._size()
+        left, top = _within(x - width / 2, across - width), _within(y - height / 2, down - height)
+        return Box(left, top, width, height)
+
+
+def _within(edge: float, slack: float) -> float:
+    if slack <= 0:
+        return slack / 2
+    return 0 if edge < 0 else slack if edge > slack else edge
