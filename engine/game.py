@@ -123,6 +123,7 @@ class Game(ABC):
     snapshot_rate: int  # calls of `frames` a second, at most `step_rate` and at most 60
     min_players = 1
     over = False  # a game sets this once it is played out; the lobby then reads `scores`
+    hears_screens = False  # whether `act` and `steer` also get the input of big screens
     may_dump = False  # when this turns False, the stored dump is deleted
 
     @abstractmethod
@@ -162,6 +163,12 @@ class Game(ABC):
         """Add a spectator, or change whom they follow. None, or someone gone, is the leader."""
 
     def unwatch(self, viewer: int) -> None: ...  # noqa: B027
+
+    def set_roles(self, host: int | None, screens: Collection[int]) -> None:  # noqa: B027
+        """Who hosts, with a seat or without, and which spectators are big screens that are open.
+
+        It is called before the next step or frame whenever either changes, and after a restore.
+        """
 
     def retract_name(self, player: int, name: str) -> bool:
         """Keep no name but this for a player or leaver. True if another may be in past frames."""

@@ -66,6 +66,7 @@ class LobbyState(msgspec.Struct, kw_only=True):
     results: tuple[str, list[Result]] | None = None  # the last match's key and standings
     teams: list[Team] = []  # of those results
     evening: list[Tally] = []
+    game_host: int | None = None  # whom the game takes for host, as even a public lobby needs one
     untold: dict[int, str] = {}  # by member, a notice for when they next connect
 
 
@@ -179,7 +180,7 @@ class LobbyCore:
             self._enter("ABANDONED")
 
     def _create_match(self, history: History) -> Match:
-        return Match(
+        match = Match(
             self.state.match,
             self.config,
             self.catalog,
@@ -188,6 +189,8 @@ class LobbyCore:
             history,
             lambda text: self.check_text(text),
         )
+        match.set_host(self.state.game_host)
+        return match
 
     def _count_down(self) -> None:
         starts_at = self.state.starts_at

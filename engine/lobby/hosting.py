@@ -2,6 +2,7 @@
 
 They are the *owner's*: the creator, or whoever was handed them. While the owner is away or idle,
 the longest-seated player who is not stands in. A creator who has left owns it again on returning.
+A public lobby has no host, but its game is told of one: its longest-seated active player.
 """
 
 from engine.lobby.clock import MINUTE, SECOND
@@ -15,6 +16,7 @@ HOST_IDLE = 3 * MINUTE  # also how long a big screen may be away: its pupils sho
 
 def choose_host(lobby: LobbyCore) -> None:
     if lobby.config.public:
+        _tell_game(lobby, _longest_seated(lobby))
         return
     state, owner, host = lobby.state, lobby.owner, lobby.host
     if owner is None or owner.person.identity != state.creator:
@@ -40,6 +42,13 @@ def give_ownership(lobby: LobbyCore, member: Member) -> None:
     _appoint(lobby, member, member)
 
 
+def make_big_screen(lobby: LobbyCore, member: Member) -> None:
+    if not member.screen:
+        member.screen = True
+        lobby.changes.lobby_changed(urgent=True)
+        lobby.changes.request_keyframes([member.id])  # its page makes a new renderer
+
+
 def authorise(lobby: LobbyCore, member: Member) -> None:
     """Sending a host's command is activity, so an idle owner has the powers back by using them."""
     if member is not lobby.host and member is not lobby.owner:
@@ -55,7 +64,21 @@ def _can_host(lobby: LobbyCore, member: Member) -> bool:
     return away_for < HOST_AWAY and lobby.now - member.active_at < HOST_IDLE
 
 
+def _longest_seated(lobby: LobbyCore) -> Member | None:
+    seats = lobby.roster.players.values()
+    active = (each for each in seats if not each.is_away and _can_host(lobby, each))
+    return next(active, None) or next(iter(seats), None)
+
+
+def _tell_game(lobby: LobbyCore, host: Member | None) -> None:
+    lobby.state.game_host = host.id if host else None
+    lobby.match.set_host(lobby.state.game_host)
+
+
 def _appoint(lobby: LobbyCore, owner: Member | None, host: Member | None) -> None:
+    if owner and owner.watching:
+        make_big_screen(lobby, owner)
+    _tell_game(lobby, host)
     chosen = owner.id if owner else None, host.id if host else None
     if chosen != (lobby.state.owner, lobby.state.host):
         lobby.state.owner, lobby.state.host = chosen

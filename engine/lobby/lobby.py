@@ -86,8 +86,9 @@ class Lobby:
 
     def steer(self, member: int, data: bytes) -> None:
         core = self._core
-        core.roster.members[member].active_at = core.now
-        if (match := core.match).has(member):
+        sender = core.roster.members[member]
+        sender.active_at = core.now
+        if (match := core.match).hears(sender):
             match.game.steer(member, data)
 
     def advance(self, steps: int) -> None:

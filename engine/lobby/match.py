@@ -68,6 +68,7 @@ class Match:
         self._lobby = lobby.id
         self._roster = roster
         self._changes = changes
+        self._roles: tuple[int | None, list[int]] | None = None  # as the game was last told
         saved, state.game = state.game, None
         self.history = history
         self.game = self.mode.create(self, self.settings, saved)
@@ -85,8 +86,12 @@ class Match:
         }
 
     def has(self, member: int) -> bool:
-        """Whether this member's input counts."""
         return member in self.state.players and not self.state.ended
+
+    def hears(self, member: Member) -> bool:
+        """Whether this member's input counts."""
+        takes_part = member.id in self.state.players or (member.screen and self.game.hears_screens)
+        return takes_part and not self.state.ended
 
     def leaver_id(self, person: Person) -> int | None:
         """The id under which someone left this match. Coming back under it keeps them one row."""
@@ -115,6 +120,12 @@ class Match:
     def set_away(self, member: Member, away: bool) -> None:
         if member.id in self.state.players:
             self.game.set_away(member.id, away)
+
+    def set_host(self, host: int | None) -> None:
+        """Also when a big screen may have come or gone."""
+        if (roles := (host, self._roster.screens())) != self._roles:
+            self._roles = roles
+            self.game.set_roles(*roles)
 
     def start(self) -> None:
         self.state.started = True

@@ -62,6 +62,7 @@ class Member(msgspec.Struct, array_like=True):
     missed_end_at: int = 0  # when the first match to end since they were last here did so
     reclaimed: bool = False  # a later join has taken the seat back
     last_act: int | None = None  # the id of their latest action that had one
+    screen: bool = False  # a spectator who is a big screen
 
     def __post_init__(self) -> None:
         if self.away_since is not None and self.presence == "here":  # in a checkpoint of 0.1.0
@@ -108,6 +109,9 @@ class Roster:
     def people(self) -> list[Member]:
         return [member for member in self.members.values() if not member.bot]
 
+    def screens(self) -> list[int]:
+        return [each.id for each in self.spectators.values() if each.screen and not each.is_away]
+
     def member(self, token: str) -> Member:
         if (member := self.holder(token)) is None:
             raise Refusal("PLAYER_GONE")
@@ -143,7 +147,8 @@ class Roster:
         self._unindex(spectator)
         del self.members[spectator.id]
         spectator.id = earlier_id or spectator.id
-        spectator.person, spectator.watching, spectator.target = person, False, None
+        spectator.person, spectator.target = person, None
+        spectator.watching = spectator.screen = False
         return self._place(spectator)
 
     def rename(self, member: Member, person: Person) -> list[Member]:

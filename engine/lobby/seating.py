@@ -44,6 +44,7 @@ def admit(lobby: LobbyCore, token: str, person: Person, *, watching: bool, as_ho
         _check_seat(lobby, person)
     earlier_id = None if watching else lobby.match.leaver_id(person)
     member, *renamed = lobby.roster.add(person, token, earlier_id, watching=watching)
+    lobby.match.enter(member)
     if as_host:
         give_ownership(lobby, member)
     _arrive(lobby, member, renamed)
@@ -59,6 +60,7 @@ def seat_spectator(lobby: LobbyCore, member: Member, person: Person) -> None:
     lobby.match.exit(member)
     lobby.changes.member_gone(member, "left")
     _, *renamed = lobby.roster.seat(member, person, lobby.match.leaver_id(person))
+    lobby.match.enter(member)
     if is_owner:
         lobby.state.owner = member.id
     _arrive(lobby, member, renamed)
@@ -122,7 +124,9 @@ def enforce_timeouts(lobby: LobbyCore) -> None:
             ):
                 _mark_away(lobby, member, "away")
     if not lobby.steps % lobby.match.game.step_rate and lobby.phase != "ABANDONED":
-        (_remove_idle if lobby.config.public else choose_host)(lobby)
+        if lobby.config.public:
+            _remove_idle(lobby)
+        choose_host(lobby)
 
 
 def _is_own(lobby: LobbyCore, member: Member, person: Person, watching: bool) -> bool:
@@ -183,7 +187,6 @@ def _remove_idle(lobby: LobbyCore) -> None:
 
 def _arrive(lobby: LobbyCore, member: Member, renamed: list[Member]) -> None:
     member.active_at = lobby.now
-    lobby.match.enter(member)
     lobby.changes.members_changed(member, *renamed)
     lobby.changes.request_keyframes([member.id])
     choose_host(lobby)

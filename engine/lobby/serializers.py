@@ -100,6 +100,7 @@ def describe_lobby(lobby: LobbyCore, *, for_replay: bool = False) -> Event:
             for each in state.kicked[-LISTED:]
         ],
         "watchers": [{"id": each.id, "name": each.name} for each in spectators],
+        "screens": [each.id for each in lobby.roster.spectators.values() if each.screen],
         "evening": _evening(lobby),
     }
 

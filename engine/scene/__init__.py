@@ -15,6 +15,7 @@ from engine.scene.grids import Grid, maze, terrain
 from engine.scene.guesses import is_close, is_right
 from engine.scene.nodes import Layer, Node
 from engine.scene.players import Player
+from engine.scene.roles import Host, Screen
 from engine.scene.runtime.simulation import NotRepeatable
 from engine.scene.squish.decoding import unsquish, unsquish_scene
 from engine.scene.squish.encoding import squish
@@ -32,10 +33,49 @@ from engine.scene.timers import Timer
 from engine.settings import Settings, about
 
 __all__ = [
-    "Asset", "AssetId", "Box", "Camera", "Color", "Driver", "Grid", "Layer", "Node", "NodeClass",
-    "NotRepeatable", "Player", "SceneGame", "Settings", "Shadow", "Shape", "SquishError", "SubType",
-    "Table", "Text", "Timer", "ViewableGame", "WireAsset", "WireNode", "WireText", "WordList",
-    "about", "bundle", "collisions", "colors", "is_close", "is_right", "maze", "random_color",
-    "rectangle", "rgba", "squish", "straight_path", "terrain", "triangle", "unsquish",
-    "unsquish_scene", "viewport",
+    "Asset",
+    "AssetId",
+    "Box",
+    "Camera",
+    "Color",
+    "Driver",
+    "Grid",
+    "Host",
+    "Layer",
+    "Node",
+    "NodeClass",
+    "NotRepeatable",
+    "Player",
+    "SceneGame",
+    "Screen",
+    "Settings",
+    "Shadow",
+    "Shape",
+    "SquishError",
+    "SubType",
+    "Table",
+    "Text",
+    "Timer",
+    "ViewableGame",
+    "WireAsset",
+    "WireNode",
+    "WireText",
+    "WordList",
+    "about",
+    "bundle",
+    "collisions",
+    "colors",
+    "is_close",
+    "is_right",
+    "maze",
+    "random_color",
+    "rectangle",
+    "rgba",
+    "squish",
+    "straight_path",
+    "terrain",
+    "triangle",
+    "unsquish",
+    "unsquish_scene",
+    "viewport",
 ]  # fmt: skip

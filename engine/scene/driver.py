@@ -3,6 +3,7 @@
 Input takes the same checks as a browser's, and a screen holds only what real frames brought it.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, Generic, Self, TypeVar, cast
@@ -42,8 +43,8 @@ class _Context:
     def check_text(self, text: str) -> None:
         """A test has no blocked words."""
 
-    def refresh(self) -> None:
-        self.refreshed = True
+    def refresh(self, viewers: Collection[int] | None = None) -> None:
+        self.refreshed |= viewers is None or bool(viewers)
 
 
 class Driver(Generic[G]):
@@ -61,6 +62,7 @@ class Driver(Generic[G]):
         self._settings = content.test_settings(kind, settings) if content else kind(**settings)
         self.match = SceneMatch(loaded, cast(GameContext, self._context), self._settings, None)
         self._clients: dict[int, Client] = {}
+        self._owner: int | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -94,6 +96,19 @@ class Driver(Generic[G]):
         self._show_to(client)
         return client
 
+    def big_screen(self, *, hosting: bool = True) -> "ScreenClient":
+        client = ScreenClient(self, next(self._ids))
+        self.match.watch(client.id, None)
+        if hosting:
+            self._owner = client.id
+        self._show_to(client)
+        return client
+
+    def hand_over(self, client: "PlayerClient | ScreenClient") -> None:
+        """While that host is gone, or until there is one, the first who is seated hosts."""
+        self._owner = client.id
+        self.flush()
+
     def start(self) -> None:
         if len(self.game.players) < self.match.min_players:
             raise ValueError(f"{self._game_class.name} needs {self.match.min_players} players.")
@@ -113,10 +128,12 @@ class Driver(Generic[G]):
         self.match = SceneMatch(self._loaded, context, self._settings, self.match.checkpoint())
         self._context.refresh()
         for client in self._clients.values():
-            if isinstance(client, PlayerClient):
-                self.match.steer(client.id, client._input.encode())  # as the gateway does
-            else:
+            if not isinstance(client, PlayerClient):
                 self.match.watch(client.id, None)
+        self._set_roles()
+        for client in self._clients.values():
+            if isinstance(client, _InputClient):
+                self.match.steer(client.id, client._input.encode())  # as the gateway does
         self.flush()
 
     def check_repeatable(self) -> None:
@@ -125,6 +142,7 @@ class Driver(Generic[G]):
 
     def flush(self) -> None:
         """Bring every screen up to date. Only needed after changing the game directly."""
+        self._set_roles()
         frames = self.match.frames()
         if self._context.refreshed:
             self._context.refreshed = False
@@ -135,6 +153,12 @@ class Driver(Generic[G]):
                 for number in viewers or ():
                     if viewer := self._clients.get(number):
                         viewer.apply(payload, keyframe=False)
+
+    def _set_roles(self) -> None:
+        here = dict(sorted(self._clients.items()))
+        seats = (number for number, each in here.items() if isinstance(each, PlayerClient))
+        screens = [number for number, each in here.items() if isinstance(each, ScreenClient)]
+        self.match.set_roles(self._owner if self._owner in here else next(seats, None), screens)
 
     def _show_to(self, client: "Client") -> None:
         self._clients[client.id] = client
@@ -153,7 +177,38 @@ class Client(SceneView):
         return self._driver.match.whole_scene(self.id)
 
 
-class PlayerClient(Client, Controls):
+class _InputClient(Client, Controls):
+    def act(self, **action: Any) -> None:
+        self._match().act(self.id, action)
+        self._driver.flush()
+
+    def _send_steering(self, steering: bytes) -> None:
+        self._match().steer(self.id, steering)
+        self._driver.flush()
+
+    def _screen(self) -> SceneView:
+        return self
+
+    def _match(self) -> SceneMatch:
+        if self.id not in self._driver._clients:
+            raise ConnectionError(f"{self._name()} has dropped or left, and can send nothing.")
+        return self._driver.match
+
+    def _name(self) -> str:
+        member = self._driver._context.members.get(self.id)
+        return member.name if member else "The big screen"
+
+
+class ScreenClient(_InputClient):
+    """A big screen, which can click, hover and type on what is for it."""
+
+    def leave(self) -> None:
+        self._match().unwatch(self.id)
+        del self._driver._clients[self.id]
+        self._driver.flush()
+
+
+class PlayerClient(_InputClient):
     """A player's screen and input."""
 
     @property
@@ -181,19 +236,3 @@ class PlayerClient(Client, Controls):
         self._driver.match.leave(self.id)
         self._driver._clients.pop(self.id, None)
         self._driver.flush()
-
-    def act(self, **action: Any) -> None:
-        self._match().act(self.id, action)
-        self._driver.flush()
-
-    def _send_steering(self, steering: bytes) -> None:
-        self._match().steer(self.id, steering)
-        self._driver.flush()
-
-    def _screen(self) -> SceneView:
-        return self
-
-    def _match(self) -> SceneMatch:
-        if self.id not in self._driver._clients:
-            raise ConnectionError(f"{self.player.name} has dropped or left, and can send nothing.")
-        return self._driver.match

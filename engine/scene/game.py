@@ -13,6 +13,7 @@ from engine.scene.names import unmarked
 from engine.scene.nodes import Layer, Node
 from engine.scene.players import Player
 from engine.scene.properties import Audience
+from engine.scene.roles import Host, RoleAttribute, Screen
 from engine.scene.spelling import refuse_assignment, refuse_slips
 from engine.scene.squish.wire import Point, Version
 from engine.scene.timers import Clock, Timer
@@ -48,6 +49,8 @@ class SceneGame:
     players: tuple[Player, ...]  # in the order they came
     root: Layer
     spectator_camera: Camera
+    screen = RoleAttribute[Screen](lambda graph: graph.screen)
+    host = RoleAttribute[Host](lambda graph: graph.host)
     _scene_graph: SceneGraph
     _clock: Clock
     _listeners: list[Callable[[list[Node]], object]]

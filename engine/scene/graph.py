@@ -13,6 +13,7 @@ from engine.scene.assets import BUILT_IN_SOUNDS, AssetKind
 from engine.scene.drawing import Asset
 from engine.scene.effects import Effects
 from engine.scene.nodes import Layer, Node
+from engine.scene.roles import Host, Screen
 from engine.scene.spelling import did_you_mean
 
 MAX_ORDER_BYTES = 255  # a frame gives it one length byte; that is at least 50 generations
@@ -30,6 +31,7 @@ class SceneGraph:
         self.touched: dict[int, Node] = {}  # changed, added or removed since `_distribute`
         own_sounds = [key for key, kind in assets.items() if kind == "audio"]
         self.effects = Effects([*dict.fromkeys([*own_sounds, *BUILT_IN_SOUNDS])])
+        self.screen, self.host = Screen(self), Host(self)
         self._assets = assets
         self._last_id = last_id
         self._unsent: dict[int, Node] = {}
@@ -91,8 +93,8 @@ class SceneGraph:
         return unsent
 
     def resend(self) -> None:
-        """Count every node as unsent, for a new frame builder."""
-        self._unsent = dict(self.nodes)
+        """Count every node as unsent, for a new frame builder or because a role has changed."""
+        self._unsent |= self.nodes
 
     def take_unreported(self) -> dict[int, Node]:
         """The nodes that changed since the game's listeners were last called."""

@@ -1,7 +1,7 @@
 """The tree that a scene is made of, and who may see each part of it.
 
 A node reaches a viewer only if it and all of its ancestors admit that viewer. Audiences hold the
-lobby's player ids, which are never reused.
+lobby's player ids, which are never reused, and the ids of roles.
 
 Authors keep attributes of their own on nodes, so the engine's avoid plain words such as `order`.
 """
@@ -14,6 +14,7 @@ from engine.scene.assets import AssetKind
 from engine.scene.geometry import Box
 from engine.scene.players import Player
 from engine.scene.properties import Audience, Property, optional
+from engine.scene.roles import ROLES, Host, Reach, Screen, resolve
 from engine.scene.spelling import did_you_mean
 from engine.scene.squish.wire import Point, WireNode
 
@@ -22,7 +23,6 @@ MAX_INPUT_CHARACTERS = 500  # fits one message however it is escaped
 OnClick = Callable[[Player, float, float], object] | None
 OnHover = Callable[[Player, bool], object] | None
 OnInput = Callable[[Player, str], object] | None
-Reach = tuple[frozenset[int] | None, frozenset[int]]
 N = TypeVar("N", bound="Node")
 
 
@@ -44,6 +44,8 @@ class Graph(Protocol):
     """What a node needs of the `SceneGraph` that it is in."""
 
     touched: dict[int, "Node"]
+    screen: Screen
+    host: Host
 
     def enter(self, root: "Node") -> None: ...
     def exit(self, root: "Node") -> None: ...
@@ -53,8 +55,16 @@ class Graph(Protocol):
 
 class _Audience(Property[Audience, frozenset[int] | None]):
     def __set__(self, node: Any, value: Audience) -> None:
+        named_role = _names_role(node.audience)
         super().__set__(node, value)
         node.hidden_from = ()  # assigning an audience cancels any earlier `hide_for`
+        if named_role != _names_role(node.audience):
+            for each in node.walk():
+                each.property_changed("is_for_role")  # which its entry holds
+
+
+def _names_role(ids: frozenset[int] | None) -> bool:
+    return ids is not None and not ids.isdisjoint(ROLES)
 
 
 class Node:
@@ -140,28 +150,42 @@ class Node:
 
     def show_for(self, *players: SupportsIndex) -> None:
         """Add players to the audience. A node that is for everyone stays so."""
-        self.hidden_from -= check.ids(players)
+        hidden = self.hidden_from - check.ids(players)
         if self.audience is not None:
             self.audience |= check.ids(players)
+        self.hidden_from = hidden
 
     def hide_for(self, *players: SupportsIndex) -> None:
         """Hide from these players, and from spectators, since anyone can become one."""
-        if self.audience is None:
-            self.hidden_from |= check.ids(players)
-        else:
+        hidden = self.hidden_from | check.ids(players)
+        if self.audience is not None:
             self.audience -= check.ids(players)
+        # Leaving someone off the list is not enough where a role may mean them too.
+        if self.audience is None or _names_role(self.audience | hidden):
+            self.hidden_from = hidden
 
     def full_reach(self) -> Reach:
-        """The only players who may get this node (None is any), and those who may not."""
-        only, never = self.audience, self.hidden_from
-        node = self
-        while node.parent:
+        """The only viewers who may get this node now (None is any), and those who may not."""
+        only: frozenset[int] | None = None
+        never: frozenset[int] = frozenset()
+        node: Node | None = self
+        while node:
+            if node.audience is not None or node.hidden_from:
+                allowed, barred = node.own_reach()
+                if allowed is not None:
+                    only = allowed if only is None else only & allowed
+                never |= barred
             node = node.parent
-            if node.audience is not None:
-                only = node.audience if only is None else only & node.audience
-            if node.hidden_from:
-                never |= node.hidden_from
         return only, never
+
+    def own_reach(self) -> Reach:
+        """As `full_reach`, whatever its ancestors allow."""
+        own, graph = (self.audience, self.hidden_from), self.scene_graph
+        return resolve(own, graph.screen, graph.host) if graph else own
+
+    def is_for_role(self) -> bool:
+        """Whether it was meant for the screen or the host, and so can be used without a seat."""
+        return any(_names_role(each.audience) for each in self.lineage())
 
     def move_by(self, dx: float, dy: float) -> None:
         """Move this node and all under it."""
@@ -184,14 +208,6 @@ class Node:
         return list(map(self.__dict__.__getitem__, self._DEFAULTS))
 
     def _shift(self, dx: float, dy: float) -> None: ...
-
-
-def admits(reach: Reach, player: int | None) -> bool:
-    """Whether a node's reach includes a player, or a spectator if that is None."""
-    only, never = reach
-    if player is None:
-        return only is None and not never
-    return (only is None or player in only) and player not in never
 
 
 class Layer(Node):

@@ -22,7 +22,7 @@ MAX_LABEL_CHARACTERS = 1000  # it travels under a 16-bit length
 
 Given = TypeVar("Given")
 Kept = TypeVar("Kept")
-Audience = Iterable[SupportsIndex] | SupportsIndex | None  # players or their ids
+Audience = Iterable[SupportsIndex] | SupportsIndex | None  # players, roles or their ids
 
 
 class Owner(Protocol):
@@ -154,6 +154,6 @@ def ids(players: Iterable[SupportsIndex] | SupportsIndex) -> frozenset[int]:
         return frozenset(map(operator.index, listed))
     except TypeError:
         raise TypeError(
-            f"{players!r} must be a player, several players, or None for everyone. "
-            "Spectators get only what is for everyone."
+            f"{players!r} must be a player, several players, self.screen, self.host, or None for "
+            "everyone. Spectators get what is for everyone or for the screen."
         ) from None

@@ -90,8 +90,12 @@ class Client(Controls):
         """Host a private lobby, with any of `mode=`, `preset=`, `settings=` and `watch=True`."""
         await self._enter("create", name=name, **what)
 
-    async def watch(self, code: str) -> None:
+    async def watch(self, code: str, *, screen: bool = False) -> None:
+        """Spectate, or with `screen=True` be one more big screen of a private lobby."""
         await self._enter("watch", code=code)
+        if screen:
+            self.send("screen")
+            await self.until(lambda: self.player_id in self.lobby.get("screens", [self.player_id]))
 
     async def resume(self, token: str | None = None, seconds: float = 30) -> None:
         """Take the seat back on a new socket, and keep trying while the server is away."""

@@ -20,6 +20,8 @@
  * @property {Lobby} lobby Always current.
  * @property {ReadonlyMap<number, Player>} players Always current.
  * @property {ReadonlyMap<number, Leaver>} leavers Those who left this match, as far as is known.
+ * @property {number} id The viewer's own, seated or not; 0 in a replay.
+ * @property {boolean} screen Whether this spectator is a big screen, which may `act` and `steer`.
  * @property {number | null} me Null for a spectator, and in a replay.
  * @property {number | null} following Whom a spectator follows; null is the leader.
  * @property {boolean} replay
@@ -106,6 +108,7 @@
  * @property {Record<string, boolean | number | string | null>} [settings]
  * @property {{id: number, name: string}[]} [kicked]
  * @property {{id: number, name: string}[]} [watchers]
+ * @property {number[]} [screens]
  * @property {{name: string, wins: number, points: number, place: number}[]} [evening]
  */
 

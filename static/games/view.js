@@ -23,6 +23,8 @@ export class LobbyView {
   /** @type {number | null} */
   following = null;
   speed = 1;
+  /** The viewer's own id, seated or not. */
+  id = 0;
   /** @type {Renderer | null} */
   renderer = null;
   /** Called just before a renderer is replaced. */
@@ -42,6 +44,10 @@ export class LobbyView {
     this.#root = root;
     trackSize(root);
     this.#actions = actions;
+  }
+
+  get screen() {
+    return Boolean(this.lobby?.screens?.includes(this.id));
   }
 
   /** @param {Message} message */
@@ -100,7 +106,7 @@ export class LobbyView {
 
   /** @param {Lobby} lobby @param {Rules} rules */
   #prepare(lobby, rules) {
-    const madeFor = JSON.stringify([lobby.mode, lobby.match, rules, this.me]);
+    const madeFor = JSON.stringify([lobby.mode, lobby.match, rules, this.me, this.screen]);
     if (madeFor === this.#madeFor) return;
     this.clear();
     this.onReplace();
@@ -134,7 +140,9 @@ export class LobbyView {
       persistent: this.#persistent,
       players: this.players,
       leavers: this.leavers,
+      id: this.id,
       me: this.me,
+      screen: this.screen,
       get lobby() {
         return /** @type {Lobby} */ (view.lobby);
       },

@@ -179,6 +179,7 @@ export class Game {
   /** @param {Message} joined */
   #takeSeat({ playerId, watching, following, code, link }) {
     this.#seat = { id: playerId, watching };
+    this.#view.id = playerId;
     this.#view.me = watching ? null : playerId;
     this.#view.following = following;
     this.#invite.show(code, link);

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec.structs import replace
 
-from engine.lobby import seating, serializers
+from engine.lobby import hosting, seating, serializers
 from engine.lobby.clock import SECOND
 from engine.lobby.commands.base import MemberCommand, PlayerId
 from engine.lobby.core import LobbyCore
@@ -59,7 +59,7 @@ class Act(MemberCommand):
     def handle(self, lobby: LobbyCore, member: Member) -> None:
         member.active_at = lobby.now
         is_repeat = self.id is not None and self.id == member.last_act
-        if lobby.match.has(member.id) and not is_repeat:
+        if lobby.match.hears(member) and not is_repeat:
             lobby.match.game.act(member.id, self.action)
         if self.id is not None:
             member.last_act = self.id
@@ -101,6 +101,18 @@ class Follow(MemberCommand):
             raise Refusal("PLAYER_NOT_FOUND")
         member.target = self.player_id
         lobby.match.game.watch(member.id, self.player_id)
+
+
+class Screen(MemberCommand):
+    """A spectator becomes a big screen."""
+
+    def handle(self, lobby: LobbyCore, member: Member) -> None:
+        if not member.watching:
+            raise Refusal("BAD_MESSAGE", "Only a spectator can be a big screen.")
+        if lobby.config.public:
+            raise Refusal("BAD_MESSAGE", "Only a private lobby can have a big screen.")
+        hosting.make_big_screen(lobby, member)
+        hosting.choose_host(lobby)
 
 
 class Resync(MemberCommand):

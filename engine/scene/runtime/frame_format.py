@@ -55,7 +55,9 @@ def write_frame(
     return head + b"".join(entries)
 
 
-def write_entry(node: Drawn, order: bytes, world: bool, version: Version) -> bytes:
+def write_entry(
+    node: Drawn, order: bytes, world: bool, version: Version, seatless: bool = False
+) -> bytes:
     flags = world * WORLD | bool(node.on_click) * CLICK | bool(node.on_hover) * HOVER
     flags |= node.smooth * SMOOTH
     extras: dict[str, Any] = {}
@@ -63,6 +65,8 @@ def write_entry(node: Drawn, order: bytes, world: bool, version: Version) -> byt
         extras["label"] = node.label
     if node.on_input:
         extras["maxLength"] = node.max_length
+    if seatless:
+        extras["seatless"] = True
     if isinstance(node, Text):
         flags |= node.announce * ANNOUNCE
         if node.width:

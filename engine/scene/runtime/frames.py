@@ -1,7 +1,7 @@
 """Builds each viewer's frames from a scene graph.
 
 A node is sent only to viewers whom it admits and on whose screen it falls. All spectators share
-one `ViewerState`, which gets only the nodes that are for everyone. A viewer who applies every
+one `ViewerState`, which gets the nodes for everyone or the screen. A viewer who applies every
 frame has exactly the nodes in their `shown`.
 """
 
@@ -18,7 +18,8 @@ from engine.scene.drawing import Asset, Text
 from engine.scene.geometry import PLANE, Box
 from engine.scene.graph import SceneGraph
 from engine.scene.names import Names
-from engine.scene.nodes import Drawn, Node, Reach, admits
+from engine.scene.nodes import Drawn, Node
+from engine.scene.roles import Reach, admits
 from engine.scene.runtime.frame_format import SPAN, fits, write_entry, write_frame
 from engine.scene.squish import fragments
 from engine.scene.squish.encoding import scaled, squish
@@ -51,7 +52,7 @@ class _Encoded:
 
 @dataclass(slots=True)
 class ViewerState:
-    player: int | None  # None for the spectators'
+    player: int  # or `SCREEN` or `HOST`
     camera: Camera
     muted: bool = False
     is_recorder: bool = False  # gets references in place of names
@@ -103,7 +104,7 @@ class FrameBuilder:
         out = []
         for node in self._graph.walk():
             if isinstance(node, Drawn) and self.sees(viewer, node):
-                named = _listed_ids(node, squish_ids)
+                named = _listed_ids(node, squish_ids) if viewer.player in squish_ids else ()
                 for part in self._on_screen(node, viewer.camera.box):
                     wire = part.wire()
                     wire.player_ids = named
@@ -164,7 +165,8 @@ class FrameBuilder:
         if not words.items() <= vars(node).items():
             drawn = copy(drawn)
             vars(drawn).update(words)  # an assignment would drop the marks of a reference
-        return write_entry(drawn, node.draw_order, world, self._version)
+        seatless = bool(node.on_click or node.on_hover or node.on_input) and node.is_for_role()
+        return write_entry(drawn, node.draw_order, world, self._version, seatless)
 
     def _recorded(self, encoded: _Encoded) -> bytes:
         if not encoded.recorded:
@@ -258,6 +260,6 @@ def _listed_ids(node: Node, squish_ids: Mapping[int, int]) -> tuple[int, ...]:
     """A node's own audience, as squish lists it."""
     if node.audience is None and not node.hidden_from:
         return ()
-    own = node.audience, node.hidden_from
+    own = node.own_reach()
     named = sorted(each for player, each in squish_ids.items() if admits(own, player))
     return tuple(named) or (_NOBODY,)

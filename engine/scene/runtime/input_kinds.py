@@ -16,3 +16,5 @@ class InputKind(IntEnum):
     HOVER = 9
     CLICK = 10
     TYPE = 11
+    SCREEN = 30
+    HOST = 31

@@ -18,6 +18,7 @@ from engine.refusals import Refusal
 from engine.scene.game import SceneGame
 from engine.scene.nodes import Drawn
 from engine.scene.players import Player
+from engine.scene.roles import HOST, SCREEN
 from engine.scene.runtime.frames import FrameBuilder, ViewerState
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import (
@@ -31,6 +32,7 @@ from engine.scene.runtime.inputs import (
     hundredths,
 )
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
+from engine.scene.runtime.spectators import Spectators
 from engine.scene.squish.wire import Point
 from engine.settings import Settings
 from engine.steering import encode_direction
@@ -83,6 +85,8 @@ class _Saved(msgspec.Struct, array_like=True):
 
 
 class SceneMatch(Game):
+    hears_screens = True
+
     def __init__(
         self, loaded: LoadedGame, context: GameContext, settings: Settings, saved: bytes | None
     ) -> None:
@@ -94,11 +98,11 @@ class SceneMatch(Game):
         self._hears_moves = self._overrides("on_pointer_move")
         self._hears_pointer = self._overrides("on_pointer_down", "on_pointer_up", "on_pointer_move")
         self._squish_ids: dict[int, int] = {}  # by player: one byte each, and reused
-        self._spectators: dict[int, None] = {}
+        self._spectators = Spectators()
         # Each player's count, as last received. None until a newcomer or a new socket sends one,
         # and missing after a restore, when old steering may come again.
         self._presses: dict[int, int | None] = {}
-        self._viewers: dict[int | None, ViewerState] = {}
+        self._viewers: dict[int, ViewerState] = {}  # by player or role, and the recorder's
         if saved:
             self._restore(msgspec.msgpack.decode(saved, type=_Saved))
         else:
@@ -133,7 +137,7 @@ class SceneMatch(Game):
         self._begin(self._carryover(), started=True)
 
     def join(self, player: int) -> None:
-        self._spectators.pop(player, None)
+        self.unwatch(player)
         self._squish_ids[player] = next(n for n in count(1) if n not in self._squish_ids.values())
         self._presses[player] = None
         self._add_player(player)
@@ -154,15 +158,29 @@ class SceneMatch(Game):
         """All spectators get the same public view, whomever they follow."""
         if viewer == RECORDER:
             camera = self.simulation.game.spectator_camera
-            self._viewers[RECORDER] = ViewerState(None, camera, is_recorder=True)
+            self._viewers[RECORDER] = ViewerState(SCREEN, camera, is_recorder=True)
         else:
-            self._spectators[viewer] = None
+            self._spectators.ids[viewer] = None
 
     def unwatch(self, viewer: int) -> None:
-        self._spectators.pop(viewer, None)
+        self._spectators.ids.pop(viewer, None)
+        self._spectators.hovered.pop(viewer, None)
+
+    def set_roles(self, host: int | None, screens: Collection[int]) -> None:
+        spectators = self._spectators
+        if host != spectators.host:  # one with no seat changes view
+            self._context.refresh([it for it in (host, spectators.host) if it in spectators.ids])
+        spectators.host, spectators.screens = host, screens
+        self._log_roles()
+        self._fit_hosts_view()
+        self._hover_roles()
 
     def steer(self, player: int, data: bytes) -> None:
         sim, held = self.simulation, InputState.decode(data)
+        if player in self._spectators.ids:
+            self._spectators.hovered[player] = held.hovered
+            self._hover_roles()
+            return
         who = sim.players[player]
         last = self._presses.get(player, held.presses)
         new_presses = held.early if last is None else (held.presses - last) % 256
@@ -179,20 +197,20 @@ class SceneMatch(Game):
                     sim.do(InputKind.PRESS if down else InputKind.RELEASE, player, key)
         if data and self._hears_moves:
             self._point(who, held.pointer)
-        node = self._visible_node(player, held.hovered)
-        hovered = node.id if node and node.on_hover else 0
-        if hovered != sim.hovered.get(player, 0):
-            sim.do(InputKind.HOVER, player, hovered)
+        self._hover(player, held.hovered)
 
     def act(self, player: int, action: Mapping[str, Any]) -> None:
         try:
             parsed: Action = msgspec.convert(action, Action)
         except msgspec.ValidationError as error:
             raise Refusal("BAD_MESSAGE", f"That is not an action in this game: {error}.") from None
+        if seatless := player in self._spectators.ids:
+            player = self._spectators.role_of(player)
         if isinstance(parsed, Mute):
-            state = self._viewers[player]
-            state.stale |= state.muted != parsed.muted
-            state.muted = parsed.muted
+            if not seatless:  # their view is shared
+                state = self._viewers[player]
+                state.stale |= state.muted != parsed.muted
+                state.muted = parsed.muted
         # A node may have gone while the action was on its way. To say so would also tell a modified
         # client which ids exist, so it is ignored.
         elif node := self._visible_node(player, parsed.node):
@@ -223,18 +241,17 @@ class SceneMatch(Game):
     def frames(self) -> Sequence[Frame]:
         flushed = self._frames.flush(list(self._viewers.values()))
         return [
-            (data, list(self._spectators) if viewer is None else [viewer])
+            (data, to)
             for viewer, data in zip(self._viewers, flushed, strict=True)
-            if data and (viewer is not None or self._spectators)
+            if data and (to := self._spectators.in_role(viewer) if viewer < 0 else [viewer])
         ]
 
     def keyframe(self, viewer: int) -> bytes:
-        return self._frames.keyframe(self._viewers.get(viewer) or self._viewers[None])
+        return self._frames.keyframe(self._view_of(viewer))
 
-    def whole_scene(self, viewer: int | None) -> bytes:
+    def whole_scene(self, viewer: int) -> bytes:
         """What a viewer sees, in the form that squishjs reads."""
-        state = self._viewers.get(viewer) or self._viewers[None]
-        return self._frames.whole_scene(state, self._squish_ids)
+        return self._frames.whole_scene(self._view_of(viewer), self._squish_ids)
 
     def scores(self) -> list[Score]:
         sim = self.simulation
@@ -310,6 +327,7 @@ class SceneMatch(Game):
         self.simulation = Simulation(self._game_class, self._settings, seed, started)
         for player in self._squish_ids:
             self._add_player(player)
+        self._log_roles()
         if started:
             self.simulation.do(InputKind.START, 0)
         for player, carried in carryover.items():
@@ -331,16 +349,48 @@ class SceneMatch(Game):
         self._frames = FrameBuilder(
             sim.graph, self._game_class.squish_version, sim.names, self._loaded.source
         )
-        self._viewers = {None: ViewerState(None, sim.game.spectator_camera)}
+        self._viewers = {SCREEN: ViewerState(SCREEN, sim.game.spectator_camera)}
         for player in self._squish_ids:
             self._viewers[player] = ViewerState(player, sim.players[player].camera, player in muted)
+        self._fit_hosts_view()
+
+    def _view_of(self, viewer: int) -> ViewerState:
+        return self._viewers.get(viewer) or self._viewers[self._spectators.role_of(viewer)]
+
+    def _log_roles(self) -> None:
+        sim, host = self.simulation, self._spectators.host
+        if (present := bool(self._spectators.screens)) != sim.graph.screen.present:
+            sim.do(InputKind.SCREEN, 0, present)
+        viewer = HOST if host in self._spectators.ids else host or 0
+        if viewer != sim.graph.host.viewer:
+            sim.do(InputKind.HOST, viewer)
+
+    def _fit_hosts_view(self) -> None:
+        """Only while it is needed, since every view costs time in each tick."""
+        if self.simulation.graph.host.viewer != HOST:
+            self._viewers.pop(HOST, None)
+        elif HOST not in self._viewers:
+            self._viewers[HOST] = ViewerState(HOST, self.simulation.game.spectator_camera)
+
+    def _hover_roles(self) -> None:
+        for role in SCREEN, HOST:
+            self._hover(role, self._spectators.hovered_by(role))
+
+    def _hover(self, viewer: int, number: int) -> None:
+        node = self._visible_node(viewer, number)
+        hovered = node.id if node and node.on_hover else 0
+        if hovered != self.simulation.hovered.get(viewer, 0):
+            self.simulation.do(InputKind.HOVER, viewer, hovered)
 
     def _point(self, who: Player, place: Point) -> None:
         if place != who.pointer:
             self.simulation.do(InputKind.POINT, who.id, *hundredths(place))
 
     def _visible_node(self, player: int, number: int) -> Drawn | None:
+        """Without a seat, only one that was meant for that: others' callbacks expect a player."""
         node = self.simulation.node(number)
+        if node and player < 0 and not node.is_for_role():
+            return None
         return node if node and self._frames.sees(self._viewers[player], node) else None
 
     def _listens_for(self, key: str) -> bool:

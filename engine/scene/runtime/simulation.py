@@ -16,6 +16,7 @@ from engine.scene.game import SceneGame
 from engine.scene.names import Names, unmarked
 from engine.scene.nodes import Drawn
 from engine.scene.players import Player
+from engine.scene.roles import HOST, SCREEN, Role
 from engine.scene.runtime.attributes import attribute_digests
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import POINTER
@@ -197,8 +198,25 @@ class Simulation:
                 self._leave(self.players[player])
             elif kind == InputKind.START:
                 self.game.on_start()
+            elif kind == InputKind.SCREEN:
+                self.graph.screen.set_present(*details)
+                self._role_changed(self.graph.screen)
+            elif kind == InputKind.HOST:
+                self.graph.host.appoint(player, self.players.get(player))
+                self._role_changed(self.graph.host)
             elif not self.game.finished:
-                self._input(kind, self.players[player], *details)
+                self._input(kind, self.actor(player), *details)
+
+    def actor(self, number: int) -> Any:
+        """Who an input is from, as callbacks get them: a `Player`, or a `Role` with no seat."""
+        if number in (SCREEN, HOST):
+            return self.graph.screen if number == SCREEN else self.graph.host
+        return self.players[number]
+
+    def _role_changed(self, role: Role) -> None:
+        self.graph.resend()
+        if role.on_change and not self.game.finished:
+            role.on_change()
 
     def retract_name(self, player: int, name: str) -> bool:
         """Put `name` in place of any other that a player had, in the log and on every screen."""
@@ -232,6 +250,8 @@ class Simulation:
     def _leave(self, player: Player) -> None:
         self.spans[player.id].append(self.clock.tick)
         vars(self.game)["players"] = tuple(it for it in self.game.players if it is not player)
+        if self.graph.host.player is player:  # the next host is an input of its own
+            self.graph.host.appoint(0, None)
         if not self.game.finished:
             self.game.on_leave(player)
 

@@ -50,9 +50,10 @@ class Scene {
     this.#painter = new Painter(this.#surface, this.#viewport, this.#bundle);
     this.#sounds = new Sounds(shell, this.#bundle);
     shell.root.append(this.#transcript);
-    if (shell.me === null) return;
+    if (shell.me === null && !shell.screen) return;
     this.#overlay = new Overlay(shell, this.#viewport, this.#painter);
     this.#input = new Input(shell, this.#viewport, this.#overlay);
+    if (shell.screen) return;
     sound.addEventListener("mutechange", () => this.#tellMute(), { signal: shell.signal });
     if (rules.hint.keys) shell.hint(rules.hint);
   }
@@ -71,7 +72,7 @@ class Scene {
 
   /** @param {Message} message */
   hear({ type }) {
-    if (type === "state" && this.#input) this.#tellMute();
+    if (type === "state" && this.#shell.me !== null) this.#tellMute();
   }
 
   /** @param {Moment} moment */

@@ -33,6 +33,7 @@ export class Input {
     this.#overlay = overlay;
     // The count outlives a renderer, since the server compares each with the one before.
     this.#presses = shell.persistent.presses ??= { count: 0, latest: [], places: [] };
+    if (shell.screen) return; // it only hovers
     const buttons = Object.entries(rules.buttons).map(([code, label], pad) => ({
       label,
       pad,

@@ -18,6 +18,9 @@ import { sendTyped } from "./typing.js";
 
 const hasMouse = matchMedia("(pointer: fine)");
 
+/** Whether this viewer may use a node's controls. @param {Shell} shell @param {Entry} entry */
+export const mayUse = (shell, entry) => shell.me !== null || (shell.screen && entry.seatless);
+
 /** @param {Entry} entry */
 const takesInput = (entry) => entry.flags & (Flag.CLICK | Flag.HOVER) || entry.maxLength;
 
@@ -45,15 +48,16 @@ export class Overlay {
 
   /** @param {SceneView} view */
   update(view) {
+    const usable = (/** @type {Entry} */ entry) => takesInput(entry) && mayUse(this.#shell, entry);
     const focused = /** @type {HTMLElement | null} */ (this.#layer.querySelector(":focus"));
     for (const [id, { control, isField }] of this.#widgets) {
       const entry = view.entries.get(id);
-      if (entry && takesInput(entry) && isField === Boolean(entry.maxLength)) continue;
+      if (entry && usable(entry) && isField === Boolean(entry.maxLength)) continue;
       control.remove();
       this.#widgets.delete(id);
     }
     let next = this.#layer.firstElementChild;
-    for (const entry of view.ordered.filter(takesInput)) {
+    for (const entry of view.ordered.filter(usable)) {
       const known = this.#widgets.get(entry.id);
       const widget = known ?? this.#make(entry);
       widget.entry = entry;

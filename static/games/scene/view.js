@@ -6,6 +6,7 @@
  * @typedef {object} Extras What squish has no field for.
  * @property {string} [label]
  * @property {number} [maxLength] Present on a text field.
+ * @property {boolean} [seatless] It takes input, and a big screen may give it.
  * @property {[width: number, lines: number]} [wrap]
  * @property {number} [corner]
  * @property {[x: number, y: number, unit: number]} [origin]

@@ -16,6 +16,7 @@ FOR_THE_ENGINE = {
     *("any_point", "box_at", "cached_entry", "draw_order", "effect", "full_reach", "hidden_from"),
     *("id_owner", "kind", "lineage", "marked_words", "place_of", "property_changed"),
     *("property_values", "scene_graph", "unit_stretch", "wire"),
+    *("is_for_role", "own_reach"),
     *("apply", "entries", "hear", "match", "steering", "call"),
 }
 
