@@ -17,6 +17,7 @@ from engine.scene.nodes import Layer, Node
 from engine.scene.players import Player
 from engine.scene.roles import Host, Screen
 from engine.scene.runtime.simulation import NotRepeatable
+from engine.scene.sprites import Group, Sprite
 from engine.scene.squish.decoding import unsquish, unsquish_scene
 from engine.scene.squish.encoding import squish
 from engine.scene.squish.wire import (
@@ -40,6 +41,7 @@ __all__ = [
     "Color",
     "Driver",
     "Grid",
+    "Group",
     "Host",
     "Layer",
     "Node",
@@ -51,6 +53,7 @@ __all__ = [
     "Settings",
     "Shadow",
     "Shape",
+    "Sprite",
     "SquishError",
     "SubType",
     "Table",

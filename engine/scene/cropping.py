@@ -23,7 +23,7 @@ def viewport(root: Node, window: Box, onto: Box = PLANE) -> list[Drawn]:
     sx, sy = onto.width / window.width, onto.height / window.height
     shown = []
     for node in root.walk():
-        if isinstance(node, Drawn):
+        if isinstance(node, Shape | Text | Asset):
             moved = transformed(node, sx, sy, onto.x - window.x * sx, onto.y - window.y * sy, sx)
             for part in cropped(moved, onto, node.unit_stretch() * sy / sx):
                 part.audience, hidden_from = node.full_reach()

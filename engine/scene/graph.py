@@ -25,6 +25,9 @@ _PACKER = Encoder(enc_hook=callable, order="deterministic")
 
 class SceneGraph:
     def __init__(self, aspect: float, assets: Mapping[str, AssetKind], last_id: int = 0) -> None:
+        from engine.scene.pose_table import PoseTable
+
+        self.poses = PoseTable()
         self.aspect = aspect  # width over height
         self.layers: list[Layer] = []
         self.nodes: dict[int, Node] = {}
@@ -79,11 +82,13 @@ class SceneGraph:
                 self._last_id += 1
                 node.id, node.id_owner = self._last_id, self
             node.scene_graph, node.cached_entry = self, None
+            node.pose_row = self.poses.add(node.id, node.kept_pose)
             self.nodes[node.id] = self.touched[node.id] = node
 
     def exit(self, root: Node) -> None:
         for node in root.walk():
             node.scene_graph = None
+            node.kept_pose, node.pose_row = self.poses.remove(node.pose_row), -1
             self.touched[node.id] = self.nodes.pop(node.id)
 
     def take_unsent(self) -> dict[int, Node]:
@@ -113,7 +118,7 @@ class SceneGraph:
                 )
                 self._digest ^= self._hashes[number]
         self._unhashed.clear()
-        return self._digest
+        return self._digest ^ self.poses.digest()
 
     def _distribute(self) -> None:
         """Each reader takes changes at its own pace, so each has its own copy of them."""

@@ -6,17 +6,22 @@ lobby's player ids, which are never reused, and the ids of roles.
 Authors keep attributes of their own on nodes, so the engine's avoid plain words such as `order`.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self, SupportsIndex, TypedDict, TypeVar, Unpack
 
 from engine.scene import properties as check
 from engine.scene.assets import AssetKind
 from engine.scene.geometry import Box
 from engine.scene.players import Player
+from engine.scene.pose import ANGLE, OPACITY, REST, SCALE, VISIBLE
 from engine.scene.properties import Audience, Property, optional
 from engine.scene.roles import ROLES, Host, Reach, Screen, resolve
 from engine.scene.spelling import did_you_mean
 from engine.scene.squish.wire import Point, WireNode
+
+if TYPE_CHECKING:
+    from engine.scene.pose_table import PoseTable
 
 MAX_INPUT_CHARACTERS = 500  # fits one message however it is escaped
 
@@ -25,10 +30,22 @@ OnHover = Callable[[Player, bool], object] | None
 OnInput = Callable[[Player, str], object] | None
 N = TypeVar("N", bound="Node")
 
+_POSE_CHECKS: tuple[tuple[str, Callable[[Any], float]], ...] = (
+    ("x", check.number),
+    ("y", check.number),
+    ("angle", check.number),
+    ("scale", check.length),
+    ("opacity", check.share),
+    ("visible", lambda value: float(bool(value))),
+)
+
 
 class NodeOptions(TypedDict, total=False):
     name: str
     audience: Audience
+    angle: float
+    scale: float
+    opacity: float
 
 
 class DrawnOptions(NodeOptions, total=False):
@@ -46,6 +63,7 @@ class Graph(Protocol):
     touched: dict[int, "Node"]
     screen: Screen
     host: Host
+    poses: "PoseTable"
 
     def enter(self, root: "Node") -> None: ...
     def exit(self, root: "Node") -> None: ...
@@ -71,6 +89,10 @@ class Node:
     """On its own, a group: it draws nothing, but its children hide, move and go with it."""
 
     _DEFAULTS: dict[str, Any] = {}  # each property adds its own
+    _WORDS: tuple[str, ...] = ()  # those of them that players read
+    _POSE_OPTIONS = {"angle": ANGLE, "scale": SCALE, "opacity": OPACITY}
+    pose_row = -1  # in the graph's pose table, while it is in a game
+    kept_pose: Sequence[float] = REST  # while it is not
     name = Property(check.node_name, "")
     audience = _Audience(optional(check.ids), None)
     hidden_from = Property[Any, frozenset[int]](check.ids, frozenset())
@@ -86,10 +108,13 @@ class Node:
         self._children: dict[Node, int] = {}  # child → how many had been added by then
         self._added = 0
         for name, value in options.items():
-            if name not in self._DEFAULTS:
-                hint = did_you_mean(name, self._DEFAULTS)
+            if name in self._DEFAULTS:
+                setattr(self, name, value)
+            elif name in self._POSE_OPTIONS:
+                self.set_pose_value(self._POSE_OPTIONS[name], value)
+            else:
+                hint = did_you_mean(name, [*self._DEFAULTS, *self._POSE_OPTIONS])
                 raise TypeError(f"{type(self).__name__} has no property {name!r}.{hint}")
-            setattr(self, name, value)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name or self.id}>"
@@ -164,12 +189,66 @@ class Node:
         if self.audience is None or _names_role(self.audience | hidden):
             self.hidden_from = hidden
 
+    def hide(self) -> None:
+        """Keep this node and all under it from everyone, whatever its audience, until `show`."""
+        self.set_pose_value(VISIBLE, False)
+
+    def show(self) -> None:
+        self.set_pose_value(VISIBLE, True)
+
+    def pose_value(self, column: int) -> float:
+        graph = self.scene_graph
+        value: float = graph.poses.cells[self.pose_row, column] if graph else self.kept_pose[column]
+        return value
+
+    def set_pose_value(self, column: int, given: Any) -> None:
+        name, checked = _POSE_CHECKS[column]
+        try:
+            value = checked(given)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{type(self).__name__}.{name}: {error}") from None
+        if graph := self.scene_graph:
+            before = graph.poses.cells[self.pose_row, column]
+            graph.poses.set(self.pose_row, column, value)
+            if value != before:
+                self.property_changed(name)
+        else:
+            self.kept_pose = (*self.kept_pose[:column], value, *self.kept_pose[column + 1 :])
+
+    def pose_pivot(self) -> Point:
+        """What it is turned and scaled about."""
+        return 0, 0
+
+    def point_in_layer(self, x: float, y: float) -> Point:
+        """Where a point of this node is drawn, once its pose and its ancestors' are applied."""
+        stretch = self.unit_stretch()
+        for node in self.lineage():
+            dx, dy, angle, scale = map(node.pose_value, range(OPACITY))
+            if angle or scale != 1:
+                px, py = node.pose_pivot()
+                cos, sin = (scale * each(math.radians(angle)) for each in (math.cos, math.sin))
+                across, down = x - px, (y - py) / stretch
+                x, y = px + across * cos - down * sin, py + (across * sin + down * cos) * stretch
+            x, y = x + dx, y + dy
+        return x, y
+
+    def box_in_layer(self, box: Box) -> Box:
+        corners = [(x, y) for x in (box.x, box.right) for y in (box.y, box.bottom)]
+        posed = [self.point_in_layer(*corner) for corner in corners]
+        return box if posed == corners else Box.around(posed)
+
+    def unit_stretch(self) -> float:
+        """How many units down are as long on the screen as one unit across."""
+        return self.scene_graph.stretch(self) if self.scene_graph else 1.0
+
     def full_reach(self) -> Reach:
         """The only viewers who may get this node now (None is any), and those who may not."""
         only: frozenset[int] | None = None
         never: frozenset[int] = frozenset()
         node: Node | None = self
         while node:
+            if not node.pose_value(VISIBLE):
+                return frozenset(), never
             if node.audience is not None or node.hidden_from:
                 allowed, barred = node.own_reach()
                 if allowed is not None:
@@ -197,7 +276,7 @@ class Node:
         """Called by a property that was given a new value."""
         if not (graph := self.scene_graph):
             return
-        if name in ("audience", "hidden_from"):
+        if name in ("audience", "hidden_from", "visible"):
             graph.touched.update((node.id, node) for node in self.walk())
         else:
             self.cached_entry = None
@@ -267,8 +346,8 @@ class Drawn(Node):
         copy = object.__new__(type(self))
         Node.__init__(copy)
         copy.__dict__.update({name: self.__dict__[name] for name in self._DEFAULTS}, id=self.id)
+        copy.kept_pose = tuple(map(self.pose_value, range(len(REST))))
         return copy
 
-    def unit_stretch(self) -> float:
-        """How many units down are as long on the screen as one unit across."""
-        return self.scene_graph.stretch(self) if self.scene_graph else 1.0
+    def pose_pivot(self) -> Point:
+        return self.box.center

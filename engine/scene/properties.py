@@ -62,6 +62,10 @@ class Words(Property[Any, str]):
         super().__init__(unmarked, "")
         self._limit = limit
 
+    def __set_name__(self, owner: Any, name: str) -> None:
+        super().__set_name__(owner, name)
+        owner._WORDS = (*owner._WORDS, name)
+
     def __set__(self, node: Any, value: object) -> None:
         text = words(format(value) if isinstance(value, Name) else value)
         marked = unescaped(text)[: self._limit]
@@ -87,6 +91,10 @@ def number(value: float) -> float:
 def length(value: float) -> float:
     """A negative length is 0 and no error, so that a shrinking bar can simply run out."""
     return max(number(value), 0.0)
+
+
+def share(value: float) -> float:
+    return min(length(value), 1.0)
 
 
 def whole(low: int, high: int) -> Callable[[float], int]:

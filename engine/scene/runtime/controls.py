@@ -7,13 +7,13 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from engine.scene.nodes import Node
-from engine.scene.runtime.frame_format import CLICK, HOVER
+from engine.scene.runtime.frame_format import CLICK, HOVER, CustomNode
 from engine.scene.runtime.inputs import POINTER, REMEMBERED, InputState, check_key
-from engine.scene.runtime.view import SceneView
+from engine.scene.runtime.view import SceneView, words_of
 from engine.scene.spelling import did_you_mean
 from engine.scene.squish.wire import Point, WireNode
 
-Target = Node | WireNode | str
+Target = Node | WireNode | CustomNode | str
 
 
 class Controls(ABC):
@@ -88,8 +88,11 @@ class Controls(ABC):
         usable: list[str] = []
         for entry in entries:
             if entry.flags & flag if flag else "maxLength" in entry.extras:
-                under = (each.node.text for each in entries if each.order.startswith(entry.order))
-                words = [entry.extras.get("label"), *(text.text for text in under if text)]
+                under = (each.node for each in entries if each.order.startswith(entry.order))
+                words = [
+                    entry.extras.get("label"),
+                    *(it for node in under for it in words_of(node)),
+                ]
                 if not target or target in words:
                     return entry.node.id
                 usable += filter(None, words)

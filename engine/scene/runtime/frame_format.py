@@ -13,9 +13,11 @@ from typing import Any, NamedTuple
 import msgspec
 
 from engine.scene.cropping import cropped, transformed
+from engine.scene.custom import Custom
 from engine.scene.drawing import Asset, Shape, Text
 from engine.scene.geometry import PLANE, Box
-from engine.scene.nodes import Drawn
+from engine.scene.nodes import Drawn, Node
+from engine.scene.pose import CHANNELS, REST
 from engine.scene.squish import fragments
 from engine.scene.squish.decoding import read_node
 from engine.scene.squish.encoding import squish
@@ -31,8 +33,18 @@ _COUNT = struct.Struct("<I")
 _ENTRY = struct.Struct("<BBHH")  # flags, bytes of order, bytes of extras, squish nodes
 
 
+class CustomNode(msgspec.Struct, omit_defaults=True):
+    """A node that squish has no class for, as a client has it."""
+
+    id: int
+    kind: str
+    fields: dict[str, Any] = {}
+    words: dict[str, Any] = {}
+    data: bytes = b""
+
+
 class Entry(NamedTuple):
-    node: WireNode
+    node: WireNode | CustomNode
     order: bytes
     flags: int
     extras: dict[str, Any]
@@ -55,12 +67,35 @@ def write_frame(
     return head + b"".join(entries)
 
 
+def reworded(words: Any, change: Callable[[str], str]) -> Any:
+    """JSON with each of its strings changed, but not its keys."""
+    if isinstance(words, dict):
+        return {key: reworded(each, change) for key, each in words.items()}
+    if isinstance(words, list | tuple):
+        return [reworded(each, change) for each in words]
+    return change(words) if isinstance(words, str) else words
+
+
 def write_entry(
-    node: Drawn, order: bytes, world: bool, version: Version, seatless: bool = False
+    node: Node,
+    order: bytes,
+    world: bool,
+    version: Version,
+    reword: Callable[[str], str] = str,
+    seatless: bool = False,
 ) -> bytes:
+    extras: dict[str, Any] = {}
+    if graph := node.scene_graph:
+        pose, now = graph.poses.values[node.pose_row].tolist(), graph.poses.tick
+        glides = enumerate(graph.poses.glides[node.pose_row].tolist())
+        if going := [(n, it[0] - now, it[1] - now, *it[2:]) for n, it in glides if it[1] > now]:
+            extras["glides"] = going
+        if going or tuple(pose) != REST:
+            extras["pose"] = pose[:CHANNELS]
+    if not isinstance(node, Drawn):
+        return pack_entry(Entry(CustomNode(node.id, "node"), order, world * WORLD, extras), version)
     flags = world * WORLD | bool(node.on_click) * CLICK | bool(node.on_hover) * HOVER
     flags |= node.smooth * SMOOTH
-    extras: dict[str, Any] = {}
     if node.label:
         extras["label"] = node.label
     if node.on_input:
@@ -75,6 +110,10 @@ def write_entry(
         flags |= node.loop * LOOP | node.effect * EFFECT
     elif isinstance(node, Shape) and node.kind == "polygon" and node.radius:
         extras["corner"] = round(node.radius, 2)
+    elif isinstance(node, Custom):
+        words = reworded(node.wire_words(), reword)
+        custom = CustomNode(node.id, node.WIRE_KIND, node.wire_fields(), words, node.wire_data())
+        return pack_entry(Entry(custom, order, flags, extras), version)
     wire = node.wire()
     if not fits(wire):
         if not world and wire.sub_type == SubType.POLYGON and max(node.box[2:]) > SPAN:
@@ -86,6 +125,10 @@ def write_entry(
 
 def pack_entry(entry: Entry, version: Version) -> bytes:
     wire, order, flags, extras = entry
+    if isinstance(wire, CustomNode):
+        json, body = msgspec.json.encode(extras), msgspec.json.encode(wire)
+        head = _ENTRY.pack(flags, len(order), len(json), 0)
+        return b"".join([head, order, json, _COUNT.pack(len(body)), body])
     parts = [squish(each, None, version) for each in fragments.split(wire)]
     json = msgspec.json.encode(extras) if extras else b""
     return b"".join([_ENTRY.pack(flags, len(order), len(json), len(parts)), order, json, *parts])
@@ -144,6 +187,10 @@ def _read_entry(data: bytes, at: int, version: Version) -> tuple[Entry, int]:
     extras_at = at + _ENTRY.size + order_bytes
     order, at = bytes(data[at + _ENTRY.size : extras_at]), extras_at + extras_bytes
     extras = msgspec.json.decode(data[extras_at:at], type=dict) if extras_bytes else {}
+    if not count:
+        end = at + _COUNT.size + _COUNT.unpack_from(data, at)[0]
+        custom = msgspec.json.decode(data[at + _COUNT.size : end], type=CustomNode)
+        return Entry(custom, order, flags, extras), end
     parts = []
     for _ in range(count):
         part, at = read_node(data, at, version)
@@ -172,6 +219,8 @@ def split_entry(entry: bytes) -> tuple[bytes, list[bytes]]:
 def _node_bounds(data: bytes, at: int) -> list[int]:
     _, order_bytes, extras_bytes, count = _ENTRY.unpack_from(data, at)
     bounds = [at := at + _ENTRY.size + order_bytes + extras_bytes]
+    if not count:
+        return [at + _COUNT.size + _COUNT.unpack_from(data, at)[0]]
     for _ in range(count):
         bounds.append(at := at + data[at + 1] + data[at + 2] + data[at + 3])
     return bounds
@@ -180,7 +229,9 @@ def _node_bounds(data: bytes, at: int) -> list[int]:
 def reworded_entry(data: bytes, version: Version, change: Callable[[str], str]) -> bytes:
     """An entry with its text and its label changed."""
     entry, _ = _read_entry(data, 0, version)
-    if text := entry.node.text:
+    if isinstance(entry.node, CustomNode):
+        entry.node.words = reworded(entry.node.words, change)
+    elif text := entry.node.text:
         text.text = change(text.text)
     if "label" in entry.extras:
         entry.extras["label"] = change(entry.extras["label"])

@@ -14,11 +14,13 @@ from itertools import product
 
 from engine.scene.camera import Camera
 from engine.scene.cropping import cropped, extent, transformed
-from engine.scene.drawing import Asset, Text
+from engine.scene.custom import Custom
+from engine.scene.drawing import Asset, Shape, Text
 from engine.scene.geometry import PLANE, Box
 from engine.scene.graph import SceneGraph
 from engine.scene.names import Names
 from engine.scene.nodes import Drawn, Node
+from engine.scene.pose import END, REST
 from engine.scene.roles import Reach, admits
 from engine.scene.runtime.frame_format import SPAN, fits, write_entry, write_frame
 from engine.scene.squish import fragments
@@ -28,6 +30,7 @@ from engine.scene.squish.wire import Version
 CAMERA_MARGIN = 0.1  # of a camera's width: a client draws a little behind a camera that moves
 _CELL = 32  # world units, of the grid that finds what a moving camera sees
 _MAX_CELLS = 64  # a node or camera that covers more is not worth looking up by cell
+_ANYWHERE = PLANE.grown(1e10)
 _NOBODY = 0  # squish's id that hides a node
 
 
@@ -35,7 +38,7 @@ _NOBODY = 0  # squish's id that hides a node
 class _Encoded:
     """A node's entry and what decides who gets it, cached until the node changes."""
 
-    node: Drawn
+    node: Node
     data: bytes
     extent: Box | None  # None for a sound, which is heard wherever it is
     world: bool
@@ -68,12 +71,13 @@ class FrameBuilder:
         self._graph, self._version, self._names, self._source = graph, version, names, source
         self._encoded: dict[int, _Encoded] = {}
         self._cells: defaultdict[tuple[int, int] | None, set[int]] = defaultdict(set)
+        self._poses: dict[int, bytes] = {}
 
     def flush(self, viewers: list[ViewerState]) -> list[bytes]:
         """One frame for each viewer, with all that changed since the last; empty if nothing did."""
         touched, changed, common = set(), set(), {}
-        for number, node in self._graph.take_unsent().items():
-            if isinstance(node, Drawn):
+        for number, node in (self._graph.take_unsent() | self._reposed()).items():
+            if isinstance(node, Drawn) or number in self._poses or number in self._encoded:
                 old, new = self._encoded.get(number), self._update(number, node)
                 if new is not old:
                     changed.add(number)
@@ -83,6 +87,23 @@ class FrameBuilder:
                         continue
                 touched.add(number)
         return [self._delta(viewer, touched, changed, common) for viewer in viewers]
+
+    def _reposed(self) -> dict[int, Node]:
+        table, before = self._graph.poses, self._poses
+        gliding = table.glides[:, :, END] > table.tick
+        rows = (
+            ((table.values != REST).any(axis=1) | gliding.any(axis=1)) & (table.ids != 0)
+        ).nonzero()[0]
+        self._poses = {
+            int(table.ids[row]): table.values[row].tobytes() + table.glides[row].tobytes()
+            for row in rows
+        }
+        changed = {number for number, _ in before.items() ^ self._poses.items()}
+        nodes = self._graph.nodes
+        found = {it.id: it for number in changed if number in nodes for it in nodes[number].walk()}
+        for node in found.values():
+            node.cached_entry = None
+        return found
 
     def keyframe(self, viewer: ViewerState) -> bytes:
         """All that a viewer had at the last flush."""
@@ -97,13 +118,19 @@ class FrameBuilder:
         if self._is_sound(node):
             return not viewer.muted
         window = _window(viewer.camera.box) if self._graph.layer_of(node).world else PLANE
-        return extent(self._scaled(node), node.unit_stretch()).overlaps(window)
+        return self._extent(node).overlaps(window)
+
+    def _extent(self, node: Node) -> Box:
+        if isinstance(node, Custom) or not isinstance(node, Drawn):
+            own = node.wire_extent() if isinstance(node, Custom) and not node.children else None
+            return node.box_in_layer(own) if own else _ANYWHERE
+        return node.box_in_layer(extent(self._scaled(node), node.unit_stretch()))
 
     def whole_scene(self, viewer: ViewerState, squish_ids: Mapping[int, int]) -> bytes:
         """A viewer's screen as plain squish: every node in drawing order, on the 0 to 100 plane."""
         out = []
         for node in self._graph.walk():
-            if isinstance(node, Drawn) and self.sees(viewer, node):
+            if isinstance(node, Shape | Text | Asset) and self.sees(viewer, node):
                 named = _listed_ids(node, squish_ids) if viewer.player in squish_ids else ()
                 for part in self._on_screen(node, viewer.camera.box):
                     wire = part.wire()
@@ -125,7 +152,7 @@ class FrameBuilder:
                 part.x = part.y = part.width = part.height = 0
         return [part] if fits(part.wire()) else cropped(part, PLANE, self._graph.aspect)
 
-    def _update(self, number: int, node: Drawn) -> _Encoded | None:
+    def _update(self, number: int, node: Node) -> _Encoded | None:
         """Update a touched node's cache. Returns a new object only if it was encoded again."""
         old = self._encoded.get(number)
         present = node.scene_graph is self._graph
@@ -147,36 +174,28 @@ class FrameBuilder:
                     self._cells[cell].add(number)
         return self._encoded.get(number)
 
-    def _encode(self, node: Drawn) -> _Encoded:
-        world, drawn = self._graph.layer_of(node).world, self._scaled(node)
-        data = self._entry(node, drawn, world, self._names.shown if node.marked_words else None)
+    def _encode(self, node: Node) -> _Encoded:
+        world = self._graph.layer_of(node).world
+        data = self._entry(node, world, self._names.shown)
         if self._is_sound(node):
             return _Encoded(node, data, None, world, on_plane=False)
-        x, y = drawn.any_point
-        if not world and 0 < x < 100 and 0 < y < 100:  # then there is no need to measure it
-            return _Encoded(node, data, PLANE, world, on_plane=True)
-        box = extent(drawn, node.unit_stretch())
+        box = self._extent(node)
         return _Encoded(node, data, box, world, box.overlaps(PLANE))
 
-    def _entry(
-        self, node: Drawn, drawn: Drawn, world: bool, reword: Callable[[str], str] | None
-    ) -> bytes:
-        words = {key: reword(it) for key, it in _words(node).items()} if reword else {}
-        if not words.items() <= vars(node).items():
-            drawn = copy(drawn)
-            vars(drawn).update(words)  # an assignment would drop the marks of a reference
-        seatless = bool(node.on_click or node.on_hover or node.on_input) and node.is_for_role()
-        return write_entry(drawn, node.draw_order, world, self._version, seatless)
+    def _entry(self, node: Node, world: bool, reword: Callable[[str], str]) -> bytes:
+        drawn, seatless = node, False
+        if isinstance(node, Drawn):
+            seatless = bool(node.on_click or node.on_hover or node.on_input) and node.is_for_role()
+            drawn = copy(node if isinstance(node, Custom) else self._scaled(node))
+            # An assignment would drop the marks of a reference.
+            vars(drawn).update({key: reword(it) for key, it in _words(node).items()})
+            drawn.scene_graph, drawn.pose_row = node.scene_graph, node.pose_row
+        return write_entry(drawn, node.draw_order, world, self._version, reword, seatless)
 
     def _recorded(self, encoded: _Encoded) -> bytes:
         if not encoded.recorded:
-            node, encoded.recorded = encoded.node, encoded.data
             reword = partial(self._names.recorded, source=self._source)
-            if node.marked_words:
-                encoded.recorded = self._entry(node, self._scaled(node), encoded.world, reword)
-            else:
-                for words in _words(node).values():
-                    reword(words)  # changes nothing, but notes any loose name
+            encoded.recorded = self._entry(encoded.node, encoded.world, reword)
         return encoded.recorded
 
     def _scaled(self, node: Drawn) -> Drawn:
@@ -185,7 +204,7 @@ class FrameBuilder:
             return node
         return transformed(node, sx, sy, scaled(0, sx), scaled(0, sy), min(sx, sy))
 
-    def _is_sound(self, node: Drawn) -> bool:
+    def _is_sound(self, node: Node) -> bool:
         return isinstance(node, Asset) and self._graph.asset_kind(node.key) == "audio"
 
     def _delta(
@@ -236,9 +255,16 @@ class FrameBuilder:
         return [self._cells[cell] for cell in (None, *cells) if cell in self._cells]
 
 
+def clickable_box(node: Drawn) -> Box:
+    """In the coordinates of its layer."""
+    own = node.wire_extent() if isinstance(node, Custom) else node.box
+    return node.box_in_layer(own) if own else PLANE
+
+
 def _words(node: Drawn) -> dict[str, str]:
     """By property, with the marks after names."""
-    found = {key: getattr(node, key) for key in ("text", "label") if key in node._DEFAULTS}
+    keys = ("label",) if isinstance(node, Custom) else node._WORDS
+    found = {key: getattr(node, key) for key in keys}
     return {key: node.marked_words.get(key, words) for key, words in found.items() if words}
 
 

@@ -19,7 +19,7 @@ from engine.scene.game import SceneGame
 from engine.scene.nodes import Drawn
 from engine.scene.players import Player
 from engine.scene.roles import HOST, SCREEN
-from engine.scene.runtime.frames import FrameBuilder, ViewerState
+from engine.scene.runtime.frames import FrameBuilder, ViewerState, clickable_box
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import (
     KEYS,
@@ -216,7 +216,8 @@ class SceneMatch(Game):
         elif node := self._visible_node(player, parsed.node):
             if isinstance(parsed, Click):
                 if node.on_click:
-                    x, y = node.box.clamp(*parsed.at) if parsed.at else node.box.center
+                    box = clickable_box(node)
+                    x, y = box.clamp(*parsed.at) if parsed.at else box.center
                     self.simulation.do(InputKind.CLICK, player, node.id, x, y)
             elif node.on_input and (text := clean_text(parsed.text, node.max_length)):
                 self._context.check_text(text)

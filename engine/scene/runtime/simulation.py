@@ -12,6 +12,7 @@ from zlib import crc32
 import msgspec
 
 from engine.game import LogChunk
+from engine.scene.custom import Custom
 from engine.scene.game import SceneGame
 from engine.scene.names import Names, unmarked
 from engine.scene.nodes import Drawn
@@ -179,6 +180,7 @@ class Simulation:
         if game.finished:
             return
         with self.names:
+            self.graph.poses.advance()
             self.clock.advance()
             if not game.finished:
                 game.on_tick()
@@ -230,7 +232,7 @@ class Simulation:
         self._log = bytearray().join(map(_PACKER.encode, inputs))
         self._logged_names = [(n, name if n == player else it) for n, it in self._logged_names]
         for node in self.graph.nodes.values():
-            if isinstance(node, Drawn) and node.marked_words:
+            if isinstance(node, Custom) or (isinstance(node, Drawn) and node.marked_words):
                 node.property_changed("text")
         if self.players[player] in self.game.players:
             self.do(InputKind.RENAME, player, name)

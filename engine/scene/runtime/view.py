@@ -1,13 +1,41 @@
 """A scene as a client sees it: the twin of the decoder in static/games/scene/."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.game import Event
 from engine.scene.nodes import Node
-from engine.scene.runtime.frame_format import Entry, read_frame, restore_origin
+from engine.scene.pose import CHANNELS, REST
+from engine.scene.runtime.frame_format import (
+    CustomNode,
+    Entry,
+    read_frame,
+    restore_origin,
+    reworded,
+)
 from engine.scene.runtime.inputs import InputState
 from engine.scene.squish.wire import WireNode
+
+
+class Pose(NamedTuple):
+    x: float
+    y: float
+    angle: float
+    scale: float
+    opacity: float
+
+
+def words_of(node: WireNode | CustomNode) -> list[str]:
+    if isinstance(node, WireNode):
+        return [node.text.text] if node.text else []
+    found: list[str] = []
+
+    def note(words: str) -> str:
+        found.append(words)
+        return words
+
+    reworded(node.words, note)
+    return found
 
 
 class SceneView:
@@ -24,7 +52,7 @@ class SceneView:
         for number in changes.removed:
             self.entries.pop(number, None)
         for entry in changes.entries:
-            if "origin" in entry.extras:
+            if isinstance(entry.node, WireNode) and "origin" in entry.extras:
                 restore_origin(entry.node, *entry.extras.pop("origin"))
             self.entries[entry.node.id] = entry
 
@@ -35,15 +63,18 @@ class SceneView:
         return InputState(direction=(x, y)).encode()
 
     @property
-    def nodes(self) -> list[WireNode]:
-        """In drawing order."""
+    def nodes(self) -> list[Any]:
+        """Each a `WireNode` or a `CustomNode`, in drawing order."""
         return [entry.node for entry in sorted(self.entries.values(), key=lambda e: e.order)]
 
     @property
     def texts(self) -> list[str]:
-        return [node.text.text for node in self.nodes if node.text]
+        return [words for node in self.nodes for words in words_of(node)]
 
-    def sees(self, what: Node | WireNode | str) -> bool:
+    def pose(self, node: Node | WireNode | CustomNode) -> Pose:
+        return Pose(*self.entries[node.id].extras.get("pose", REST[:CHANNELS]))
+
+    def sees(self, what: Node | WireNode | CustomNode | str) -> bool:
         """Whether a node, or a text that holds these words, is on the screen."""
         if isinstance(what, str):
             return any(what in text for text in self.texts)

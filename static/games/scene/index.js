@@ -60,7 +60,7 @@ class Scene {
 
   /** @param {Frame} frame */
   frame(frame) {
-    const changes = this.#view.apply(frame.payload, frame.keyframe);
+    const changes = this.#view.apply(frame);
     this.#viewport.follow(frame, this.#view.camera, changes);
     this.#sounds.follow(this.#view, changes, frame.keyframe);
     for (const { entry, old } of changes) {

@@ -1,6 +1,8 @@
 /**
  * The nodes that this viewer has, rebuilt from frames: the twin of engine/scene/runtime/view.py.
  *
+ * @import {Frame} from "../contract.js"
+ * @import {Glide} from "./poses.js"
  * @import {SquishNode} from "./squish.js"
  *
  * @typedef {object} Extras What squish has no field for.
@@ -9,11 +11,20 @@
  * @property {boolean} [seatless] It takes input, and a big screen may give it.
  * @property {[width: number, lines: number]} [wrap]
  * @property {number} [corner]
+ * @property {number[]} [pose]
+ * @property {number[][]} [glides]
  * @property {[x: number, y: number, unit: number]} [origin]
  *
- * @typedef {SquishNode & Extras & {order: string, flags: number}} Entry
+ * @typedef {object} Custom A node that squish has no class for. Its `numbers` are empty.
+ * @property {string} [kind]
+ * @property {Record<string, any>} [fields]
+ * @property {Record<string, any>} [words] What players read.
+ * @property {Uint8Array} [data]
+ *
+ * @typedef {SquishNode & Extras & Custom & {order: string, flags: number}} Entry
  */
 
+import { PoseTrack, REST } from "./poses.js";
 import { ascii, readNode, SubType } from "./squish.js";
 
 const [HAS_CAMERA, HAS_REMOVALS] = [1, 2];
@@ -21,9 +32,21 @@ export const Flag = { WORLD: 1, CLICK: 2, HOVER: 4, SMOOTH: 8, ANNOUNCE: 16, LOO
 
 const utf8 = new TextDecoder();
 
+/** @param {DataView} payload @param {Uint8Array} bytes @param {number} at @returns {[SquishNode, number]} */
+function readCustom(payload, bytes, at) {
+  const end = at + 4 + payload.getUint32(at, true);
+  const node = JSON.parse(utf8.decode(bytes.subarray(at + 4, end)));
+  const data = Uint8Array.from(atob(node.data ?? ""), (letter) => letter.charCodeAt(0));
+  return [{ fields: {}, words: {}, ...node, data, subType: 0, numbers: [] }, end];
+}
+
 export class SceneView {
   /** @type {Map<number, Entry>} */
   entries = new Map();
+  /** @type {Map<number, PoseTrack>} By id. A node that has only ever been at rest may have none. */
+  poses = new Map();
+  /** The step until which some pose changes with no further frame. */
+  movingUntil = 0;
   /** The world's x, y and width that fill the screen. */
   camera = [0, 0, 100];
   /** @type {Entry[] | null} Null once a node has come, gone or changed places. */
@@ -36,11 +59,12 @@ export class SceneView {
   }
 
   /**
-   * @param {DataView} payload
-   * @param {boolean} keyframe
+   * @param {Pick<Frame, "payload" | "keyframe" | "step" | "previous">} frame
    * @returns {{entry: Entry, old: Entry | undefined}[]} The nodes that are new or changed.
    */
-  apply(payload, keyframe) {
+  apply(frame) {
+    const { payload, keyframe, step } = frame;
+    if (keyframe) this.poses.clear();
     const bytes = new Uint8Array(payload.buffer, payload.byteOffset, payload.byteLength);
     const before = this.entries;
     if (keyframe) this.entries = new Map();
@@ -61,7 +85,17 @@ export class SceneView {
       else this.#ordered = null;
       this.entries.set(entry.id, entry);
       changes.push({ entry, old });
+      if (!entry.pose && !this.poses.has(entry.id)) continue;
+      const track = this.poses.get(entry.id) ?? new PoseTrack();
+      /** @type {(Glide | null)[]} */
+      const glides = REST.map(() => null);
+      for (const [channel, start, end, from, to, ease] of entry.glides ?? [])
+        glides[channel] = { start: step + start, end: step + end, from, to, ease };
+      track.push(frame, entry.pose ?? REST, glides, Boolean(entry.flags & Flag.SMOOTH));
+      this.poses.set(entry.id, track);
+      this.movingUntil = Math.max(this.movingUntil, track.movingUntil);
     }
+    for (const id of this.poses.keys()) if (!this.entries.has(id)) this.poses.delete(id);
     return changes;
   }
 
@@ -97,9 +131,12 @@ export class SceneView {
   #readEntry(payload, bytes, start) {
     const extrasAt = start + 6 + bytes[start + 1];
     const nodesAt = extrasAt + payload.getUint16(start + 2, true);
-    const [node, end] = readNode(bytes, nodesAt, this.#version);
+    const count = payload.getUint16(start + 4, true);
+    const [node, end] = count
+      ? readNode(bytes, nodesAt, this.#version)
+      : readCustom(payload, bytes, nodesAt);
     let at = end;
-    for (let left = payload.getUint16(start + 4, true) - 1; left; left--) {
+    for (let left = count - 1; left > 0; left--) {
       let piece;
       [piece, at] = readNode(bytes, at, this.#version);
       if (node.text) node.text.text += piece.text?.text;

@@ -17,6 +17,8 @@ FOR_THE_ENGINE = {
     *("id_owner", "kind", "lineage", "marked_words", "place_of", "property_changed"),
     *("property_values", "scene_graph", "unit_stretch", "wire"),
     *("is_for_role", "own_reach"),
+    *("box_in_layer", "kept_pose", "point_in_layer", "pose_pivot", "pose_row", "pose_value"),
+    "set_pose_value",
     *("apply", "entries", "hear", "match", "steering", "call"),
 }
 

@@ -1,0 +1,127 @@
+"""Nodes whose place is their pose. Their children are measured from their origin."""
+
+import math
+from collections.abc import Callable
+from typing import Any, Self, Unpack, overload
+
+from engine.scene import properties as check
+from engine.scene.colors import ColorLike, rgba
+from engine.scene.custom import Custom
+from engine.scene.geometry import Box
+from engine.scene.nodes import Drawn, DrawnOptions, Node, NodeOptions
+from engine.scene.pose import ANGLE, OPACITY, SCALE, VISIBLE, X, Y
+from engine.scene.properties import Property, optional
+from engine.scene.spelling import refuse_slips
+from engine.scene.squish.wire import Point
+
+
+class SpriteOptions(DrawnOptions, total=False):
+    size: float
+    tint: ColorLike | None
+    frame: int
+    visible: bool
+
+
+class GroupOptions(NodeOptions, total=False):
+    smooth: bool
+    visible: bool
+
+
+class _Column:
+    """A property that is kept in the pose table."""
+
+    def __init__(self, column: int, kind: Callable[[float], Any] = float) -> None:
+        self._column, self._kind = column, kind
+
+    def __set_name__(self, owner: Any, name: str) -> None:
+        owner._POSE_OPTIONS = owner._POSE_OPTIONS | {name: self._column}
+        refuse_slips(owner, name)
+
+    @overload
+    def __get__(self, node: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, node: Node, owner: type) -> float: ...
+    def __get__(self, node: Node | None, owner: type) -> Any:
+        return self if node is None else self._kind(node.pose_value(self._column))
+
+    def __set__(self, node: Node, value: float) -> None:
+        node.set_pose_value(self._column, value)
+
+
+class Posed(Custom):
+    x = _Column(X)
+    y = _Column(Y)
+    angle = _Column(ANGLE)
+    scale = _Column(SCALE)
+    opacity = _Column(OPACITY)
+    visible = _Column(VISIBLE, bool)
+    smooth = Property[bool, bool](bool, True)
+
+    @property
+    def box(self) -> Box:
+        """In its parent's coordinates, as if it were not turned."""
+        x, y, width, height = self.wire_extent() or (0, 0, 0, 0)
+        scale = self.scale
+        return Box(self.x + x * scale, self.y + y * scale, width * scale, height * scale)
+
+    def move_by(self, dx: float, dy: float) -> None:
+        self.x += dx
+        self.y += dy
+
+    def move_to(self, x: float, y: float) -> None:
+        self.x, self.y = x, y
+
+    def angle_to(self, other: Drawn | Point) -> float:
+        """In degrees, clockwise from the right, to a point or to another node's middle."""
+        dx, dy = self._way_to(other)
+        return math.degrees(math.atan2(dy, dx))
+
+    def distance_to(self, other: Drawn | Point) -> float:
+        return math.hypot(*self._way_to(other))
+
+    def _way_to(self, other: Drawn | Point) -> Point:
+        x, y = self.point_in_layer(0, 0)
+        there = other.point_in_layer(*other.pose_pivot()) if isinstance(other, Node) else other
+        return there[0] - x, there[1] - y
+
+
+class Sprite(Posed):
+    """An image or a built-in shape, `size` across, with its middle at `x` and `y`."""
+
+    WIRE_KIND = "sprite"
+    key = Property[str, str](str, "")
+    size = Property(check.length, 8.0)
+    tint = Property(optional(rgba), None)
+    frame = Property(check.whole(0, 9999), 0)
+
+    def __init__(
+        self, key: str, x: float = 0, y: float = 0, **options: Unpack[SpriteOptions]
+    ) -> None:
+        given: dict[str, Any] = {"key": key, "x": x, "y": y, **options}
+        super().__init__(**given)
+
+    def wire_fields(self) -> dict[str, Any]:
+        return {"key": self.key, "size": self.size, "tint": self.tint, "frame": self.frame}
+
+    def wire_extent(self) -> Box:
+        down = self.size * self.unit_stretch()
+        return Box(-self.size / 2, -down / 2, self.size, down)
+
+
+class Group(Posed):
+    """Draws nothing. Its children move, turn, scale and fade with it."""
+
+    WIRE_KIND = "group"
+
+    def __init__(
+        self, x: float = 0, y: float = 0, *children: Node, **options: Unpack[GroupOptions]
+    ) -> None:
+        given: dict[str, Any] = {"x": x, "y": y, **options}
+        super().__init__(**given)
+        for child in children:
+            self.add(child)
+
+    def wire_extent(self) -> Box:
+        """Around its children, so that it can be hit and clicked."""
+        boxes = [each.box for each in self._children if isinstance(each, Drawn)]
+        return Box.around([at for it in boxes for at in ((it.x, it.y), (it.right, it.bottom))])
