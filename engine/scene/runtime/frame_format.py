@@ -23,7 +23,7 @@ from engine.scene.squish.decoding import read_node
 from engine.scene.squish.encoding import squish
 from engine.scene.squish.wire import SquishError, SubType, Version, WireNode
 
-HAS_CAMERA, HAS_REMOVALS = 1, 2  # a frame's flags
+HAS_CAMERA, HAS_REMOVALS, HAS_HEAD = 1, 2, 4  # a frame's flags
 WORLD, CLICK, HOVER, SMOOTH, ANNOUNCE, LOOP, EFFECT = (1 << bit for bit in range(7))  # an entry's
 SPAN = 255.0  # of squish's numbers
 _SCREEN_MARGIN = 70  # beyond the screen: a cut edge never shows, and the rest fits in SPAN
@@ -50,21 +50,33 @@ class Entry(NamedTuple):
     extras: dict[str, Any]
 
 
+class Head(NamedTuple):
+    tick: int = 0
+    control: bytes = b""
+    effects: bytes = b""
+    following: tuple[int, tuple[float, float]] | None = None
+
+
 class Changes(NamedTuple):
     camera: tuple[float, ...] | None  # x, y and width
     removed: Sequence[int]
     entries: list[Entry]
+    head: Head
 
 
 def write_frame(
-    camera: Sequence[float] | None, removed: Sequence[int], entries: Iterable[bytes]
+    camera: Sequence[float] | None,
+    removed: Sequence[int],
+    entries: Iterable[bytes],
+    more: Head | None = None,
 ) -> bytes:
-    head = b"%c" % ((HAS_CAMERA if camera else 0) | (HAS_REMOVALS if removed else 0))
+    head = b"%c" % (HAS_HEAD | (HAS_CAMERA if camera else 0) | (HAS_REMOVALS if removed else 0))
     if camera:
         head += _CAMERA.pack(*camera[:3])
     if removed:
         head += struct.pack(f"<{1 + len(removed)}I", len(removed), *removed)
-    return head + b"".join(entries)
+    json = msgspec.json.encode(more or Head())
+    return head + _COUNT.pack(len(json)) + json + b"".join(entries)
 
 
 def reworded(words: Any, change: Callable[[str], str]) -> Any:
@@ -174,12 +186,16 @@ def read_frame(data: bytes, version: Version) -> Changes:
             (count,) = _COUNT.unpack_from(data, at)
             removed = struct.unpack_from(f"<{count}I", data, at + _COUNT.size)
             at += _COUNT.size * (1 + count)
+        head = Head()
+        if data[0] & HAS_HEAD:
+            start, at = at + 4, at + 4 + _COUNT.unpack_from(data, at)[0]
+            head = msgspec.json.decode(data[start:at], type=Head)
         while at < len(data):
             entry, at = _read_entry(data, at, version)
             entries.append(entry)
     except (IndexError, struct.error, msgspec.DecodeError, TypeError, ValueError) as error:
         raise SquishError(f"Not a scene's frame: {error}") from None
-    return Changes(camera, removed, entries)
+    return Changes(camera, removed, entries, head)
 
 
 def _read_entry(data: bytes, at: int, version: Version) -> tuple[Entry, int]:
@@ -203,6 +219,8 @@ def split_frame(data: bytes) -> tuple[bytes, list[bytes]]:
     at = 1 + (_CAMERA.size if data[0] & HAS_CAMERA else 0)
     if data[0] & HAS_REMOVALS:
         at += _COUNT.size * (1 + _COUNT.unpack_from(data, at)[0])
+    if data[0] & HAS_HEAD:
+        at += _COUNT.size + _COUNT.unpack_from(data, at)[0]
     head, entries = data[:at], []
     while at < len(data):
         start, at = at, _node_bounds(data, at)[-1]

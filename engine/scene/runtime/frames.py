@@ -6,32 +6,28 @@ frame has exactly the nodes in their `shown`.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
 
 from engine.scene.camera import Camera
-from engine.scene.cropping import cropped, extent, transformed
+from engine.scene.cropping import extent
 from engine.scene.custom import Custom
-from engine.scene.drawing import Asset, Shape, Text
 from engine.scene.geometry import PLANE, Box
 from engine.scene.graph import SceneGraph
 from engine.scene.names import Names
 from engine.scene.nodes import Drawn, Node
 from engine.scene.pose import END, REST
 from engine.scene.roles import Reach, admits
-from engine.scene.runtime.frame_format import SPAN, fits, write_entry, write_frame
-from engine.scene.squish import fragments
-from engine.scene.squish.encoding import scaled, squish
+from engine.scene.runtime.frame_format import Head, write_entry, write_frame
+from engine.scene.runtime.visibility import is_sound, scaled_by_layer, window_of
 from engine.scene.squish.wire import Version
 
-CAMERA_MARGIN = 0.1  # of a camera's width: a client draws a little behind a camera that moves
 _CELL = 32  # world units, of the grid that finds what a moving camera sees
 _MAX_CELLS = 64  # a node or camera that covers more is not worth looking up by cell
 _ANYWHERE = PLANE.grown(1e10)
-_NOBODY = 0  # squish's id that hides a node
 
 
 @dataclass(slots=True)
@@ -59,6 +55,8 @@ class ViewerState:
     camera: Camera
     muted: bool = False
     is_recorder: bool = False  # gets references in place of names
+    control: bytes = b""  # the state that its player's browser predicts from
+    sent_control: bytes = b""
     shown: set[int] = field(default_factory=set)
     shown_world: set[int] = field(default_factory=set)
     last_camera: Box | None = None  # the camera at the last flush
@@ -86,7 +84,9 @@ class FrameBuilder:
                         common[number] = new.data
                         continue
                 touched.add(number)
-        return [self._delta(viewer, touched, changed, common) for viewer in viewers]
+        frames = [self._delta(viewer, touched, changed, common) for viewer in viewers]
+        self._graph.effects.unsent.clear()
+        return frames
 
     def _reposed(self) -> dict[int, Node]:
         table, before = self._graph.poses, self._poses
@@ -109,48 +109,13 @@ class FrameBuilder:
         """All that a viewer had at the last flush."""
         shown = (self._encoded[number] for number in sorted(viewer.shown))
         entries = (self._recorded(each) if viewer.is_recorder else each.data for each in shown)
-        return write_frame(viewer.last_camera, (), entries)
-
-    def sees(self, viewer: ViewerState, node: Node) -> bool:
-        """Whether a node is on a screen now, whatever has been flushed."""
-        if not isinstance(node, Drawn) or not admits(node.full_reach(), viewer.player):
-            return False
-        if self._is_sound(node):
-            return not viewer.muted
-        window = _window(viewer.camera.box) if self._graph.layer_of(node).world else PLANE
-        return self._extent(node).overlaps(window)
+        return write_frame(viewer.last_camera, (), entries, self._head(viewer, b""))
 
     def _extent(self, node: Node) -> Box:
         if isinstance(node, Custom) or not isinstance(node, Drawn):
             own = node.wire_extent() if isinstance(node, Custom) and not node.children else None
             return node.box_in_layer(own) if own else _ANYWHERE
-        return node.box_in_layer(extent(self._scaled(node), node.unit_stretch()))
-
-    def whole_scene(self, viewer: ViewerState, squish_ids: Mapping[int, int]) -> bytes:
-        """A viewer's screen as plain squish: every node in drawing order, on the 0 to 100 plane."""
-        out = []
-        for node in self._graph.walk():
-            if isinstance(node, Shape | Text | Asset) and self.sees(viewer, node):
-                named = _listed_ids(node, squish_ids) if viewer.player in squish_ids else ()
-                for part in self._on_screen(node, viewer.camera.box):
-                    wire = part.wire()
-                    wire.player_ids = named
-                    out += [squish(each, None, self._version) for each in fragments.split(wire)]
-        return b"".join(out)
-
-    def _on_screen(self, node: Drawn, camera: Box) -> Iterable[Drawn]:
-        world, sound = self._graph.layer_of(node).world, self._is_sound(node)
-        part = self._scaled(node).copy()
-        if world:
-            sx, sy = 100 / camera.width, 100 / camera.height
-            part = transformed(part, sx, sy, -camera.x * sx, -camera.y * sy, sx)
-        if isinstance(part, Text):
-            part.size = min(part.size, SPAN)
-        elif isinstance(part, Asset):
-            part.start_time = min(part.start_time, SPAN)
-            if sound and not fits(part.wire()):
-                part.x = part.y = part.width = part.height = 0
-        return [part] if fits(part.wire()) else cropped(part, PLANE, self._graph.aspect)
+        return node.box_in_layer(extent(scaled_by_layer(node), node.unit_stretch()))
 
     def _update(self, number: int, node: Node) -> _Encoded | None:
         """Update a touched node's cache. Returns a new object only if it was encoded again."""
@@ -177,7 +142,7 @@ class FrameBuilder:
     def _encode(self, node: Node) -> _Encoded:
         world = self._graph.layer_of(node).world
         data = self._entry(node, world, self._names.shown)
-        if self._is_sound(node):
+        if is_sound(node):
             return _Encoded(node, data, None, world, on_plane=False)
         box = self._extent(node)
         return _Encoded(node, data, box, world, box.overlaps(PLANE))
@@ -186,7 +151,7 @@ class FrameBuilder:
         drawn, seatless = node, False
         if isinstance(node, Drawn):
             seatless = bool(node.on_click or node.on_hover or node.on_input) and node.is_for_role()
-            drawn = copy(node if isinstance(node, Custom) else self._scaled(node))
+            drawn = copy(node if isinstance(node, Custom) else scaled_by_layer(node))
             # An assignment would drop the marks of a reference.
             vars(drawn).update({key: reword(it) for key, it in _words(node).items()})
             drawn.scene_graph, drawn.pose_row = node.scene_graph, node.pose_row
@@ -198,15 +163,6 @@ class FrameBuilder:
             encoded.recorded = self._entry(encoded.node, encoded.world, reword)
         return encoded.recorded
 
-    def _scaled(self, node: Drawn) -> Drawn:
-        sx, sy = self._graph.layer_of(node).scale
-        if sx == sy == 1:
-            return node
-        return transformed(node, sx, sy, scaled(0, sx), scaled(0, sy), min(sx, sy))
-
-    def _is_sound(self, node: Node) -> bool:
-        return isinstance(node, Asset) and self._graph.asset_kind(node.key) == "audio"
-
     def _delta(
         self, viewer: ViewerState, touched: set[int], changed: set[int], common: dict[int, bytes]
     ) -> bytes:
@@ -216,7 +172,7 @@ class FrameBuilder:
             entries = [self._recorded(self._encoded[number]) for number in common]
         if camera != viewer.last_camera:
             moved = viewer.last_camera = camera
-            viewer.window = _window(camera)
+            viewer.window = window_of(camera)
             to_check = viewer.shown_world.union(touched, *self._near(viewer.window))
         if viewer.stale:
             viewer.stale = False
@@ -246,7 +202,22 @@ class FrameBuilder:
                 removed.append(number)
                 shown.remove(number)
                 viewer.shown_world.discard(number)
-        return write_frame(moved, removed, entries) if moved or removed or entries else b""
+        effects = b"".join(
+            each.data
+            for each in self._graph.effects.unsent
+            if admits(each.reach, player)
+            and each.camera in (None, viewer.camera)
+            and (each.place is None or viewer.window.contains(*each.place))
+        )
+        if moved or removed or entries or effects or viewer.control != viewer.sent_control:
+            viewer.sent_control = viewer.control
+            return write_frame(moved, removed, entries, self._head(viewer, effects))
+        return b""
+
+    def _head(self, viewer: ViewerState, effects: bytes) -> Head:
+        camera = viewer.camera
+        following = (camera._target.id, camera._world()) if camera._target else None
+        return Head(self._graph.poses.tick, viewer.control, effects, following)
 
     def _near(self, window: Box) -> list[set[int]]:
         cells = _cells_under(window)
@@ -255,21 +226,11 @@ class FrameBuilder:
         return [self._cells[cell] for cell in (None, *cells) if cell in self._cells]
 
 
-def clickable_box(node: Drawn) -> Box:
-    """In the coordinates of its layer."""
-    own = node.wire_extent() if isinstance(node, Custom) else node.box
-    return node.box_in_layer(own) if own else PLANE
-
-
 def _words(node: Drawn) -> dict[str, str]:
     """By property, with the marks after names."""
     keys = ("label",) if isinstance(node, Custom) else node._WORDS
     found = {key: getattr(node, key) for key in keys}
     return {key: node.marked_words.get(key, words) for key, words in found.items() if words}
-
-
-def _window(camera: Box) -> Box:
-    return camera.grown(camera.width * CAMERA_MARGIN)
 
 
 def _cells_under(box: Box | None) -> list[tuple[int, int] | None]:
@@ -280,12 +241,3 @@ def _cells_under(box: Box | None) -> list[tuple[int, int] | None]:
         if len(columns) * len(rows) <= _MAX_CELLS:
             return list(product(columns, rows))
     return [None]
-
-
-def _listed_ids(node: Node, squish_ids: Mapping[int, int]) -> tuple[int, ...]:
-    """A node's own audience, as squish lists it."""
-    if node.audience is None and not node.hidden_from:
-        return ()
-    own = node.own_reach()
-    named = sorted(each for player, each in squish_ids.items() if admits(own, player))
-    return tuple(named) or (_NOBODY,)

@@ -19,7 +19,7 @@ from engine.scene.game import SceneGame
 from engine.scene.nodes import Drawn
 from engine.scene.players import Player
 from engine.scene.roles import HOST, SCREEN
-from engine.scene.runtime.frames import FrameBuilder, ViewerState, clickable_box
+from engine.scene.runtime.frames import FrameBuilder, ViewerState
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import (
     KEYS,
@@ -33,6 +33,8 @@ from engine.scene.runtime.inputs import (
 )
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
 from engine.scene.runtime.spectators import Spectators
+from engine.scene.runtime.visibility import clickable_box, sees
+from engine.scene.runtime.whole_scene import whole_scene
 from engine.scene.squish.wire import Point
 from engine.settings import Settings
 from engine.steering import encode_direction
@@ -252,7 +254,8 @@ class SceneMatch(Game):
 
     def whole_scene(self, viewer: int) -> bytes:
         """What a viewer sees, in the form that squishjs reads."""
-        return self._frames.whole_scene(self._view_of(viewer), self._squish_ids)
+        graph, version = self.simulation.graph, self._game_class.squish_version
+        return whole_scene(graph, self._view_of(viewer), self._squish_ids, version)
 
     def scores(self) -> list[Score]:
         sim = self.simulation
@@ -392,7 +395,8 @@ class SceneMatch(Game):
         node = self.simulation.node(number)
         if node and player < 0 and not node.is_for_role():
             return None
-        return node if node and self._frames.sees(self._viewers[player], node) else None
+        viewer = self._viewers[player]
+        return node if node and sees(node, viewer.player, viewer.camera, viewer.muted) else None
 
     def _listens_for(self, key: str) -> bool:
         return self._hears_pointer if key == POINTER else self._hears_keys

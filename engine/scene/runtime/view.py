@@ -43,9 +43,11 @@ class SceneView:
         self._version = rules["squish"]
         self.entries: dict[int, Entry] = {}  # by node id
         self.camera: tuple[float, ...] = (0, 0, 100)  # x, y and width
+        self.tick, self.control, self.effects = 0, b"", b""
 
     def apply(self, payload: bytes, keyframe: bool) -> None:
         changes = read_frame(payload, self._version)
+        self.tick, self.control, self.effects, _ = changes.head
         if keyframe:
             self.entries.clear()
         self.camera = changes.camera or self.camera

@@ -27,7 +27,7 @@
 import { PoseTrack, REST } from "./poses.js";
 import { ascii, readNode, SubType } from "./squish.js";
 
-const [HAS_CAMERA, HAS_REMOVALS] = [1, 2];
+const [HAS_CAMERA, HAS_REMOVALS, HAS_HEAD] = [1, 2, 4];
 export const Flag = { WORLD: 1, CLICK: 2, HOVER: 4, SMOOTH: 8, ANNOUNCE: 16, LOOP: 32, EFFECT: 64 };
 
 const utf8 = new TextDecoder();
@@ -49,6 +49,15 @@ export class SceneView {
   movingUntil = 0;
   /** The world's x, y and width that fill the screen. */
   camera = [0, 0, 100];
+  /** @type {{id: number, world: number[]} | null} The node that the camera stays centred on. */
+  following = null;
+  /** The game's tick at the newest frame, and that frame's step. */
+  tick = 0;
+  step = 0;
+  /** What this player's prediction starts from. */
+  control = new Uint8Array();
+  /** Those of the newest frame. */
+  effects = new Uint8Array();
   /** @type {Entry[] | null} Null once a node has come, gone or changed places. */
   #ordered = null;
   #version;
@@ -75,6 +84,16 @@ export class SceneView {
     if (bytes[0] & HAS_REMOVALS) {
       for (let left = payload.getUint32(next(), true); left; left--)
         this.entries.delete(payload.getUint32(next(), true));
+    }
+    this.step = step;
+    if (bytes[0] & HAS_HEAD) {
+      const length = payload.getUint32(next(), true);
+      const head = JSON.parse(utf8.decode(bytes.subarray(at, (at += length))));
+      [this.control, this.effects] = [head[1], head[2]].map((text) =>
+        Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)),
+      );
+      this.tick = head[0];
+      this.following = head[3] && { id: head[3][0], world: head[3][1] };
     }
     const changes = [];
     while (at < bytes.length) {

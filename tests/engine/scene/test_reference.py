@@ -20,6 +20,7 @@ FOR_THE_ENGINE = {
     *("box_in_layer", "kept_pose", "point_in_layer", "pose_pivot", "pose_row", "pose_value"),
     "set_pose_value",
     *("apply", "entries", "hear", "match", "steering", "call"),
+    *("control", "effects", "tick"),
 }
 
 
