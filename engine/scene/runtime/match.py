@@ -395,8 +395,10 @@ class SceneMatch(Game):
         node = self.simulation.node(number)
         if node and player < 0 and not node.is_for_role():
             return None
+        if not node:
+            return None
         viewer = self._viewers[player]
-        return node if node and sees(node, viewer.player, viewer.camera, viewer.muted) else None
+        return node if sees(node, viewer.player, viewer.camera, viewer.muted) else None
 
     def _listens_for(self, key: str) -> bool:
         return self._hears_pointer if key == POINTER else self._hears_keys
