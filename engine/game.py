@@ -98,6 +98,9 @@ class GameContext(Protocol):
     def history(self) -> History:
         """Only while the game is being restored."""
 
+    def steps(self) -> int:
+        """The lobby's step count, which the latest frame carried."""
+
     def player(self, player: int) -> PlayerInfo: ...
 
     def check_text(self, text: str) -> None:

@@ -188,6 +188,7 @@ class LobbyCore:
             self.changes,
             history,
             lambda text: self.check_text(text),
+            lambda: self.steps,
         )
         match.set_host(self.state.game_host)
         return match

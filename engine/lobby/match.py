@@ -55,6 +55,7 @@ class Match:
         changes: PendingChanges,
         history: History,
         check_text: Callable[[str], None],
+        steps: Callable[[], int],
     ) -> None:
         self.state = state
         self.mode = catalog.mode(state.config.mode)
@@ -65,6 +66,7 @@ class Match:
         self.endless = lobby.public and not self.mode.ends
         self.per_life = self.endless and self.mode.per_life
         self.check_text = check_text
+        self.steps = steps
         self._lobby = lobby.id
         self._roster = roster
         self._changes = changes

@@ -36,6 +36,10 @@ class _Context:
         self.seed = seed
         self.members: dict[int, _Member] = {}
         self.refreshed = False
+        self.step_count = 0
+
+    def steps(self) -> int:
+        return self.step_count
 
     def player(self, player: int) -> _Member:
         return self.members[player]
@@ -119,6 +123,7 @@ class Driver(Generic[G]):
         """Let time pass, at least one tick of it, or until the match is over."""
         for _ in range(max(round(seconds * self._game_class.tick_rate), 1)):
             if not self.match.over:
+                self._context.step_count += 1
                 self.match.step()
                 self.flush()
 

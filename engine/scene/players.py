@@ -2,6 +2,7 @@
 
 from engine.scene.camera import Camera
 from engine.scene.colors import rgba
+from engine.scene.intent import Intent
 from engine.scene.names import Names
 from engine.scene.spelling import refuse_slips
 from engine.scene.squish.wire import Point
@@ -28,6 +29,7 @@ class Player:
         self.direction: Point = (0.0, 0.0)
         self.pointer: Point = (0.0, 0.0)
         self.keys: list[str] = []  # held now, oldest first
+        self._intent = Intent()
 
     @property
     def name(self) -> str:

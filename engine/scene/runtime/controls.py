@@ -41,6 +41,9 @@ class Controls(ABC):
     def steer(self, x: float, y: float) -> None:
         self._change(direction=(x, y))
 
+    def aim(self, degrees: float) -> None:
+        self._change(aim=degrees)
+
     def point(self, x: float, y: float, down: bool = False) -> None:
         """Move the pointer there, and then have its button down or up."""
         changes: dict[str, Any] = {"pointer": (x, y)}

@@ -16,5 +16,7 @@ class InputKind(IntEnum):
     HOVER = 9
     CLICK = 10
     TYPE = 11
+    AIM = 12
+    REWIND = 13
     SCREEN = 30
     HOST = 31

@@ -9,6 +9,7 @@ from typing import Annotated, NamedTuple, Self
 import msgspec
 import regex
 
+from engine.scene.intent import FIRE, JUMP
 from engine.scene.names import unmarked
 from engine.scene.spelling import did_you_mean
 from engine.scene.squish.wire import Point
@@ -22,14 +23,21 @@ KEYS = (
     *(f"Digit{digit}" for digit in digits),
     *("Space", "Enter", "Backspace", "Delete", "ShiftLeft", "ShiftRight", "Minus", "Equal"),
     *("Comma", "Period", "Slash", "Semicolon", "Quote", "BracketLeft", "BracketRight"),
+    *(JUMP, FIRE),
 )
 REMEMBERED = 8  # presses, and places: more than fit between two messages that arrive
 
 # Direction, pointer in hundredths, hovered node, held keys as bits, presses so far, the latest ones
 _STEERING = struct.Struct(f"<2s2HIQB{REMEMBERED}s")
-# That may be followed by a byte, `early`, and then by the pointer's places.
+# That may be followed by a byte of `early` and flags, then the sight, then the pointer's places.
+_HAS_AIM, _HAS_SEEN, _EARLY = 0x80, 0x40, 0x3F
+_SIGHT = struct.Struct("<2H")  # aim and seen; it is there if either is
+_SIGHT_AT = _STEERING.size + 1
+_SIGHT_END = _SIGHT_AT + _SIGHT.size
+AIM_UNITS = 10  # in a degree
+SEEN_UNITS = 16  # in a step
 _PLACE = struct.Struct("<2H")
-_SIZES = {_STEERING.size, *(_STEERING.size + 1 + n * _PLACE.size for n in range(REMEMBERED + 1))}
+_SIZES = {_STEERING.size, *(_SIGHT_AT + n * _PLACE.size for n in range(REMEMBERED + 2))}
 # Normalising is quadratic in a run of marks, so those past Unicode's limit of 30 are cut first.
 _PILED_MARKS = regex.compile(r"\p{M}{30}\K\p{M}+")
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}]|(?<=\p{M}{5})\p{M}")
@@ -63,6 +71,8 @@ class InputState(NamedTuple):
     latest: tuple[str, ...] = ()  # the last few keys that were pressed, newest first
     early: int = 0  # how many of those are new to a server that has had no count from this player
     places: tuple[Point, ...] = ()  # where the pointer last went down or up, newest first
+    aim: float | None = None  # degrees
+    seen: float | None = None  # the lobby's step at which others were being drawn
 
     def encode(self) -> bytes:
         held = _STEERING.pack(
@@ -73,18 +83,21 @@ class InputState(NamedTuple):
             self.presses % 256,
             bytes(KEYS.index(key) + 1 for key in self.latest[:REMEMBERED]),
         )
-        if not (self.early or self.places):
+        flags = _HAS_AIM * (self.aim is not None) | _HAS_SEEN * (self.seen is not None)
+        if not (flags or self.early or self.places):
             return held
+        aim = round((self.aim or 0) * AIM_UNITS) % (360 * AIM_UNITS)
+        sight = _SIGHT.pack(aim, round((self.seen or 0) * SEEN_UNITS) % 0x10000) if flags else b""
         places = (_PLACE.pack(*hundredths(each)) for each in self.places)
-        return b"".join((held, bytes([self.early]), *places))
+        return b"".join((held, bytes([self.early | flags]), sight, *places))
 
     @classmethod
     def decode(cls, data: bytes) -> Self:
-        """Malformed steering counts as nothing held."""
+        """Malformed steering counts as nothing held. `read_heading` reads the aim and the step."""
         if len(data) not in _SIZES:
             return cls()
         direction, x, y, hovered, bits, presses, latest = _STEERING.unpack_from(data)
-        more = data[_STEERING.size :]
+        more = without_heading(data)[_STEERING.size - 2 :]
         return cls(
             decode_direction(direction),
             _on_screen(x, y),
@@ -92,7 +105,7 @@ class InputState(NamedTuple):
             tuple(key for bit, key in enumerate(KEYS) if bits >> bit & 1) if bits else (),
             presses,
             tuple(KEYS[number - 1] for number in latest if 0 < number <= len(KEYS)),
-            more[0] if more else 0,
+            more[0] & _EARLY if more else 0,
             tuple(_on_screen(*each) for each in _PLACE.iter_unpack(more[1:])) if more else (),
         )
 
@@ -120,6 +133,27 @@ class InputState(NamedTuple):
                 place = places.pop(0) if places else self.pointer if down else None
             events.append(KeyEvent(key, down, place))
         return events[::-1]
+
+
+def read_heading(data: bytes) -> tuple[bytes, int | None, int | None]:
+    """The direction, the aim and the step that was seen, in the wire's units."""
+    if len(data) not in _SIZES:
+        return b"", None, None
+    if len(data) < _SIGHT_END:
+        return data[:2], None, None
+    flags, (aim, seen) = data[_STEERING.size], _SIGHT.unpack_from(data, _SIGHT_AT)
+    return (
+        data[:2],
+        aim % (360 * AIM_UNITS) if flags & _HAS_AIM else None,
+        seen if flags & _HAS_SEEN else None,
+    )
+
+
+def without_heading(data: bytes) -> bytes:
+    """The rest of steering, which seldom changes."""
+    if len(data) >= _SIGHT_END and data[_STEERING.size] > _EARLY:
+        return data[2:_SIGHT_AT] + data[_SIGHT_END:]
+    return data[2:]
 
 
 def hundredths(point: Point) -> tuple[int, ...]:

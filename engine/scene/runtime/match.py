@@ -16,10 +16,12 @@ import msgspec
 from engine.game import RECORDER, Dump, Frame, Game, GameContext, History, LogChunk, Score
 from engine.refusals import Refusal
 from engine.scene.game import SceneGame
+from engine.scene.intent import FIRE, JUMP
 from engine.scene.nodes import Drawn
 from engine.scene.players import Player
 from engine.scene.roles import HOST, SCREEN
 from engine.scene.runtime.frames import FrameBuilder, ViewerState
+from engine.scene.runtime.heading import HeadingReader
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import (
     KEYS,
@@ -30,6 +32,7 @@ from engine.scene.runtime.inputs import (
     Mute,
     clean_text,
     hundredths,
+    without_heading,
 )
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
 from engine.scene.runtime.spectators import Spectators
@@ -104,6 +107,8 @@ class SceneMatch(Game):
         # Each player's count, as last received. None until a newcomer or a new socket sends one,
         # and missing after a restore, when old steering may come again.
         self._presses: dict[int, int | None] = {}
+        self._headings = HeadingReader(context, game_class.tick_rate)
+        self._held: dict[int, bytes | None] = {}  # the last steering, without its heading
         self._viewers: dict[int, ViewerState] = {}  # by player or role, and the recorder's
         if saved:
             self._restore(msgspec.msgpack.decode(saved, type=_Saved))
@@ -148,6 +153,8 @@ class SceneMatch(Game):
     def leave(self, player: int) -> None:
         self.steer(player, b"")
         del self._squish_ids[player], self._viewers[player], self._presses[player]
+        self._held.pop(player, None)
+        self._headings.forget(player)
         self.simulation.do(InputKind.LEAVE, player)
 
     def set_away(self, player: int, away: bool) -> None:
@@ -178,7 +185,11 @@ class SceneMatch(Game):
         self._hover_roles()
 
     def steer(self, player: int, data: bytes) -> None:
-        sim, held = self.simulation, InputState.decode(data)
+        sim, rest = self.simulation, without_heading(data)
+        if rest == self._held.get(player) and not sim.game.finished:
+            self._headings.read(sim, player, data, False)
+            return
+        held = InputState.decode(data)
         if player in self._spectators.ids:
             self._spectators.hovered[player] = held.hovered
             self._hover_roles()
@@ -189,8 +200,9 @@ class SceneMatch(Game):
         self._presses[player] = held.presses
         if sim.game.finished:
             return
-        if self._game_class.steered and held.direction != who.direction:
-            sim.do(InputKind.STEER, player, data[:2] if any(held.direction) else b"")
+        # The game may show or hide a hovered node at any time, so that is checked each time.
+        self._held[player] = None if held.hovered else rest
+        self._headings.read(sim, player, data, new_presses > 0)
         if who.keys or held.keys or new_presses:
             for key, down, place in held.events(who.keys, new_presses):
                 if self._listens_for(key):
@@ -321,7 +333,7 @@ class SceneMatch(Game):
 
     def _carryover(self) -> dict[int, _Carryover]:
         players = self.simulation.game.players
-        return {each.id: _Carryover(each.away, each.direction) for each in players}
+        return {each.id: _Carryover(each.away, each._intent.direction) for each in players}
 
     def _begin(self, carryover: Mapping[int, _Carryover], started: bool) -> None:
         """Start a new simulation with everyone who is seated."""
@@ -329,6 +341,7 @@ class SceneMatch(Game):
         if not started:
             seed = int.from_bytes(hashlib.blake2b(b"%d" % seed, digest_size=7).digest())
         self.simulation = Simulation(self._game_class, self._settings, seed, started)
+        self._held.clear()
         for player in self._squish_ids:
             self._add_player(player)
         self._log_roles()
@@ -401,7 +414,7 @@ class SceneMatch(Game):
         return node if sees(node, viewer.player, viewer.camera, viewer.muted) else None
 
     def _listens_for(self, key: str) -> bool:
-        return self._hears_pointer if key == POINTER else self._hears_keys
+        return self._hears_pointer if key == POINTER else self._hears_keys or key in (JUMP, FIRE)
 
     def _overrides(self, *methods: str) -> bool:
         return any(getattr(self._game_class, m) is not getattr(SceneGame, m) for m in methods)

@@ -20,7 +20,7 @@ from engine.scene.players import Player
 from engine.scene.roles import HOST, SCREEN, Role
 from engine.scene.runtime.attributes import attribute_digests
 from engine.scene.runtime.input_kinds import InputKind
-from engine.scene.runtime.inputs import POINTER
+from engine.scene.runtime.inputs import AIM_UNITS, POINTER, SEEN_UNITS
 from engine.settings import Settings
 from engine.steering import decode_direction
 
@@ -261,18 +261,26 @@ class Simulation:
         game = self.game
         match kind:
             case InputKind.STEER:
-                player.direction = decode_direction(first)
+                direction = player._intent.steer(*decode_direction(first))
+                if game.steered:
+                    player.direction = direction
+            case InputKind.AIM:
+                player._intent.aim(first / AIM_UNITS)
+            case InputKind.REWIND:
+                player._intent.rewind = first / SEEN_UNITS
             case InputKind.POINT:
                 player.pointer = first / 100, rest[0] / 100
                 game.on_pointer_move(player, *player.pointer)
             case InputKind.PRESS:
                 player.keys.append(first)
+                player._intent.key(first, True)
                 if first == POINTER:
                     game.on_pointer_down(player, *player.pointer)
                 else:
                     game.on_key_down(player, first)
             case InputKind.RELEASE:
                 player.keys.remove(first)
+                player._intent.key(first, False)
                 if first == POINTER:
                     game.on_pointer_up(player, *player.pointer)
                 else:

@@ -1,0 +1,53 @@
+"""What a player or a bot asks of the node that they control: where to go, aim, jump and fire.
+
+It is kept as numbers in a table, so that the movement kernel reads it with no copying.
+"""
+
+import math
+from array import array
+
+from engine.scene.squish.wire import Point
+from engine.steering import direction
+
+JUMP, FIRE = "Jump", "Fire"  # held and pressed like keys, by whatever the device has for them
+MAX_REWIND_SECONDS = 0.4  # covers 150 ms of ping, 40 ms of jitter each way, and interpolation
+
+# `jumps` and `fires` count presses, so that one that is shorter than a step is not lost.
+FIELDS = ("x", "y", "angle", "jumping", "jumps", "firing", "fires")
+_X, _Y, _ANGLE, _JUMPING, _JUMPS, _FIRING, _FIRES = range(len(FIELDS))
+_KEYS = {JUMP: (_JUMPING, _JUMPS), FIRE: (_FIRING, _FIRES)}
+
+
+class Intent:
+    def __init__(self) -> None:
+        self.direction: Point = (0.0, 0.0)
+        self.aimed: float | None = None  # until the player aims, they aim the way that they go
+        self.rewind = 0.0  # how many ticks behind the player sees others
+        self._table, self._at = array("d", [0] * len(FIELDS)), 0
+
+    @property
+    def angle(self) -> float:
+        return self._table[self._at + _ANGLE]
+
+    def keep_in(self, table: "array[float]", row: int) -> None:
+        at, count = row * len(FIELDS), len(FIELDS)
+        table[at : at + count] = self._table[self._at : self._at + count]
+        self._table, self._at = table, at
+
+    def steer(self, x: float, y: float) -> Point:
+        """Returns the direction, cut to length 1."""
+        x, y = self.direction = (x, y) if x * x + y * y <= 1 else direction(x, y)
+        table, at = self._table, self._at
+        table[at + _X], table[at + _Y] = x, y
+        if self.aimed is None and (x or y):
+            table[at + _ANGLE] = math.degrees(math.atan2(y, x)) % 360
+        return self.direction
+
+    def aim(self, degrees: float) -> None:
+        self.aimed = self._table[self._at + _ANGLE] = degrees % 360
+
+    def key(self, key: str, down: bool) -> None:
+        if fields := _KEYS.get(key):
+            held, presses = fields
+            self._table[self._at + held] = down
+            self._table[self._at + presses] += down
