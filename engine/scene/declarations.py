@@ -9,7 +9,7 @@ import regex
 
 from engine.scene.assets import MAX_KEY_CHARACTERS, AssetId, kind_of
 from engine.scene.game import SceneGame, ViewableGame
-from engine.scene.runtime.inputs import check_key
+from engine.scene.runtime.inputs import KEYBOARD, check_key
 from engine.scene.spelling import slips
 from engine.scene.squish.wire import VERSIONS
 from engine.settings import BadSetting, Settings, describe
@@ -160,7 +160,7 @@ def _check_metadata(game_class: type[SceneGame]) -> None:
             kind_of(source)
         name = "buttons"
         for key in game_class.buttons:
-            check_key(key)
+            check_key(key, KEYBOARD)
     except ValueError as error:
         raise BadDeclaration(game_class, name, f"has a mistake. {error}") from None
 

@@ -5,6 +5,7 @@ parent before its children, depth first, and adding a node never renumbers anoth
 """
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 from zlib import crc32
 
 from msgspec.msgpack import Encoder
@@ -28,6 +29,7 @@ class SceneGraph:
         from engine.scene.pose_table import PoseTable
 
         self.poses = PoseTable()
+        self.motion: Any = None  # a `Motion`, once the game has used one
         self.aspect = aspect  # width over height
         self.layers: list[Layer] = []
         self.nodes: dict[int, Node] = {}

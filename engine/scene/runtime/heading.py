@@ -23,8 +23,13 @@ class HeadingReader:
             for seconds in (_STALE_SECONDS, _DRIFT_SECONDS, MAX_REWIND_SECONDS)
         )
         self._seen: dict[int, int] = {}
+        self._unread: dict[int, bytes] = {}  # kept while the game has no use for a heading
 
     def read(self, sim: Simulation, player: int, data: bytes, pressed: bool) -> None:
+        if not (sim.game.steered or sim.graph.motion):
+            self._unread[player] = data
+            return
+        self._unread.pop(player, None)
         way, aim, seen = read_heading(data)
         who = sim.players[player]
         intent = who._intent
@@ -41,5 +46,12 @@ class HeadingReader:
             if behind < self._stale and change > (0 if pressed else self._drift):
                 sim.do(InputKind.REWIND, player, rewind)
 
+    def catch_up(self, sim: Simulation) -> None:
+        """A client sends only changes, so what it held before the first `control` still counts."""
+        if self._unread and sim.graph.motion:
+            for player, data in list(self._unread.items()):
+                self.read(sim, player, data, False)
+
     def forget(self, player: int) -> None:
+        self._unread.pop(player, None)
         self._seen.pop(player, None)

@@ -16,15 +16,14 @@ from engine.scene.squish.wire import Point
 from engine.steering import decode_direction, encode_direction
 
 POINTER = "Pointer"  # the mouse's main button or a finger, which is held and pressed like a key
-KEYS = (
-    POINTER,
+KEYBOARD = (
     *(f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")),
     *(f"Key{letter}" for letter in ascii_uppercase),
     *(f"Digit{digit}" for digit in digits),
     *("Space", "Enter", "Backspace", "Delete", "ShiftLeft", "ShiftRight", "Minus", "Equal"),
     *("Comma", "Period", "Slash", "Semicolon", "Quote", "BracketLeft", "BracketRight"),
-    *(JUMP, FIRE),
 )
+KEYS = (POINTER, *KEYBOARD, JUMP, FIRE)
 REMEMBERED = 8  # presses, and places: more than fit between two messages that arrive
 
 # Direction, pointer in hundredths, hovered node, held keys as bits, presses so far, the latest ones
@@ -43,13 +42,13 @@ _PILED_MARKS = regex.compile(r"\p{M}{30}\K\p{M}+")
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}]|(?<=\p{M}{5})\p{M}")
 
 
-def check_key(key: str) -> str:
-    if key not in KEYS[1:]:
+def check_key(key: str, known: Sequence[str] = KEYS[1:]) -> str:
+    if key not in known:
         endings = {each.removeprefix(it): each for each in KEYS for it in ("Key", "Digit", "Arrow")}
         meant = (endings | {" ": "Space"}).get(str(key).capitalize(), key)
         raise ValueError(
             f"{key!r} is not a key. A key is named by its position, such as 'KeyA', 'Digit1', "
-            f"'ArrowUp' or 'Space'.{did_you_mean(meant, KEYS[1:])}"
+            f"'ArrowUp' or 'Space'.{did_you_mean(meant, known)}"
         )
     return key
 

@@ -251,6 +251,7 @@ class SceneMatch(Game):
                 name = self._context.player(player).name
                 if name != self.simulation.players[player].name:
                     self.simulation.do(InputKind.RENAME, player, name)
+        self._headings.catch_up(self.simulation)
         self.simulation.step()
 
     def frames(self) -> Sequence[Frame]:

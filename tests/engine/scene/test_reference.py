@@ -32,7 +32,8 @@ def test_every_public_name_hook_and_key_is_in_the_reference():
     names |= set(dir(Box)) - set(dir(tuple))
     names |= {*scene.__all__, *HOOKS, *METADATA}
     names |= {key for key in KEYS[1:] if not key.startswith(("Key", "Digit"))}
-    assert {name for name in names if name[0] != "_"} - quoted_words(PAGE) == set()
+    documented = quoted_words(PAGE) | quoted_words("docs/action.md")
+    assert {name for name in names if name[0] != "_"} - documented == set()
 
 
 def games():
