@@ -16,6 +16,8 @@ from typing import Any, NamedTuple, Protocol
 import msgspec
 
 from engine.content import Content
+from engine.leaderboards import Leaderboard
+from engine.saved import SavedChange
 from engine.settings import Settings, Value
 
 Event = dict[str, Any]  # a JSON object with a `type`, sent as a text frame
@@ -39,6 +41,8 @@ class Score(msgspec.Struct, kw_only=True):
     kills: int = 0
     deaths: int = 0
     seconds: float = 0.0
+    board_values: dict[str, int] = {}  # in hundredths, by `Leaderboard.id`
+    saved: SavedChange | None = None
 
 
 class Team(msgspec.Struct, kw_only=True):
@@ -83,6 +87,10 @@ class PlayerInfo(Protocol):
     @property
     def bot(self) -> bool: ...
 
+    @property
+    def team(self) -> int:
+        """A `Team.id`, or 0. It lasts from one match to the next, until the game is switched."""
+
 
 class GameContext(Protocol):
     """What a game may ask of its lobby."""
@@ -105,6 +113,11 @@ class GameContext(Protocol):
 
     def check_text(self, text: str) -> None:
         """Raise `Refusal` if it has a blocked word. The list changes, so never ask in a restore."""
+
+    def saved(self, player: int) -> str:
+        """What a player has saved in this game, as `engine.saved` describes."""
+
+    def set_team(self, player: int, team: int) -> None: ...
 
     def add_bot(self) -> int:
         """Put a named bot on the roster and return its id. `Game.join` is not called for it."""
@@ -268,6 +281,9 @@ class Mode:
     rated: bool = True
     per_life: bool = False  # in a match that has no end, each life is a result of its own
     counts: tuple[str, ...] = ("wins", "orbs")  # the totals that its leaderboards rank by
+    leaderboards: tuple[Leaderboard, ...] = ()  # its own, beside those
+    author: str = ""
+    cover: str = ""  # a picture's address; if empty, its renderer's cover.svg has it
     # Restoring plays some of the match again, so a worker does it off its event loop.
     slow_restore: bool = False
     # It runs code that is not ours, so a worker measures what it costs.

@@ -166,6 +166,9 @@ class LobbyCore:
         self.state.next_match = self.state.next_match.fitted(self.catalog)
         for bot in [member for member in self.roster.members.values() if member.bot]:
             self.roster.remove(bot)
+        if self.state.next_match.mode != self.match.mode.name:
+            for member in self.roster.players.values():
+                member.team = 0
         self.changes.drop_events()  # they were about the old game
         number = self.state.match.number + self.state.match.started
         self.state.match = MatchState(number, self.state.next_match, len(self.roster.players))

@@ -124,7 +124,7 @@ class Lobby:
 
     def checkpoint(self) -> bytes:
         """Everything but `now`, so that a lobby in which nothing happens gives the same bytes."""
-        state = msgspec.structs.replace(self._core.state, match=self._core.match.saved())
+        state = msgspec.structs.replace(self._core.state, match=self._core.match.checkpoint())
         return msgspec.msgpack.encode(state)
 
     def fingerprint(self) -> bytes | None:

@@ -161,7 +161,7 @@ class Match:
         self.state.loose_names.update(self.game.loose_names())
         return self.state.loose_names
 
-    def saved(self) -> MatchState:
+    def checkpoint(self) -> MatchState:
         return replace(self.state, loose_names=self.loose_names(), game=self.game.checkpoint())
 
     def discard(self) -> None:
@@ -172,6 +172,14 @@ class Match:
 
     def player(self, player: int) -> Member:
         return self._roster.members[player]
+
+    def saved(self, player: int) -> str:
+        return self.player(player).person.saved.get(self.mode.name, "")
+
+    def set_team(self, player: int, team: int) -> None:
+        if (member := self.player(player)).team != team:
+            member.team = team
+            self._changes.members_changed(member)
 
     def add_bot(self) -> int:
         bot = self._roster.add_bot()
@@ -225,7 +233,10 @@ class Match:
                 result = Result(**asdict(score), name=who.name, identity=who.identity, bot=who.bot)
                 if not (member or who.bot):
                     result.name = self._roster.unless_typed(score.player, who.name)
-                result.left, result.won = member is None, score.won and not who.expelled
+                # Otherwise joining a team and leaving at once would win half of all matches.
+                deserted = self.public and score.team and member is None
+                result.left = member is None
+                result.won = score.won and not (who.expelled or deserted)
                 results.append(result)
         return results
 

@@ -43,6 +43,7 @@ class Person(msgspec.Struct, frozen=True, array_like=True):
     account: bool = False
     staff: bool = False
     revision: int = 0  # the site's, when all this was true
+    saved: dict[str, str] = {}  # by mode, as `engine.saved` describes
 
 
 class Member(msgspec.Struct, array_like=True):
@@ -63,6 +64,7 @@ class Member(msgspec.Struct, array_like=True):
     reclaimed: bool = False  # a later join has taken the seat back
     last_act: int | None = None  # the id of their latest action that had one
     screen: bool = False  # a spectator who is a big screen
+    team: int = 0
 
     def __post_init__(self) -> None:
         if self.away_since is not None and self.presence == "here":  # in a checkpoint of 0.1.0

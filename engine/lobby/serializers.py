@@ -18,7 +18,8 @@ def _true_flags(**flags: bool) -> dict[str, bool]:
 
 def describe_player(member: Member) -> Event:
     flags = _true_flags(bot=member.bot, account=member.person.account, away=member.is_away)
-    return {"id": member.id, "name": member.name, "look": member.look, **flags}
+    team = {"team": member.team} if member.team else {}
+    return {"id": member.id, "name": member.name, "look": member.look, **team, **flags}
 
 
 def _name(lobby: LobbyCore, player: int, recorded: str) -> str:

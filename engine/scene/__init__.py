@@ -1,5 +1,6 @@
 """Scene games: a multiplayer game in one Python file. All that an author needs is named here."""
 
+from engine.leaderboards import Leaderboard
 from engine.scene import colors
 from engine.scene.assets import AssetId, bundle
 from engine.scene.camera import Camera
@@ -16,6 +17,7 @@ from engine.scene.guesses import is_close, is_right
 from engine.scene.nodes import Layer, Node
 from engine.scene.players import Player
 from engine.scene.roles import Host, Screen
+from engine.scene.runtime.bots import Bot
 from engine.scene.runtime.simulation import NotRepeatable
 from engine.scene.sprites import Group, Sprite
 from engine.scene.squish.decoding import unsquish, unsquish_scene
@@ -30,12 +32,14 @@ from engine.scene.squish.wire import (
     WireNode,
     WireText,
 )
+from engine.scene.teams import Team
 from engine.scene.timers import Timer
 from engine.settings import Settings, about
 
 __all__ = [
     "Asset",
     "AssetId",
+    "Bot",
     "Box",
     "Camera",
     "Color",
@@ -44,6 +48,7 @@ __all__ = [
     "Group",
     "Host",
     "Layer",
+    "Leaderboard",
     "Node",
     "NodeClass",
     "NotRepeatable",
@@ -57,6 +62,7 @@ __all__ = [
     "SquishError",
     "SubType",
     "Table",
+    "Team",
     "Text",
     "Timer",
     "ViewableGame",

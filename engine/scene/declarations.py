@@ -1,17 +1,20 @@
 """Checks what a game's class declares: its metadata, its hooks and its settings."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import CodeType
 from typing import Any
 
 import regex
 
+from engine.leaderboards import MAX_LEADERBOARDS, Leaderboard
+from engine.scene import opt_ins
 from engine.scene.assets import MAX_KEY_CHARACTERS, AssetId, kind_of
 from engine.scene.game import SceneGame, ViewableGame
 from engine.scene.runtime.inputs import KEYBOARD, check_key
 from engine.scene.spelling import slips
 from engine.scene.squish.wire import VERSIONS
+from engine.scene.teams import MAX_TEAMS, Team
 from engine.settings import BadSetting, Settings, describe
 
 MAX_SEATS = 255  # squish's player ids are one byte, and 0 hides
@@ -100,7 +103,9 @@ def check_declarations(game_class: type[SceneGame]) -> None:
     _check_spelling(game_class)
     _check_metadata(game_class)
     for hook in HOOKS:
-        _check_hook(game_class, hook)
+        _check_hook(game_class, hook, vars(SceneGame)[hook])
+    _check_bots(game_class)
+    _check_teams_and_leaderboards(game_class)
     try:
         describe(game_class.Settings)
     except BadSetting as error:
@@ -116,7 +121,7 @@ def unannotated_settings(game_class: type[SceneGame]) -> list[str]:
 
 def _check_spelling(game_class: type[SceneGame]) -> None:
     """A name that the game's own code uses is the author's, however near it is to one of ours."""
-    classes = [each for each in game_class.__mro__ if each not in ViewableGame.__mro__]
+    classes = _own_classes(game_class)
     own = {name: value for each in classes for name, value in vars(each).items()}
     meant = {slip: name for name in (*METADATA, *HOOKS) for slip in slips(name)} | _GUESSES
     for name, value in own.items():
@@ -165,9 +170,58 @@ def _check_metadata(game_class: type[SceneGame]) -> None:
         raise BadDeclaration(game_class, name, f"has a mistake. {error}") from None
 
 
-def _check_hook(game_class: type[SceneGame], hook: str) -> None:
+def _check_bots(game_class: type[SceneGame]) -> None:
+    if not opt_ins.declares_bots(game_class):
+        if hasattr(game_class, "on_bot_tick") and not _is_used(game_class, "on_bot_tick"):
+            problem = "is never called. Say how many bots there are, as in bots = 3."
+            raise BadDeclaration(game_class, "on_bot_tick", problem)
+        return
+    _check_hook(game_class, "on_bot_tick", lambda self, bot: None)
+    bots, most = opt_ins.declared_bots(game_class), game_class.max_players - 1
+    if not (isinstance(bots, int) and 0 <= bots <= most):
+        problem = f"must be a whole number from 0 to {most}, since max_players counts them too."
+        raise BadDeclaration(game_class, "bots", problem)
+    if not _is_size(rate := getattr(game_class, "bot_tick_rate", 1)):
+        raise BadDeclaration(game_class, "bot_tick_rate", f"must be above 0, not {rate!r}.")
+    if "bots" in game_class.Settings.__struct_fields__:
+        problem = "is not needed: a game that declares bots gets that setting."
+        raise BadDeclaration(game_class.Settings, "bots", problem)
+
+
+def _check_teams_and_leaderboards(game_class: type[SceneGame]) -> None:
+    lists: list[tuple[str, Sequence[Any], type, str, int, int]] = [
+        ("teams", opt_ins.declared_teams(game_class), Team, "name", 2, MAX_TEAMS),
+        (
+            "leaderboards",
+            opt_ins.declared_leaderboards(game_class),
+            Leaderboard,
+            "key",
+            1,
+            MAX_LEADERBOARDS,
+        ),
+    ]
+    for name, declared, kind, key, least, most in lists:
+        keys = {getattr(each, key) for each in declared if isinstance(each, kind)}
+        if declared and not least <= len(keys) == len(declared) <= most:
+            problem = f"must be {least} to {most} of {kind.__name__}, each with its own {key}."
+            raise BadDeclaration(game_class, name, problem)
+    for name, value in vars(game_class).items():
+        for right, declared, kind, *_ in lists:
+            if not declared and opt_ins.holding(kind, value) and not _is_used(game_class, name):
+                raise BadDeclaration(game_class, name, f"is never used. Did you mean {right!r}?")
+
+
+def _is_used(game_class: type[SceneGame], name: str) -> bool:
+    return name in _names_used(_own_classes(game_class))
+
+
+def _own_classes(game_class: type[SceneGame]) -> list[type]:
+    return [each for each in game_class.__mro__ if each not in ViewableGame.__mro__]
+
+
+def _check_hook(game_class: type[SceneGame], hook: str, ours: Callable[..., None]) -> None:
     """Otherwise a wrong one would be found only when a player first causes it to be called."""
-    function, ours = inspect.getattr_static(game_class, hook), vars(SceneGame)[hook]
+    function = inspect.getattr_static(game_class, hook)
     if function is ours or not inspect.isfunction(function):
         return
     names = list(inspect.signature(ours).parameters)

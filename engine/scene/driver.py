@@ -3,16 +3,16 @@
 Input takes the same checks as a browser's, and a screen holds only what real frames brought it.
 """
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from itertools import count
 from typing import Any, Generic, Self, TypeVar, cast
 
-from engine.game import GameContext, Score
+from engine.game import GameContext, Score, Team
+from engine.saved import decode_saved
 from engine.scene.content.declared import declared_content
+from engine.scene.driver_lobby import DriverLobby, Member
 from engine.scene.game import SceneGame
 from engine.scene.modes import scene_mode
 from engine.scene.players import Player
+from engine.scene.progress import checked_json
 from engine.scene.runtime.controls import Controls
 from engine.scene.runtime.match import LoadedGame, SceneMatch
 from engine.scene.runtime.simulation import Simulation
@@ -23,39 +23,11 @@ from engine.standings import rank
 G = TypeVar("G", bound=SceneGame)
 
 
-@dataclass
-class _Member:
-    name: str
-    look: int
-
-
-class _Context:
-    """As much of a lobby as a scene uses."""
-
-    def __init__(self, seed: int) -> None:
-        self.seed = seed
-        self.members: dict[int, _Member] = {}
-        self.refreshed = False
-        self.step_count = 0
-
-    def steps(self) -> int:
-        return self.step_count
-
-    def player(self, player: int) -> _Member:
-        return self.members[player]
-
-    def check_text(self, text: str) -> None:
-        """A test has no blocked words."""
-
-    def refresh(self, viewers: Collection[int] | None = None) -> None:
-        self.refreshed |= viewers is None or bool(viewers)
-
-
 class Driver(Generic[G]):
     """`with Driver(MyGame, rounds=1) as driver:` checks at its end that the game is repeatable."""
 
     def __init__(self, game_class: type[G], *, seed: int = 1, **settings: Any) -> None:
-        self._game_class, self._context, self._ids = game_class, _Context(seed), count(1)
+        self._game_class, self._context = game_class, DriverLobby(seed)
         loaded = LoadedGame(game_class)
         kind = scene_mode(loaded).settings
         for name in sorted(settings.keys() - kind.__struct_fields__):
@@ -84,24 +56,29 @@ class Driver(Generic[G]):
     def results(self) -> list[Score]:
         return rank(self.match.scores(), self.match.teams())[0]
 
-    def join(self, name: str) -> "PlayerClient":
-        if len(self.game.players) >= self._settings.max_players:
+    @property
+    def team_results(self) -> list[Team]:
+        return rank(self.match.scores(), self.match.teams())[1]
+
+    def join(self, name: str, saved: dict[str, Any] | None = None) -> "PlayerClient":
+        """`saved` is what they bring from earlier matches."""
+        if self._people >= self._settings.max_players:
             raise ValueError(f"All {self._settings.max_players} seats are taken.")
-        client = PlayerClient(self, next(self._ids))
-        self._context.members[client.id] = _Member(name, client.id - 1)
+        client = PlayerClient(self, next(self._context.ids))
+        self._context.members[client.id] = Member(name, client.id - 1, checked_json(saved or {}))
         self.match.join(client.id)
         self._show_to(client)
         client.steer(0, 0)
         return client
 
     def watch(self) -> "Client":
-        client = Client(self, next(self._ids))
+        client = Client(self, next(self._context.ids))
         self.match.watch(client.id, None)
         self._show_to(client)
         return client
 
     def big_screen(self, *, hosting: bool = True) -> "ScreenClient":
-        client = ScreenClient(self, next(self._ids))
+        client = ScreenClient(self, next(self._context.ids))
         self.match.watch(client.id, None)
         if hosting:
             self._owner = client.id
@@ -114,7 +91,7 @@ class Driver(Generic[G]):
         self.flush()
 
     def start(self) -> None:
-        if len(self.game.players) < self.match.min_players:
+        if self._people < self.match.min_players:
             raise ValueError(f"{self._game_class.name} needs {self.match.min_players} players.")
         self.match.start()
         self.flush()
@@ -158,6 +135,10 @@ class Driver(Generic[G]):
                 for number in viewers or ():
                     if viewer := self._clients.get(number):
                         viewer.apply(payload, keyframe=False)
+
+    @property
+    def _people(self) -> int:
+        return len(self.game.players) - len(self.match.simulation.bots)
 
     def _set_roles(self) -> None:
         here = dict(sorted(self._clients.items()))
@@ -219,6 +200,17 @@ class PlayerClient(_InputClient):
     @property
     def player(self) -> Player:
         return self._driver.match.simulation.players[self.id]
+
+    @property
+    def saved(self) -> dict[str, Any]:
+        """What their next match would begin with."""
+        change = self.player._progress.saved_change() if self._driver.game.started else None
+        return decode_saved(change.after if change else self._driver._context.saved(self.id))
+
+    @property
+    def recorded(self) -> dict[str, float]:
+        """Their values in this match, by leaderboard."""
+        return self.player._progress.recorded()
 
     def rename(self, name: str) -> None:
         """The game hears of it within a second."""

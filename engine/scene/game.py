@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from random import Random
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from engine.scene.assets import AssetId, kind_of
 from engine.scene.callbacks import check_callback
@@ -42,6 +42,8 @@ class SceneGame:
     steered: ClassVar[bool] = False  # arrows, WASD, a touch stick and gamepads set `direction`
     buttons: ClassVar[Mapping[str, str]] = {}  # keys that touch screens and gamepads can press
 
+    # A game may also declare `bots`, `teams`, `leaderboards`, `cover` and `author`: see `opt_ins`.
+
     settings: Any
     random: Random
     started: bool  # False in the warm-up
@@ -69,6 +71,10 @@ class SceneGame:
     def on_rename(self, player: Player) -> None: ...
 
     def on_tick(self) -> None: ...
+
+    if TYPE_CHECKING:  # a game that has this method asks for bots
+
+        def on_bot_tick(self, bot: Any) -> None: ...
 
     def on_key_down(self, player: Player, key: str) -> None: ...
 
@@ -124,6 +130,8 @@ class SceneGame:
             raise TypeError(f"finish takes scores by player, as in {{player: 3}}, not {scores!r}.")
         for player, score in (scores or {}).items():
             player.score = score
+        for player in self.players:
+            player._progress.check_saved()  # so that a mistake in it points at this call
         vars(self)["finished"] = self._clock.stopped = True
 
     def _open(self, settings: Any, seed: int, started: bool, last_id: int) -> None:

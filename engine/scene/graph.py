@@ -37,6 +37,7 @@ class SceneGraph:
         own_sounds = [key for key, kind in assets.items() if kind == "audio"]
         self.effects = Effects([*dict.fromkeys([*own_sounds, *BUILT_IN_SOUNDS])])
         self.screen, self.host = Screen(self), Host(self)
+        self.team_members: dict[int, frozenset[int]] = {}  # by the id that an audience holds
         self._assets = assets
         self._last_id = last_id
         self._unsent: dict[int, Node] = {}

@@ -9,6 +9,12 @@ from engine.game import Mode
 from engine.scene.content.declared import DeclaredContent, declared_content
 from engine.scene.declarations import check_declarations
 from engine.scene.game import SceneGame
+from engine.scene.opt_ins import (
+    declared_author,
+    declared_bots,
+    declared_leaderboards,
+    declares_bots,
+)
 from engine.scene.runtime.match import LoadedGame, SceneMatch
 from engine.scene.runtime.references import name_filler
 from engine.scene.runtime.view import SceneView
@@ -24,6 +30,9 @@ def scene_mode(loaded: LoadedGame) -> Mode:
         title=game_class.title or game_class.name.replace("-", " ").capitalize(),
         blurb=game_class.blurb,
         renderer="scene",
+        author=declared_author(game_class),
+        counts=("wins",),
+        leaderboards=declared_leaderboards(game_class),
         authored=True,
         slow_restore=True,
         settings=_settings(game_class, content),
@@ -38,6 +47,14 @@ def _settings(game_class: type[SceneGame], content: DeclaredContent[Any] | None)
     """The author's settings, with the game's own bounds on seats and the choice of its sets."""
     seats = about("Seats for people.", game_class.min_players, game_class.max_players, per_seat=1)
     fields: list[Any] = [("max_players", Annotated[int, seats], game_class.max_players)]
+    if declares_bots(game_class):
+        bots = declared_bots(game_class)
+        explained = (
+            f"Bots, while there is room for them. Blank is {bots} beside a lone player, and one "
+            "fewer for each further person."
+        )
+        bounds = about(explained, 0, game_class.max_players - 1, per_seat=1)
+        fields.append(("bots", Annotated[int | None, bounds], None))
     if content:
         titles: Any = Literal[tuple(content.sets)]
         choice = Annotated[titles, about("Which of the game's own sets to play with.")]

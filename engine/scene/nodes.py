@@ -1,7 +1,7 @@
 """The tree that a scene is made of, and who may see each part of it.
 
 A node reaches a viewer only if it and all of its ancestors admit that viewer. Audiences hold the
-lobby's player ids, which are never reused, and the ids of roles.
+lobby's player ids, which are never reused, and the negative ids of roles and teams.
 
 Authors keep attributes of their own on nodes, so the engine's avoid plain words such as `order`.
 """
@@ -19,6 +19,7 @@ from engine.scene.properties import Audience, Property, optional
 from engine.scene.roles import ROLES, Host, Reach, Screen, resolve
 from engine.scene.spelling import did_you_mean
 from engine.scene.squish.wire import Point, WireNode
+from engine.scene.teams import with_members
 
 if TYPE_CHECKING:
     from engine.scene.pose_table import PoseTable
@@ -64,6 +65,7 @@ class Graph(Protocol):
     screen: Screen
     host: Host
     poses: "PoseTable"
+    team_members: dict[int, frozenset[int]]
 
     def enter(self, root: "Node") -> None: ...
     def exit(self, root: "Node") -> None: ...
@@ -186,8 +188,8 @@ class Node:
         hidden = self.hidden_from | check.ids(players)
         if self.audience is not None:
             self.audience -= check.ids(players)
-        # Leaving someone off the list is not enough where a role may mean them too.
-        if self.audience is None or _names_role(self.audience | hidden):
+        # Leaving someone off the list is not enough where a role or a team may mean them too.
+        if self.audience is None or min(self.audience | hidden, default=0) < 0:
             self.hidden_from = hidden
 
     def hide(self) -> None:
@@ -261,6 +263,8 @@ class Node:
     def own_reach(self) -> Reach:
         """As `full_reach`, whatever its ancestors allow."""
         own, graph = (self.audience, self.hidden_from), self.scene_graph
+        if graph and graph.team_members:
+            own = with_members(own, graph.team_members)
         return resolve(own, graph.screen, graph.host) if graph else own
 
     def is_for_role(self) -> bool:

@@ -1,9 +1,12 @@
 """A player, as a game's author sees them."""
 
+from typing import Any
+
 from engine.scene.camera import Camera
 from engine.scene.colors import rgba
 from engine.scene.intent import Intent
 from engine.scene.names import Names
+from engine.scene.progress import Progress
 from engine.scene.spelling import refuse_slips
 from engine.scene.squish.wire import Point
 
@@ -18,6 +21,10 @@ LOOK_COLORS = tuple(
 
 class Player:
     """Set `score` and move `camera`; the rest is kept up to date for you."""
+
+    bot = False
+    _team_id = 0
+    _progress: Progress
 
     def __init__(self, number: int, names: Names, look: int, camera: Camera) -> None:
         self.id = number
@@ -38,6 +45,42 @@ class Player:
     @name.setter
     def name(self, name: str) -> None:
         self._names.give(self.id, name)
+
+    @property
+    def team(self) -> Any:
+        """A `Team`. In a game that declares none, the name is free for an attribute of its own."""
+        try:
+            return vars(self)["team"]
+        except KeyError:
+            raise AttributeError("This game has no teams. Declare each as Team(name).") from None
+
+    @team.setter
+    def team(self, team: object) -> None:
+        if self._team_id:
+            raise AttributeError("Orbgame sets 'team', and a game that declares teams reads it.")
+        vars(self)["team"] = team
+
+    @team.deleter
+    def team(self) -> None:
+        del vars(self)["team"]
+
+    @property
+    def saved(self) -> Any:
+        """A dict of JSON that lasts from match to match, unless the game has taken the name."""
+        return vars(self)["saved"] if "saved" in vars(self) else self._progress.read_saved()
+
+    @saved.setter
+    def saved(self, data: object) -> None:
+        if not self._progress.assign_saved(data):
+            vars(self)["saved"] = data
+
+    @saved.deleter
+    def saved(self) -> None:
+        del vars(self)["saved"]
+
+    def record(self, leaderboard: str, value: float) -> None:
+        """Put a value on one of the game's leaderboards."""
+        self._progress.record(leaderboard, value)
 
     def __repr__(self) -> str:
         return f"<Player {self.name}>"

@@ -34,7 +34,7 @@ class ScenePickler(pickle.Pickler):
         """Whatever may lead back to a thing is set only once that thing exists."""
         match thing:
             case Player():  # a set needs its hash, which is its id, before the rest is loaded
-                return _player, (thing.id,), vars(thing)
+                return _player, (type(thing), thing.id), vars(thing)
             case MethodType():
                 return _method, (thing.__func__, thing.__self__)
             case FunctionType() if "<" in thing.__qualname__ or thing.__module__ in self._modules:
@@ -52,8 +52,8 @@ class ScenePickler(pickle.Pickler):
         return NotImplemented
 
 
-def _player(number: int) -> Player:
-    player = Player.__new__(Player)
+def _player(kind: type[Player], number: int) -> Player:
+    player = kind.__new__(kind)
     player.id = number
     return player
 

@@ -16,6 +16,7 @@ from zlib import crc32
 from engine.scene.game import SceneGame
 from engine.scene.nodes import Node
 from engine.scene.players import Player
+from engine.scene.teams import Team
 
 MAX_VALUES = 4000  # for each checkpoint. What does not fit counts only by its length
 _MAX_DEPTH = 12
@@ -23,18 +24,8 @@ _START = slice(1000)  # of a string
 _MAX_WHOLE = 2**32  # a larger number may be an `id()` or a `hash()`
 _CONTAINERS = (list, tuple, dict, set, frozenset, deque)
 _GAMES_OWN = {"settings", "random", "root", "players", "_scene_graph", "_clock", "_listeners"}
-_PLAYERS_OWN = {
-    "id",
-    "_names",
-    "_intent",
-    "color",
-    "camera",
-    "score",
-    "away",
-    "direction",
-    "pointer",
-    "keys",
-}
+_PLAYERS_OWN = {"id", "_names", "color", "camera", "score", "away", "direction", "pointer", "keys"}
+_PLAYERS_OWN |= {"_intent", "_progress", "_simulation"}
 _NODES_OWN = {*vars(Node()), "marked_words", "pose_row", "kept_pose"}
 
 _Found = tuple[str, int, Any]  # an attribute's name, the hash of a path from it, and what is there
@@ -48,6 +39,7 @@ def attribute_digests(game: SceneGame, players: Iterable[Player]) -> dict[str, i
     for each in players:
         own = vars(each).keys() - _PLAYERS_OWN
         level += ((f"player.{name}", each.id, vars(each)[name]) for name in own)
+        level += ((f"player.{name}", each.id, it) for name, it in each._progress.in_use().items())
     sums, room = Counter[str](), MAX_VALUES
     seen: set[int] = set()
     for _ in range(_MAX_DEPTH):
@@ -108,7 +100,7 @@ def _parts(thing: Any, games_module: str) -> Collection[Any]:
     if thing is None or isinstance(thing, (str, int, float, Enum, Player, SceneGame, type)):
         return ()
     kind: Any = type(thing)
-    if not (is_dataclass(kind) or kind is SimpleNamespace or _is_own(kind, games_module)):
+    if not (is_dataclass(kind) or kind in (SimpleNamespace, Team) or _is_own(kind, games_module)):
         return ()
     # Whatever a class leaves out of its dump, such as a cache, is no part of its state.
     if kind.__getstate__ is not object.__getstate__ and not is_dataclass(kind):

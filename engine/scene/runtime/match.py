@@ -13,7 +13,7 @@ from typing import Any, Literal, Protocol
 
 import msgspec
 
-from engine.game import RECORDER, Dump, Frame, Game, GameContext, History, LogChunk, Score
+from engine.game import RECORDER, Dump, Frame, Game, GameContext, History, LogChunk, Score, Team
 from engine.refusals import Refusal
 from engine.scene.game import SceneGame
 from engine.scene.intent import FIRE, JUMP
@@ -34,6 +34,8 @@ from engine.scene.runtime.inputs import (
     hundredths,
     without_heading,
 )
+from engine.scene.runtime.lineup import Lineup
+from engine.scene.runtime.scoring import player_scores, team_scores
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
 from engine.scene.runtime.spectators import Spectators
 from engine.scene.runtime.visibility import clickable_box, sees
@@ -41,8 +43,6 @@ from engine.scene.runtime.whole_scene import whole_scene
 from engine.scene.squish.wire import Point
 from engine.settings import Settings
 from engine.steering import encode_direction
-
-MAX_SCORE = 2**31 - 1  # so that totals of many matches stay within 64 bits
 
 
 class Pickler(Protocol):
@@ -87,6 +87,7 @@ class _Saved(msgspec.Struct, array_like=True):
     muted: list[int]
     carryover: dict[int, _Carryover]
     module_changes: int | None = None
+    bots: list[int] = []
 
 
 class SceneMatch(Game):
@@ -98,7 +99,8 @@ class SceneMatch(Game):
         self._loaded, self._context, self._settings = loaded, context, settings
         self._game_class = game_class = loaded.game_class
         self.step_rate = self.snapshot_rate = game_class.tick_rate
-        self.min_players = game_class.min_players
+        self._lineup = Lineup(game_class, settings, context)
+        self.min_players = self._lineup.min_people
         self._hears_keys = bool(game_class.buttons) or self._overrides("on_key_down", "on_key_up")
         self._hears_moves = self._overrides("on_pointer_move")
         self._hears_pointer = self._overrides("on_pointer_down", "on_pointer_up", "on_pointer_move")
@@ -138,6 +140,7 @@ class SceneMatch(Game):
             "hearsPointer": self._hears_pointer,
             "hearsMoves": self._hears_moves,
             "buttons": dict(game_class.buttons),
+            "teamList": [{"name": each.name, "look": each.look} for each in self.simulation.teams],
         }
 
     def start(self) -> None:
@@ -147,7 +150,7 @@ class SceneMatch(Game):
         self.unwatch(player)
         self._squish_ids[player] = next(n for n in count(1) if n not in self._squish_ids.values())
         self._presses[player] = None
-        self._add_player(player)
+        self._lineup.join(self.simulation, player, self._squish_ids)
         self._viewers[player] = ViewerState(player, self.simulation.players[player].camera)
 
     def leave(self, player: int) -> None:
@@ -155,7 +158,7 @@ class SceneMatch(Game):
         del self._squish_ids[player], self._viewers[player], self._presses[player]
         self._held.pop(player, None)
         self._headings.forget(player)
-        self.simulation.do(InputKind.LEAVE, player)
+        self._lineup.leave(self.simulation, player, self._squish_ids)
 
     def set_away(self, player: int, away: bool) -> None:
         self.steer(player, b"")
@@ -247,7 +250,7 @@ class SceneMatch(Game):
         if self.simulation.game.finished and not self.simulation.game.started:
             self._begin(self._carryover(), started=False)
         if self.simulation.clock.tick % self.step_rate == 0:
-            for player in self._squish_ids:
+            for player in *self._squish_ids, *self._lineup.bots:
                 name = self._context.player(player).name
                 if name != self.simulation.players[player].name:
                     self.simulation.do(InputKind.RENAME, player, name)
@@ -271,14 +274,10 @@ class SceneMatch(Game):
         return whole_scene(graph, self._view_of(viewer), self._squish_ids, version)
 
     def scores(self) -> list[Score]:
-        sim = self.simulation
-        scores = []
-        for number, player in sim.players.items():
-            joined, left, *_ = *sim.spans[number], sim.clock.tick
-            points = min(max(int(player.score), -MAX_SCORE), MAX_SCORE)
-            seconds = (left - joined) / self.step_rate
-            scores.append(Score(player=number, score=points, seconds=seconds))
-        return scores
+        return player_scores(self.simulation)
+
+    def teams(self) -> Sequence[Team]:
+        return team_scores(self.simulation)
 
     def checkpoint(self) -> bytes:
         saved = self._saved_without_log()
@@ -302,13 +301,15 @@ class SceneMatch(Game):
 
     def _saved_without_log(self) -> _Saved:
         muted = [player for player in self._squish_ids if self._viewers[player].muted]
-        return _Saved(1, self._loaded.source_hash, None, self._squish_ids, muted, self._carryover())
+        seats = self._squish_ids, muted, self._carryover()
+        return _Saved(1, self._loaded.source_hash, None, *seats, bots=self._lineup.bots)
 
     def _module_changes(self) -> int | None:
         return self._loaded.pickler.module_changes() if self._loaded.pickler else None
 
     def _restore(self, saved: _Saved) -> None:
         self._squish_ids, name = saved.squish_ids, self._game_class.name
+        self._lineup.bots = saved.bots
         if saved.log is None:
             self._begin(saved.carryover, started=False)
         elif saved.source_hash not in self._loaded.source_hashes:
@@ -333,7 +334,7 @@ class SceneMatch(Game):
         return simulation
 
     def _carryover(self) -> dict[int, _Carryover]:
-        players = self.simulation.game.players
+        players = (self.simulation.players[each] for each in self._squish_ids)
         return {each.id: _Carryover(each.away, each._intent.direction) for each in players}
 
     def _begin(self, carryover: Mapping[int, _Carryover], started: bool) -> None:
@@ -343,8 +344,7 @@ class SceneMatch(Game):
             seed = int.from_bytes(hashlib.blake2b(b"%d" % seed, digest_size=7).digest())
         self.simulation = Simulation(self._game_class, self._settings, seed, started)
         self._held.clear()
-        for player in self._squish_ids:
-            self._add_player(player)
+        self._lineup.seat_all(self.simulation, self._squish_ids)
         self._log_roles()
         if started:
             self.simulation.do(InputKind.START, 0)
@@ -356,10 +356,6 @@ class SceneMatch(Game):
         if self._viewers:
             self._context.refresh()
         self._reset_frames()
-
-    def _add_player(self, player: int) -> None:
-        who = self._context.player(player)
-        self.simulation.do(InputKind.JOIN, player, who.name, who.look)
 
     def _reset_frames(self) -> None:
         sim = self.simulation

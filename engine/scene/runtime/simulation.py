@@ -16,11 +16,15 @@ from engine.scene.custom import Custom
 from engine.scene.game import SceneGame
 from engine.scene.names import Names, unmarked
 from engine.scene.nodes import Drawn
+from engine.scene.opt_ins import bot_period, declared_leaderboards, declared_teams
 from engine.scene.players import Player
+from engine.scene.progress import Progress
 from engine.scene.roles import HOST, SCREEN, Role
 from engine.scene.runtime.attributes import attribute_digests
+from engine.scene.runtime.bots import Bot
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import AIM_UNITS, POINTER, SEEN_UNITS
+from engine.scene.teams import gather, teams_for_match
 from engine.settings import Settings
 from engine.steering import decode_direction
 
@@ -57,6 +61,11 @@ class Simulation:
         self.graph, self.clock = game._scene_graph, game._clock
         self.players: dict[int, Player] = {}  # leavers too
         self.spans: dict[int, list[int]] = {}  # each one's join tick, and leave tick if any
+        self.bots: list[Bot] = []  # those who have not left
+        self._bot_period = bot_period(game_class)
+        self.teams = teams_for_match(declared_teams(game_class))
+        if self.teams:
+            vars(game)["teams"] = self.teams
         self.hovered: dict[int, int] = {}
         self.names = Names()
         self._retracted = False
@@ -137,6 +146,8 @@ class Simulation:
     def fingerprint(self) -> bytes:
         """What neither a tick nor a timer changes, unless the game does something with it."""
         scores = [str(each.score) for each in self.players.values()]
+        scores += (str(each.score) for each in self.teams)
+        scores += (repr(each._progress.in_use()) for each in self.players.values())
         cameras = [tuple(each.camera.box) for each in self.players.values()]
         log = self.chunks, self._count, self._logged_names
         return _PACKER.encode((log, self.graph.digest(), scores, cameras, self.game.finished))
@@ -182,11 +193,17 @@ class Simulation:
         with self.names:
             self.graph.poses.advance()
             self.clock.advance()
+            for bot in self.bots:  # in turns, so that no tick has them all
+                if not ((self.clock.tick + bot.id) % self._bot_period or game.finished):
+                    game.on_bot_tick(bot)
             if not game.finished:
                 game.on_tick()
             if changed := self.graph.take_unreported():
                 for listener in tuple(game._listeners):
                     listener([changed[number] for number in sorted(changed)])
+        if game.finished or not self.clock.tick % self.clock.rate:
+            for player in self.players.values():
+                player._progress.check_saved()
 
     def do(self, kind: int, player: int, *details: Any) -> None:
         wait, self._logged_at = self.clock.tick - self._logged_at, self.clock.tick
@@ -208,6 +225,11 @@ class Simulation:
                 self._role_changed(self.graph.host)
             elif not self.game.finished:
                 self._input(kind, self.actor(player), *details)
+
+    def do_for_bot(self, kind: int, bot: Bot, *details: Any) -> None:
+        """Not logged: it comes from the game's own code, which a restore runs again."""
+        if bot in self.bots and not self.game.finished:
+            self._input(kind, bot, *details)
 
     def actor(self, number: int) -> Any:
         """Who an input is from, as callbacks get them: a `Player`, or a `Role` with no seat."""
@@ -238,24 +260,38 @@ class Simulation:
             self.do(InputKind.RENAME, player, name)
         return True
 
-    def _join(self, number: int, name: str, look: int) -> None:
+    def _join(
+        self, number: int, name: str, look: int, bot: bool = False, team: int = 0, saved: str = ""
+    ) -> None:
         self.names.give(number, name)
-        player = Player(number, self.names, look, self.game._new_camera())
+        player = (Bot if bot else Player)(number, self.names, look, self.game._new_camera())
+        player._progress = Progress(declared_leaderboards(type(self.game)), saved)
+        if isinstance(player, Bot):
+            player._simulation = self
+        if team:
+            vars(player).update(team=self.teams[team - 1], _team_id=team)
         came, left = self.spans.get(number, (0, 0))
         if earlier := self.players.get(number):  # they left, and have come back
-            player.score = earlier.score
+            player.score, player._progress = earlier.score, earlier._progress
         self.players[number], self.spans[number] = player, [self.clock.tick - (left - came)]
-        vars(self.game)["players"] += (player,)
+        self._set_players((*self.game.players, player))
         if not self.game.finished:
             self.game.on_join(player)
 
     def _leave(self, player: Player) -> None:
         self.spans[player.id].append(self.clock.tick)
-        vars(self.game)["players"] = tuple(it for it in self.game.players if it is not player)
+        self._set_players(tuple(it for it in self.game.players if it is not player))
         if self.graph.host.player is player:  # the next host is an input of its own
             self.graph.host.appoint(0, None)
         if not self.game.finished:
             self.game.on_leave(player)
+
+    def _set_players(self, players: tuple[Player, ...]) -> None:
+        vars(self.game)["players"] = players
+        self.bots = [each for each in players if isinstance(each, Bot)]
+        self.graph.team_members = gather(self.teams, players)
+        if self.teams:
+            self.graph.resend()
 
     def _input(self, kind: int, player: Player, first: Any, *rest: Any) -> None:
         game = self.game

@@ -11,7 +11,7 @@ from engine.scene.runtime.inputs import KEYS
 from tests.engine.scene.blank import viewable
 from tests.support.manual import blocks, quoted_words
 
-PAGE = "docs/scenes.md"
+PAGES = ("docs/scenes.md", "docs/action.md", "docs/bots-and-teams.md")
 FOR_THE_ENGINE = {
     *("any_point", "box_at", "cached_entry", "draw_order", "effect", "full_reach", "hidden_from"),
     *("id_owner", "kind", "lineage", "marked_words", "place_of", "property_changed"),
@@ -32,13 +32,12 @@ def test_every_public_name_hook_and_key_is_in_the_reference():
     names |= set(dir(Box)) - set(dir(tuple))
     names |= {*scene.__all__, *HOOKS, *METADATA}
     names |= {key for key in KEYS[1:] if not key.startswith(("Key", "Digit"))}
-    documented = quoted_words(PAGE) | quoted_words("docs/action.md")
-    assert {name for name in names if name[0] != "_"} - documented == set()
+    assert {name for name in names if name[0] != "_"}.difference(*map(quoted_words, PAGES)) == set()
 
 
 def games():
     """A block that is no whole game is the body of one."""
-    for block in blocks(PAGE):
+    for block in (each for page in PAGES for each in blocks(page)):
         if block.language == "python":
             body = f"class Part(SceneGame):\n    name = 'part'\n{indent(block.text, '    ')}"
             names = {"Annotated": Annotated, **vars(scene), "__name__": __name__}

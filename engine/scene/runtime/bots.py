@@ -1,0 +1,73 @@
+"""A bot: a player whose input comes from the game's own code.
+
+That code is deterministic, so a bot's input is not logged: playing the log again makes it again.
+"""
+
+from typing import TYPE_CHECKING
+
+from engine.scene import properties as check
+from engine.scene.nodes import Node
+from engine.scene.players import Player
+from engine.scene.roles import admits
+from engine.scene.runtime.input_kinds import InputKind
+from engine.scene.runtime.inputs import POINTER, check_key, clean_text, hundredths
+from engine.steering import encode_direction
+
+if TYPE_CHECKING:
+    from engine.scene.runtime.simulation import Simulation
+
+
+class Bot(Player):
+    """Its verbs are a person's. Each takes effect at once, and none does after it has left."""
+
+    bot = True
+    _simulation: "Simulation"
+    _steered_to: tuple[float, float] | None = None
+
+    def steer(self, x: float, y: float) -> None:
+        if (x, y) != self._steered_to:
+            self._send(InputKind.STEER, encode_direction(x, y))
+            self._steered_to = x, y
+
+    def hold(self, key: str) -> None:
+        if key not in self.keys:
+            self._send(InputKind.PRESS, check_key(key))
+
+    def release(self, key: str) -> None:
+        if key in self.keys:
+            self._send(InputKind.RELEASE, key)
+        else:
+            check_key(key)
+
+    def press(self, key: str) -> None:
+        self.release(key)
+        self.hold(key)
+        self.release(key)
+
+    def point(self, x: float, y: float, down: bool = False) -> None:
+        """Move the pointer to a point of the screen, and then have its button down or up."""
+        place = hundredths((check.number(x), check.number(y)))
+        if place != hundredths(self.pointer):
+            self._send(InputKind.POINT, *place)
+        if down != (POINTER in self.keys):
+            self._send(InputKind.PRESS if down else InputKind.RELEASE, POINTER)
+
+    def click(self, node: Node, at: tuple[float, float] | None = None) -> None:
+        if self.sees(node) and (found := self._simulation.node(node.id)) and found.on_click:
+            self._send(
+                InputKind.CLICK, node.id, *(found.box.clamp(*at) if at else found.box.center)
+            )
+
+    def type(self, text: str, into: Node) -> None:
+        found = self._simulation.node(into.id) if self.sees(into) else None
+        if found and found.on_input and (line := clean_text(text, found.max_length)):
+            self._send(InputKind.TYPE, into.id, line)
+
+    def sees(self, node: Node) -> bool:
+        """Whether a node is in the scene, with this bot in its audience."""
+        if not isinstance(node, Node):
+            raise TypeError(f"A bot needs a node here, not {node!r}.")
+        return node.scene_graph is self._simulation.graph and admits(node.full_reach(), self.id)
+
+    def _send(self, kind: InputKind, *details: object) -> None:
+        self._simulation.do_for_bot(kind, self, *details)
