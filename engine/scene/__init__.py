@@ -14,6 +14,11 @@ from engine.scene.game import SceneGame, ViewableGame
 from engine.scene.geometry import Box, collisions, rectangle, straight_path, triangle
 from engine.scene.grids import Grid, maze, terrain
 from engine.scene.guesses import is_close, is_right
+from engine.scene.layout.charts import Bars, Scoreboard
+from engine.scene.layout.containers import Column, Feed, GridLayout, Row
+from engine.scene.layout.controls import Button, Field
+from engine.scene.layout.countdown import Countdown
+from engine.scene.layout.texts import Label, Picture, Title
 from engine.scene.nodes import Layer, Node
 from engine.scene.players import Player
 from engine.scene.roles import Host, Screen
@@ -39,21 +44,32 @@ from engine.settings import Settings, about
 __all__ = [
     "Asset",
     "AssetId",
+    "Bars",
     "Bot",
     "Box",
+    "Button",
     "Camera",
     "Color",
+    "Column",
+    "Countdown",
     "Driver",
+    "Feed",
+    "Field",
     "Grid",
+    "GridLayout",
     "Group",
     "Host",
+    "Label",
     "Layer",
     "Leaderboard",
     "Node",
     "NodeClass",
     "NotRepeatable",
+    "Picture",
     "Player",
+    "Row",
     "SceneGame",
+    "Scoreboard",
     "Screen",
     "Settings",
     "Shadow",
@@ -65,6 +81,7 @@ __all__ = [
     "Team",
     "Text",
     "Timer",
+    "Title",
     "ViewableGame",
     "WireAsset",
     "WireNode",

@@ -23,6 +23,9 @@ class Custom(Drawn):
     def pose_pivot(self) -> Point:
         return 0, 0
 
+    def entered_scene(self) -> None:
+        """Called once it and all that came with it are in a game."""
+
     def wire_fields(self) -> dict[str, Any]:
         """JSON, with no text that players read."""
         return {}

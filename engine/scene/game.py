@@ -9,6 +9,8 @@ from engine.scene.callbacks import check_callback
 from engine.scene.camera import Camera
 from engine.scene.drawing import Asset
 from engine.scene.graph import SceneGraph
+from engine.scene.layout.parts import Layout
+from engine.scene.layout.texts import Child
 from engine.scene.names import unmarked
 from engine.scene.nodes import Layer, Node
 from engine.scene.players import Player
@@ -97,6 +99,13 @@ class SceneGame:
     def every(self, seconds: float, call: Callable[[], object]) -> Timer:
         return self._clock.schedule(seconds, call, repeat=True)
 
+    def show(self, *elements: Child, at: str | None = None) -> Any:
+        """Show everyone these in place of the last: in the main part, or `at` a corner or edge.
+
+        Returns the first of them.
+        """
+        return self._scene_graph.layout.show("everyone", None, elements, at)
+
     def add_layer(self, *, world: bool = False, scale: Point = (1, 1)) -> Layer:
         """A new layer, in front of the others."""
         return self._scene_graph.add_layer(Layer(world=world, scale=scale))
@@ -142,6 +151,7 @@ class SceneGame:
         across, down = self.aspect_ratio or (1, 1)
         self._scene_graph = SceneGraph(across / down, kinds, last_id)
         self._clock = Clock(self.tick_rate)
+        self._scene_graph.layout = Layout(self, self._scene_graph, self._clock)
         self.root = self.add_layer()
         self.spectator_camera = self._new_camera()
 

@@ -11,6 +11,7 @@ from zlib import crc32
 from msgspec.msgpack import Encoder
 
 from engine.scene.assets import BUILT_IN_SOUNDS, AssetKind
+from engine.scene.custom import Custom
 from engine.scene.drawing import Asset
 from engine.scene.effects import Effects
 from engine.scene.nodes import Layer, Node
@@ -25,6 +26,8 @@ _PACKER = Encoder(enc_hook=callable, order="deterministic")
 
 
 class SceneGraph:
+    layout: Any  # the game's `Layout`, which imports this module
+
     def __init__(self, aspect: float, assets: Mapping[str, AssetKind], last_id: int = 0) -> None:
         from engine.scene.pose_table import PoseTable
 
@@ -70,6 +73,7 @@ class SceneGraph:
             raise ValueError(f"There is no asset {key!r}. This game has: {known}.{hint}") from None
 
     def enter(self, root: Node) -> None:
+        customs = []
         for node in root.walk():
             if isinstance(node, Asset):
                 self.asset_kind(node.key)
@@ -87,6 +91,10 @@ class SceneGraph:
             node.scene_graph, node.cached_entry = self, None
             node.pose_row = self.poses.add(node.id, node.kept_pose)
             self.nodes[node.id] = self.touched[node.id] = node
+            if isinstance(node, Custom):
+                customs.append(node)
+        for node in customs:  # after the walk, since one may add children
+            node.entered_scene()
 
     def exit(self, root: Node) -> None:
         for node in root.walk():

@@ -66,6 +66,7 @@ class Graph(Protocol):
     host: Host
     poses: "PoseTable"
     team_members: dict[int, frozenset[int]]
+    layout: Any
 
     def enter(self, root: "Node") -> None: ...
     def exit(self, root: "Node") -> None: ...
@@ -341,6 +342,14 @@ class Drawn(Node):
     def wire(self) -> WireNode:
         """As the codec takes it. It names no players: who else sees a node is a secret too."""
         raise NotImplementedError
+
+    def dispatch_click(self, player: Player, x: float, y: float) -> None:
+        if self.on_click:
+            self.on_click(player, x, y)
+
+    def dispatch_input(self, player: Player, text: str) -> None:
+        if self.on_input:
+            self.on_input(player, text)
 
     def move_to(self, x: float, y: float) -> None:
         """Move this node's `x` and `y` there, and all under it along with it."""

@@ -25,6 +25,7 @@ class Player:
     bot = False
     _team_id = 0
     _progress: Progress
+    _scene_graph: Any  # the `SceneGraph`, which imports this module
 
     def __init__(self, number: int, names: Names, look: int, camera: Camera) -> None:
         self.id = number
@@ -81,6 +82,10 @@ class Player:
     def record(self, leaderboard: str, value: float) -> None:
         """Put a value on one of the game's leaderboards."""
         self._progress.record(leaderboard, value)
+
+    def show(self, *elements: object, at: str | None = None) -> Any:
+        """As the game's `show`, for this player alone."""
+        return self._scene_graph.layout.show("player", self.id, elements, at)
 
     def __repr__(self) -> str:
         return f"<Player {self.name}>"

@@ -59,6 +59,10 @@ class Screen(Role):
         super().__init__(graph)
         self.set_present(False)
 
+    def show(self, *elements: object, at: str | None = None) -> Any:
+        """As the game's `show`. While there is no big screen, the players get it too."""
+        return self.graph.layout.show("screen", self.or_everyone, elements, at)
+
     def set_present(self, present: bool) -> None:
         vars(self)["present"] = present
 
@@ -73,6 +77,10 @@ class Host(Role):
     def __init__(self, graph: Any) -> None:
         super().__init__(graph)
         self.appoint(0, None)
+
+    def show(self, *elements: object, at: str | None = None) -> Any:
+        """As the game's `show`, for whoever hosts."""
+        return self.graph.layout.show("host", self.id, elements, at)
 
     def appoint(self, viewer: int, player: Player | None) -> None:
         vars(self).update(viewer=viewer, player=player)

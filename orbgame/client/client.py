@@ -133,6 +133,10 @@ class Client(Controls):
         return self._screen().sees(what)
 
     @property
+    def rows(self) -> list[tuple[str, float]]:
+        return self._screen().rows
+
+    @property
     def texts(self) -> list[str]:
         return self._screen().texts
 

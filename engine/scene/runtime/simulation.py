@@ -198,6 +198,7 @@ class Simulation:
                     game.on_bot_tick(bot)
             if not game.finished:
                 game.on_tick()
+            self.graph.layout.refresh_scores()
             if changed := self.graph.take_unreported():
                 for listener in tuple(game._listeners):
                     listener([changed[number] for number in sorted(changed)])
@@ -225,6 +226,8 @@ class Simulation:
                 self._role_changed(self.graph.host)
             elif not self.game.finished:
                 self._input(kind, self.actor(player), *details)
+            if self.game.finished:  # no tick will follow
+                self.graph.layout.refresh_scores()
 
     def do_for_bot(self, kind: int, bot: Bot, *details: Any) -> None:
         """Not logged: it comes from the game's own code, which a restore runs again."""
@@ -266,6 +269,7 @@ class Simulation:
         self.names.give(number, name)
         player = (Bot if bot else Player)(number, self.names, look, self.game._new_camera())
         player._progress = Progress(declared_leaderboards(type(self.game)), saved)
+        player._scene_graph = self.graph
         if isinstance(player, Bot):
             player._simulation = self
         if team:
@@ -285,6 +289,7 @@ class Simulation:
             self.graph.host.appoint(0, None)
         if not self.game.finished:
             self.game.on_leave(player)
+        self.graph.layout.forget(player)
 
     def _set_players(self, players: tuple[Player, ...]) -> None:
         vars(self.game)["players"] = players
@@ -326,14 +331,15 @@ class Simulation:
                 for number, over in (left, False), (first, True):
                     if (node := self.node(number)) and node.on_hover:
                         node.on_hover(player, over)
-            case InputKind.CLICK if (node := self.node(first)) and node.on_click:
-                node.on_click(player, *rest)
-            case InputKind.TYPE if (node := self.node(first)) and node.on_input:
-                node.on_input(player, *rest)
+            case InputKind.CLICK if node := self.node(first):
+                node.dispatch_click(player, *rest)
+            case InputKind.TYPE if node := self.node(first):
+                node.dispatch_input(player, *rest)
             case InputKind.AWAY:
                 player.away = first
             case InputKind.RENAME:
                 player.name = first
+                self.graph.layout.rename(player)
                 game.on_rename(player)
 
     def node(self, number: int) -> Drawn | None:

@@ -73,6 +73,16 @@ class SceneView:
     def texts(self) -> list[str]:
         return [words for node in self.nodes for words in words_of(node)]
 
+    @property
+    def rows(self) -> list[tuple[str, float]]:
+        """Of scoreboards and bars: each one's name or text, and its number."""
+        custom = (node for node in self.nodes if isinstance(node, CustomNode))
+        rows = (node for node in custom if node.kind in ("score", "bar"))
+        return [
+            (row.words.get("who") or row.words.get("text", ""), row.fields.get("amount", 0))
+            for row in rows
+        ]
+
     def pose(self, node: Node | WireNode | CustomNode) -> Pose:
         return Pose(*self.entries[node.id].extras.get("pose", REST[:CHANNELS]))
 

@@ -9,6 +9,7 @@ import { announce } from "../../ui/announcer.js";
 import { element, setText } from "../../ui/dom.js";
 import { sound } from "../../ui/sound.js";
 import { Bundle } from "./bundle.js";
+import { Layout } from "./layout/index.js";
 import { Overlay } from "./overlay.js";
 import { Input } from "./input.js";
 import { Viewport } from "./viewport.js";
@@ -28,6 +29,7 @@ class Scene {
   #viewport;
   #painter;
   #sounds;
+  #layout;
   /** @type {Overlay | null} */
   #overlay = null;
   /** @type {Input | null} */
@@ -50,6 +52,7 @@ class Scene {
     this.#painter = new Painter(this.#surface, this.#viewport, this.#bundle);
     this.#sounds = new Sounds(shell, this.#bundle);
     shell.root.append(this.#transcript);
+    this.#layout = new Layout(shell, this.#view, this.#bundle);
     if (shell.me === null && !shell.screen) return;
     this.#overlay = new Overlay(shell, this.#viewport, this.#painter);
     this.#input = new Input(shell, this.#viewport, this.#overlay);
@@ -62,6 +65,7 @@ class Scene {
   frame(frame) {
     const changes = this.#view.apply(frame);
     this.#viewport.follow(frame, this.#view.camera, changes);
+    this.#layout.follow(changes);
     this.#sounds.follow(this.#view, changes, frame.keyframe);
     for (const { entry, old } of changes) {
       const words = entry.flags & Flag.ANNOUNCE && entry.text?.text;
@@ -76,7 +80,9 @@ class Scene {
   }
 
   /** @param {Moment} moment */
-  draw({ step }) {
+  draw(moment) {
+    const { step } = moment;
+    this.#layout.draw(moment);
     const surface = this.#surface;
     const moved = this.#viewport.aim(surface, step);
     const paintedFor = `${surface.width} ${surface.height} ${devicePixelRatio} ${this.#bundle.size}`;

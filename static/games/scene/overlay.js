@@ -12,6 +12,7 @@
  */
 
 import { element } from "../../ui/dom.js";
+import { isElement } from "./layout/widgets.js";
 import { Flag } from "./view.js";
 import { SubType } from "./squish.js";
 import { sendTyped } from "./typing.js";
@@ -22,7 +23,8 @@ const hasMouse = matchMedia("(pointer: fine)");
 export const mayUse = (shell, entry) => shell.me !== null || (shell.screen && entry.seatless);
 
 /** @param {Entry} entry */
-const takesInput = (entry) => entry.flags & (Flag.CLICK | Flag.HOVER) || entry.maxLength;
+const takesInput = (entry) =>
+  !isElement(entry) && (entry.flags & (Flag.CLICK | Flag.HOVER) || entry.maxLength);
 
 export class Overlay {
   /** The ids of the nodes under the pointer and under the focus, or 0. */

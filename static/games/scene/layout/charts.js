@@ -1,0 +1,56 @@
+/**
+ * Scoreboards and bars: lists whose rows are elements of their own.
+ *
+ * @import {Context, Fields, Widget} from "./widgets.js"
+ */
+
+import { element, setText } from "../../../ui/dom.js";
+import { marks } from "./marks.js";
+import { playerTag, setWords } from "./words.js";
+
+const figure = (number = 0) => number.toLocaleString(document.documentElement.lang);
+
+/** @returns {Widget} */
+export function list() {
+  const dom = element("ol");
+  const update = (/** @type {Fields} */ { podium }) => {
+    dom.classList.toggle("l-podium", Boolean(podium));
+  };
+  return { dom, slot: dom, update };
+}
+
+/** @param {Context} context @returns {Widget} */
+export function score({ shell }) {
+  const [place, words, note, points] = ["place", "words", "note", "amount"].map((part) =>
+    element("span", { className: `l-${part}` }),
+  );
+  const tag = playerTag(shell);
+  const dom = element("li", {}, place, tag.dom, words, note, points);
+  const update = (/** @type {Fields} */ fields) => {
+    setText(place, figure(fields.place));
+    tag.update(fields);
+    setWords(words, fields.text, shell);
+    setWords(note, fields.note, shell);
+    setText(points, figure(fields.amount));
+    dom.dataset.place = fields.place;
+    dom.ariaCurrent = String(fields.player === shell.me);
+  };
+  return { dom, update };
+}
+
+/** @param {Context} context @returns {Widget} */
+export function bar({ shell }) {
+  const [words, amount, track] = ["words", "amount", "track"].map((part) =>
+    element("span", { className: `l-${part}` }),
+  );
+  const dom = element("li");
+  const mark = marks(dom);
+  dom.append(mark.shape, words, mark.verdict, amount, track);
+  const update = (/** @type {Fields} */ fields) => {
+    mark.update({ answer: fields.answer, state: fields.state });
+    setWords(words, fields.text, shell);
+    setText(amount, figure(fields.amount));
+    track.style.setProperty("--share", fields.share ?? 0);
+  };
+  return { dom, update };
+}

@@ -1,0 +1,67 @@
+/**
+ * Fits the main part to its room. It takes the first arrangement that needs no scrolling: as it
+ * comes; with more columns; side by side; and each of those again in smaller letters.
+ */
+
+const SMALLEST_PIXELS = 14;
+const SHRINK = 0.9;
+const GAP = 0.5; // em, as in layout.css
+
+/**
+ * The size of plain text: 16 px on the smallest phone, and 37 px on a television.
+ * @param {number} width @param {number} height
+ */
+export const textSize = (width, height) => Math.max(8 + Math.sqrt(width * height) / 48, 16);
+
+/** @param {HTMLElement} main @param {number} largest @param {boolean} maySplit */
+export function fit(main, largest, maySplit) {
+  const { scrollTop } = main;
+  main.style.fontSize = `${largest}px`;
+  const grids = measureGrids(main, largest);
+  const ways = [[], ["l-dense"], ...(maySplit ? [["l-dense", "l-split"]] : [])];
+  const fits = (/** @type {number} */ size, /** @type {string[]} */ classes) => {
+    main.style.fontSize = `${size}px`;
+    main.className = ["l-main", ...classes].join(" ");
+    for (const { grid, cell } of grids) {
+      const room = grid.clientWidth / size - (grid.matches(".l-card") ? 4 * GAP : 0);
+      const most = Math.floor((room + GAP) / (cell + GAP));
+      const columns = chooseColumns(grid.childElementCount, most, classes.length > 0);
+      grid.style.setProperty("--columns", grid.dataset.columns || String(columns));
+    }
+    return main.scrollHeight <= main.clientHeight + 1;
+  };
+  for (let size = largest; ; size = Math.max(size * SHRINK, SMALLEST_PIXELS)) {
+    if (ways.some((classes) => fits(size, classes))) break;
+    if (size > SMALLEST_PIXELS) continue;
+    const tight = [...ways[ways.length - 1], "l-tight"];
+    if (!fits(size, tight)) fits(size, [...tight, "l-scrolls"]);
+    break;
+  }
+  main.scrollTop = scrollTop;
+}
+
+/** Each grid, with the width in em that its widest cell asks for. */
+function measureGrids(/** @type {HTMLElement} */ main, /** @type {number} */ size) {
+  main.classList.add("l-measuring");
+  const grids = /** @type {HTMLElement[]} */ ([...main.querySelectorAll(".l-grid")]);
+  return grids.map((grid) => {
+    const widths = [...grid.children].map((cell) => cell.getBoundingClientRect().width);
+    return { grid, cell: Math.max(...widths, 1) / size };
+  });
+}
+
+/**
+ * About a square with no gaps in it, or if `dense` the fewest rows.
+ * @param {number} cells @param {number} most That fit across. @param {boolean} dense
+ */
+function chooseColumns(cells, most, dense) {
+  const rows = (/** @type {number} */ columns) => Math.ceil(cells / columns);
+  const cost = (/** @type {number} */ columns) =>
+    Math.abs(columns - 1.2 * Math.sqrt(cells)) +
+    (rows(columns) * columns - cells) +
+    (dense ? cells * rows(columns) : 0);
+  let best = 1;
+  for (let columns = 2; columns <= Math.min(most, cells); columns++)
+    if (cost(columns) < cost(best)) best = columns;
+  return best;
+}
