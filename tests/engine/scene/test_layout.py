@@ -139,7 +139,7 @@ def test_a_scoreboard_shows_the_top_and_only_the_viewers_own_row_and_equals_shar
 
 
 def test_given_scores_stay_as_given_and_a_players_own_board_has_no_row_for_anyone_else():
-    driver, game, ann, *others = started(*"ABCDE")
+    driver, _, ann, *others = started(*"ABCDE")
     scores = {"Red": 3, **{seat.player: 1 for seat in others}, ann.player: 0}
     board = ann.player.show(Scoreboard(scores, top=1, notes={ann.player: "+0"}))
     scores["Red"] = ann.player.score = 7
@@ -156,7 +156,7 @@ def test_bars_change_only_the_rows_that_differ():
     bars.counts, bars.right = [("Yes", 4), ("No", 2)], 1
     driver.flush()
     assert ann.entries[first.node.id] is first
-    assert of_kind(ann, "bar")[1].fields == dict(amount=2, share=0.5, answer=1, state="right")
+    assert of_kind(ann, "bar")[1].fields == {"amount": 2, "share": 0.5, "answer": 1, "state": "right"}
 
 
 def test_a_feed_keeps_its_newest_lines():

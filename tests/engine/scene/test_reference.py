@@ -11,14 +11,14 @@ from engine.scene.runtime.inputs import KEYS
 from tests.engine.scene.blank import viewable
 from tests.support.manual import blocks, quoted_words
 
-PAGES = ("docs/scenes.md", "docs/action.md", "docs/bots-and-teams.md")
+PAGES = ("docs/scenes.md", "docs/action.md", "docs/bots-and-teams.md", "docs/party.md")
 FOR_THE_ENGINE = {
     *("any_point", "box_at", "cached_entry", "draw_order", "effect", "full_reach", "hidden_from"),
     *("id_owner", "kind", "lineage", "marked_words", "place_of", "property_changed"),
     *("property_values", "scene_graph", "unit_stretch", "wire"),
     *("is_for_role", "own_reach"),
     *("box_in_layer", "kept_pose", "point_in_layer", "pose_pivot", "pose_row", "pose_value"),
-    "set_pose_value",
+    *("dispatch_click", "dispatch_input", "set_pose_value"),
     *("apply", "entries", "hear", "match", "steering", "call"),
     *("control", "effects", "tick"),
 }
