@@ -14,7 +14,12 @@ SCREENS = {
 }
 PHONES = ("small phone", "phone", "sideways phone")
 KEYBOARD_SHARE = 0.48  # of the screen's height
-LONG_NAMES = ["W" * 20, "عبد الرحمن بن محمد", "長い名前のプレイヤーさんです", "Maximiliana-Theodora"]
+LONG_NAMES = [
+    "W" * 20,
+    "عبد الرحمن بن محمد",
+    "長い名前のプレイヤーさんです",
+    "Maximiliana-Theodora",
+]
 
 # An expression, so that WebDriver can run it too.
 FAULTS = (ROOT / "tests/support/screen_faults.js").read_text().strip().removesuffix(";")

@@ -156,7 +156,12 @@ def test_bars_change_only_the_rows_that_differ():
     bars.counts, bars.right = [("Yes", 4), ("No", 2)], 1
     driver.flush()
     assert ann.entries[first.node.id] is first
-    assert of_kind(ann, "bar")[1].fields == {"amount": 2, "share": 0.5, "answer": 1, "state": "right"}
+    assert of_kind(ann, "bar")[1].fields == {
+        "amount": 2,
+        "share": 0.5,
+        "answer": 1,
+        "state": "right",
+    }
 
 
 def test_a_feed_keeps_its_newest_lines():
