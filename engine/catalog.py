@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.arena.modes import MODES as ARENAS
 from engine.game import Mode, View
+from engine.phrases import phrase
 from engine.race.modes import RACE
 from engine.refusals import Refusal
 from engine.scene.runtime.view import SceneView
@@ -26,7 +27,9 @@ class Catalog:
         """By a name as someone typed it."""
         if mode := self.modes.get(name.strip().lower()):
             return mode
-        raise Refusal("BAD_MESSAGE", f"The mode must be one of: {', '.join(self.modes)}.")
+        raise Refusal(
+            "BAD_MESSAGE", phrase("The mode must be one of: {modes}.", modes=", ".join(self.modes))
+        )
 
     def with_renderer(self, renderer: str) -> Mode | None:
         return next((each for each in self.modes.values() if each.renderer == renderer), None)

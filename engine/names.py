@@ -5,6 +5,7 @@ import unicodedata
 
 import regex
 
+from engine.phrases import phrase
 from engine.refusals import Refusal
 
 MAX_NAME_CHARACTERS = 20  # as a reader counts them: an emoji family is one
@@ -35,7 +36,10 @@ def clean_name(typed: str) -> str:
     seen = _INVISIBLE.sub(lambda mark: mark[0] if _SHAPING.match(mark[0]) else "", typed)
     name = regex.sub(r"\p{Zs}+", " ", unicodedata.normalize("NFC", seen)).strip()
     if len(name) > MAX_NAME_CODE_POINTS or len(regex.findall(r"\X", name)) > MAX_NAME_CHARACTERS:
-        raise Refusal("INVALID_NAME", f"A name can have at most {MAX_NAME_CHARACTERS} characters.")
+        raise Refusal(
+            "INVALID_NAME",
+            phrase("A name can have at most {limit} characters.", limit=MAX_NAME_CHARACTERS),
+        )
     if not _VISIBLE.search(_INVISIBLE.sub("", name)):
         raise Refusal("INVALID_NAME", "Type a name first.")
     if _FORBIDDEN.search(name):

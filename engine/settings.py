@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import inspect
 
+from engine.phrases import phrase
 from engine.refusals import Refusal
 
 Value = bool | int | float | str | None
@@ -120,7 +121,9 @@ def resolve(settings: type[S], *layers: Mapping[str, Value]) -> S:
     try:
         return msgspec.convert(merged, settings, strict=False)
     except msgspec.ValidationError as error:
-        raise Refusal("BAD_MESSAGE", f"Those settings cannot be used: {error}.") from None
+        raise Refusal(
+            "BAD_MESSAGE", phrase("Those settings cannot be used: {error}.", error=error)
+        ) from None
 
 
 def fitting(settings: type[Settings], values: Mapping[str, Value]) -> dict[str, Value]:

@@ -11,6 +11,8 @@ from typing import Any, ParamSpec, TypeVar
 from django.db import Error, InterfaceError, OperationalError, connection, transaction
 from django.utils.crypto import salted_hmac
 
+from engine.phrases import Phrase, phrase
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -49,13 +51,13 @@ def close_pool() -> None:
         connection.close_pool()  # type: ignore[attr-defined]
 
 
-def describe_outage(error: Exception) -> str:
+def describe_outage(error: Exception) -> Phrase:
     """For the public, so without the error's own text, which may name hosts and users."""
     cause = error.__cause__
     code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
     if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "53100")):  # the last is PostgreSQL's
-        return "The database cannot be written: its disk is full or failing."
-    return "The database is not answering."
+        return phrase("The database cannot be written: its disk is full or failing.")
+    return phrase("The database is not answering.")
 
 
 @contextmanager

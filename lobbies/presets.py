@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from accounts.apps import site_catalog
 from engine.game import Mode
 from engine.lobby import MatchConfig
+from engine.phrases import phrase
 from engine.refusals import Refusal
 from engine.settings import Field, Settings, Value, describe, fitting, resolve
 from lobbies.models import Preset
@@ -98,8 +99,12 @@ def player_config(mode: str | None, slug: str | None, chosen: Mapping[str, Value
         if field.key in chosen and most is not None and value is not None and value > most:
             raise Refusal(
                 "BAD_MESSAGE",
-                f"`{field.key}` can be at most {most:g} in a private lobby. "
-                "The admin can raise ORBGAME_MAX_PRIVATE_SEATS.",
+                phrase(
+                    "`{setting}` can be at most {limit} in a private lobby. "
+                    "The admin can raise ORBGAME_MAX_PRIVATE_SEATS.",
+                    setting=field.key,
+                    limit=f"{most:g}",
+                ),
             )
     # Clamped, so that the host sees what they really got.
     clamped = {f.key: getattr(asked, f.name) for f in describe(type(asked)) if f.key in chosen}

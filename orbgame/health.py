@@ -4,6 +4,7 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
 from engine.lobby import commands
+from engine.phrases import Phrase
 from lobbies import directory
 from lobbies.database import OUTAGE, describe_outage
 from lobbies.models import Worker
@@ -34,5 +35,5 @@ def health(request: HttpRequest) -> JsonResponse:
     return JsonResponse(totals)
 
 
-def _unwell(cause: str) -> JsonResponse:
-    return JsonResponse({"error": cause}, status=503)
+def _unwell(cause: str | Phrase) -> JsonResponse:
+    return JsonResponse({"error": str(cause)}, status=503)

@@ -18,6 +18,7 @@ import { connectMute } from "./ui/mute.js";
 import { showStandings, verdict } from "./ui/outcome.js";
 import { sound } from "./ui/sound.js";
 import { minutes } from "./ui/wording.js";
+import { t } from "./ui/language.js";
 
 const ARROW_SECONDS = 5;
 const STORING_RETRIES_MS = [1000, 2000]; // a replay is stored a moment after its results are shown
@@ -145,7 +146,7 @@ class ReplayPlayer {
 function fail(cause) {
   const why = cause instanceof Error ? cause.message : "";
   byId("replay").replaceChildren(
-    element("p", { className: "message error" }, `The replay cannot be shown. ${why}`),
+    element("p", { className: "message error" }, t("The replay cannot be shown. {why}", { why })),
   );
   byId("replay").hidden = false;
 }
@@ -159,7 +160,7 @@ async function load() {
     response = await fetch(url, { cache: "reload" });
   }
   if (response.status === 404) return;
-  if (!response.ok) throw new Error("Reload the page to try again.");
+  if (!response.ok) throw new Error(t("Reload the page to try again."));
   const records = readReplay(await response.arrayBuffer());
   byId("replay").hidden = false;
   if (location.hash === "#replay") byId("replay").scrollIntoView({ block: "nearest" });

@@ -19,6 +19,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext_lazy as _
 from requests import PreparedRequest, Response
 
 from accounts.identity import merging, profiles, sessions, visitors
@@ -26,13 +27,13 @@ from accounts.identity.forms import as_validation_error
 from accounts.models import Switches, User
 
 OWN_BROWSER = "login_failed_in_own_browser"  # in ACCOUNT_RATE_LIMITS
-CANCELLED = "You cancelled at the provider, so nothing has changed."
-PROVIDER_FAILED = (
+CANCELLED = _("You cancelled at the provider, so nothing has changed.")
+PROVIDER_FAILED = _(
     "The provider did not sign you in. If it happens again, tell this server’s admin: "
     "the cause is in the log."
 )
-DEACTIVATED = "That account is deactivated. Only this server’s admin can turn it on again."
-NO_SIGN_UPS = "You have no account here yet, and the admin has switched sign-ups off for now."
+DEACTIVATED = _("That account is deactivated. Only this server’s admin can turn it on again.")
+NO_SIGN_UPS = _("You have no account here yet, and the admin has switched sign-ups off for now.")
 
 logger = logging.getLogger(__name__)
 
@@ -40,13 +41,13 @@ logger = logging.getLogger(__name__)
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
         "account_inactive": DEACTIVATED,
-        "duplicate_email": "Your account already has that address.",
-        "email_taken": "Another account has that address.",
-        "enter_current_password": "That is not your current password.",
-        "incorrect_password": "That is not your password.",
-        "too_many_login_attempts": "Too many wrong passwords were tried. Wait five minutes.",
-        "username_password_mismatch": "That username or password is wrong.",
-        "username_taken": "That username is taken.",
+        "duplicate_email": _("Your account already has that address."),
+        "email_taken": _("Another account has that address."),
+        "enter_current_password": _("That is not your current password."),
+        "incorrect_password": _("That is not your password."),
+        "too_many_login_attempts": _("Too many wrong passwords were tried. Wait five minutes."),
+        "username_password_mismatch": _("That username or password is wrong."),
+        "username_taken": _("That username is taken."),
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
@@ -103,7 +104,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().send_mail(template_prefix, email, context)
         except (OSError, SMTPException) as error:  # the account is made: the page must not fail
             logger.error("Mail could not be sent. Check ORBGAME_MAIL_URL: %s", error)
-            messages.error(self.request, "This server cannot send mail just now. Try again later.")
+            messages.error(
+                self.request, _("This server cannot send mail just now. Try again later.")
+            )
             self.request.mail_failed = True  # so that nothing goes on to say that it was sent
             ratelimit.clear(self.request, action="confirm_email", key=email.lower())
 
@@ -117,7 +120,7 @@ class SocialAccountAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
     error_messages = DefaultSocialAccountAdapter.error_messages | dict.fromkeys(
         ("no_password", "disconnect_last"),
-        "That is your only way to sign in. Set a password first.",
+        _("That is your only way to sign in. Set a password first."),
     )
 
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
@@ -163,7 +166,7 @@ def _own_browser_key(request: HttpRequest, user: User) -> str:
     return f"{user.pk} {visitors.keep_guest(request.session)['browser']}"
 
 
-def _send_back(request: HttpRequest, state: dict[str, Any], why: str) -> NoReturn:
+def _send_back(request: HttpRequest, state: dict[str, Any], why: Any) -> NoReturn:
     """To the page with the providers' buttons, which still knows where the visitor was going."""
     messages.error(request, why)
     page = "socialaccount_connections" if request.user.is_authenticated else "account_login"
@@ -182,7 +185,7 @@ def _move_token_to_header(request: PreparedRequest) -> PreparedRequest:
     return request
 
 
-def _refuse_failed_lookup(response: Response, **_: Any) -> None:
+def _refuse_failed_lookup(response: Response, **options: Any) -> None:
     """allauth would take an error from Discord or Auth0 for a profile, and crash on it."""
     if response.request.method == "GET":
         response.raise_for_status()

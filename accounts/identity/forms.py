@@ -5,9 +5,11 @@ from contextlib import contextmanager
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
 
 from accounts.identity import profiles
 from accounts.models import Player
+from accounts.wording import translated
 from engine.names import LOOKS
 from engine.refusals import Refusal
 
@@ -17,7 +19,7 @@ def as_validation_error() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise ValidationError(refusal.message, code=refusal.reason) from None
+        raise ValidationError(translated(refusal.phrase), code=refusal.reason) from None
 
 
 class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -26,8 +28,8 @@ class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = Player
         fields = ["name", "look"]
-        labels = {"name": "Display name"}
-        help_texts = {"name": "Everyone sees this, in games and on leaderboards."}
+        labels = {"name": _("Display name")}
+        help_texts = {"name": _("Everyone sees this, in games and on leaderboards.")}
 
     def clean_name(self) -> str:
         with as_validation_error():

@@ -12,10 +12,11 @@ from accounts.models import Player, Result, Switches, User
 from accounts.moderation.blocklist import blocklist
 from accounts.moderation.lookalikes import confusable_form
 from engine.names import LOOKS, generate_name
+from engine.phrases import translatable
 from engine.refusals import Refusal
 
-NAME_IMPOSED = "A moderator chose your name, so you cannot change it for now."
-_TAKEN = "Someone already has that name, or one very like it."
+NAME_IMPOSED = translatable("A moderator chose your name, so you cannot change it for now.")
+_TAKEN = translatable("Someone already has that name, or one very like it.")
 _rng = random.SystemRandom()
 
 

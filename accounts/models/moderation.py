@@ -12,6 +12,7 @@ from accounts.models.bulk_changes import SignallingQuerySet
 from accounts.models.people import Player
 from accounts.moderation import addresses
 from accounts.moderation.lookalikes import MIN_WORD_LETTERS, letters
+from engine.phrases import Phrase, phrase
 
 
 class Switches(models.Model):
@@ -137,9 +138,14 @@ class Ban(models.Model):
         return self.expires is None or self.expires > timezone.now()
 
     @property
-    def message(self) -> str:
-        until = f" until {self.expires:%d %b %Y, %H:%M} UTC" if self.expires else ""
-        return f"You are banned from this server{until}. Reason: {self.reason}"
+    def message(self) -> Phrase:
+        if not self.expires:
+            return phrase("You are banned from this server. Reason: {reason}", reason=self.reason)
+        return phrase(
+            "You are banned from this server until {time}. Reason: {reason}",
+            time=f"{timezone.localtime(self.expires):%Y-%m-%d %H:%M %Z}",
+            reason=self.reason,
+        )
 
 
 def validate_word(word: str) -> None:

@@ -14,11 +14,12 @@ from django.db.models import Q
 from accounts.models import Player, SignOut, Switches
 from accounts.moderation.blocklist import blocklist
 from engine.lobby import Person, commands
+from engine.phrases import translatable
 from engine.refusals import NO_GUEST_PLAY, Refusal
 
-DELETED = "Your data was deleted, so your seat was freed."
-DEACTIVATED = "An admin has deactivated your account."
-NEW_PASSWORD = "Your password was changed, so you were signed out here."
+DELETED = translatable("Your data was deleted, so your seat was freed.")
+DEACTIVATED = translatable("An admin has deactivated your account.")
+NEW_PASSWORD = translatable("Your password was changed, so you were signed out here.")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class _Changes:
             try:
                 self._check(person, watching)
             except Refusal as refusal:
-                yield commands.Evict(member, refusal.reason, refusal.message)
+                yield commands.Evict(member, refusal.reason, refusal.phrase)
 
     def profiles(self, lobby: Attendance) -> Iterator[commands.UpdateProfile]:
         for identity in self._players.keys() & lobby.identities:

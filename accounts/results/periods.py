@@ -1,4 +1,4 @@
-"""The spans of time that totals sum over. Days and weeks are in UTC; weeks start on Monday."""
+"""The spans of time that totals sum over. Days and weeks are the site's; weeks start on Monday."""
 
 from datetime import date, timedelta
 

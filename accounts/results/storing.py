@@ -37,7 +37,10 @@ def store(reports: Sequence[Report]) -> None:
     matches = _store_matches(reports, now)
     stored = _already_stored(reports, matches)
     current = totals.ratings_of({owner for owner in owners.values() if owner})
-    shared = {"day": now.date(), "ended": connection.ops.adapt_datetimefield_value(now)}
+    shared = {
+        "day": timezone.localdate(now),
+        "ended": connection.ops.adapt_datetimefield_value(now),
+    }
 
     new_rows: list[Row] = []
     for report in reports:

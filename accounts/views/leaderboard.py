@@ -6,6 +6,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
@@ -47,7 +48,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         shown = {"mode_title": mode.title, "metric_title": metrics[by], "own_row": own_row}
         return render_to_string("accounts/board.html", board | choices | shown, request)
 
-    rendered = cached((request.get_full_path(), as_json, reader), render_board)
+    rendered = cached((request.get_full_path(), as_json, reader, get_language()), render_board)
     if as_json:
         return HttpResponse(rendered, content_type="application/json")
     return render(request, "accounts/leaderboard.html", {"board": rendered, "mode": mode})

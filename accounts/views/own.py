@@ -11,12 +11,14 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.identity import merging, personal_data, profiles, visitors
 from accounts.identity.forms import ProfileForm
 from accounts.models import Player, User
+from accounts.wording import translated
 from engine.refusals import Refusal
 
 PASSWORD_LASTS_SECONDS = 300  # after which deleting an account asks for it again
@@ -32,12 +34,12 @@ def profile_edit(request: HttpRequest) -> HttpResponse:
             if player.pk:  # a guest who has not played is in the session alone
                 profiles.save(player)
         except Refusal as refusal:
-            form.add_error("name", refusal.message)
+            form.add_error("name", translated(refusal.phrase))
         else:
             if not who.account:
                 chosen = {"name": player.name, "named": True} if player.name != who.name else {}
                 visitors.keep_guest(request.session, look=player.look, **chosen)
-            messages.success(request, "Saved.")
+            messages.success(request, _("Saved."))
             return redirect(request.get_full_path())
     context = {
         "form": form,
@@ -65,7 +67,7 @@ def keep_games(request: HttpRequest) -> HttpResponse:
             return render(request, "accounts/keep_games.html", context)
         if request.POST.get("answer") == "yes":
             merging.merge(guest, request.user.player)
-            messages.success(request, "Those games are now in your account.")
+            messages.success(request, _("Those games are now in your account."))
         visitors.release_guest(request.session)
     return redirect(get_next_redirect_url(request) or "/")
 
@@ -73,7 +75,7 @@ def keep_games(request: HttpRequest) -> HttpResponse:
 @never_cache
 def download(request: HttpRequest) -> HttpResponse:
     if not (player := visitors.own_player(request)):
-        raise Http404("Nothing is kept about you.")
+        raise Http404(_("Nothing is kept about you."))
     headers = {"Content-Disposition": 'attachment; filename="orbgame-data.json"'}
     return JsonResponse(personal_data.export(player), headers=headers)
 
@@ -98,7 +100,7 @@ def delete(request: HttpRequest) -> HttpResponse:
     else:
         personal_data.erase(player)
     auth.logout(request)
-    messages.success(request, "Everything about you has been deleted.")
+    messages.success(request, _("Everything about you has been deleted."))
     return redirect("/")
 
 

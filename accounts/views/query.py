@@ -7,6 +7,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from engine.phrases import phrase
 from engine.refusals import Refusal
 
 MAX_DIGITS = 15  # beyond any page or id, and within what a database column holds
@@ -15,7 +16,10 @@ MAX_DIGITS = 15  # beyond any page or id, and within what a database column hold
 def choice(request: HttpRequest, name: str, options: Collection[str], default: str) -> str:
     value = request.GET.get(name, "").strip().lower() or default
     if value not in options:
-        raise Refusal("BAD_MESSAGE", f"“{name}” must be one of: {', '.join(options)}.")
+        raise Refusal(
+            "BAD_MESSAGE",
+            phrase("“{name}” must be one of: {options}.", name=name, options=", ".join(options)),
+        )
     return value
 
 
@@ -23,7 +27,9 @@ def number(request: HttpRequest, name: str) -> int | None:
     if not (text := request.GET.get(name, "").strip()):
         return None
     if not text.isdecimal() or len(text) > MAX_DIGITS or int(text) < 1:
-        raise Refusal("BAD_MESSAGE", f"“{name}” must be a whole number from 1 up.")
+        raise Refusal(
+            "BAD_MESSAGE", phrase("“{name}” must be a whole number from 1 up.", name=name)
+        )
     return int(text)
 
 
@@ -42,9 +48,9 @@ def explains_refusals(view: Callable[..., HttpResponse]) -> Callable[..., HttpRe
         try:
             return view(request, **kwargs)
         except Refusal as refusal:
-            facts = {"reason": refusal.reason, "message": refusal.message}
             if wants_json(request):
+                facts = {"reason": refusal.reason, "message": refusal.message}
                 return JsonResponse(facts, status=400)
-            return render(request, "accounts/bad_link.html", facts, status=400)
+            return render(request, "accounts/bad_link.html", {"refusal": refusal}, status=400)
 
     return explaining

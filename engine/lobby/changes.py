@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.game import Event
 from engine.lobby.roster import Member
+from engine.phrases import Phrase, message_fields
 
 AddressedEvent = tuple[Event, Collection[int] | None]  # for these viewers, or for all
 
@@ -22,8 +23,8 @@ class PendingChanges:
     def emit(self, event: Event, to: Collection[int] | None = None) -> None:
         self.events.append((event, to))
 
-    def notify(self, kind: str, message: str, to: Collection[int] | None = None) -> None:
-        self.emit({"type": "notice", "kind": kind, "message": message}, to)
+    def notify(self, kind: str, message: str | Phrase, to: Collection[int] | None = None) -> None:
+        self.emit({"type": "notice", "kind": kind, **message_fields(message)}, to)
 
     def drop_events(self) -> None:
         self.events = []

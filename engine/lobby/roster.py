@@ -13,6 +13,7 @@ from typing import Literal
 import msgspec
 
 from engine.names import FORMER_PLAYER, LOOKS, MAX_NAME_CHARACTERS, generate_name, name_key
+from engine.phrases import Phrase
 from engine.refusals import Refusal
 
 REMEMBERED_TOKENS = 500  # of those who went: enough to outlast any retried command
@@ -82,7 +83,7 @@ class Member(msgspec.Struct, array_like=True):
 class RosterState(msgspec.Struct):
     next_id: int = 1
     members: dict[int, Member] = {}  # seats are in the order that they were taken
-    gone: dict[str, tuple[str, str]] = {}  # token → the refusal that it now gets
+    gone: dict[str, tuple[str, str | Phrase]] = {}  # token → the refusal that it now gets
     generated_names: bool = False
 
 
@@ -181,7 +182,7 @@ class Roster:
             self._revoke(member.token, why)
 
     def _revoke(self, token: str, why: Refusal) -> None:
-        self.state.gone[token] = why.reason, why.message
+        self.state.gone[token] = why.reason, why.phrase
         if len(self.state.gone) > REMEMBERED_TOKENS:
             del self.state.gone[next(iter(self.state.gone))]
 

@@ -13,6 +13,7 @@ from typing import Any, Literal
 import msgspec
 
 from engine.game import Event, Frame, Game, GameContext, Score
+from engine.phrases import phrase
 from engine.race.bots import is_thinking, steer_bot
 from engine.race.frames import DeltaEncoder, encode_keyframe
 from engine.race.movement import move
@@ -140,7 +141,9 @@ class Race(Game):
         orb = self.orbs[orb_id]
         if orb.taken_by is not None:
             winner = next(each for each in self._everyone() if each.id == orb.taken_by)
-            raise Refusal("ALREADY_COLLECTED", f"{winner.name} got that orb first.")
+            raise Refusal(
+                "ALREADY_COLLECTED", phrase("{name} got that orb first.", name=winner.name)
+            )
         if _gap(racer, orb) > REACH:
             raise Refusal("TOO_FAR")
         orb.taken_by, orb.taken_at = player, self._state.step

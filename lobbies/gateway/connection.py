@@ -11,6 +11,7 @@ from random import getrandbits
 from msgspec.json import encode
 
 from engine.game import Event
+from engine.phrases import message_fields
 from engine.refusals import Refusal
 from lobbies.gateway.transport import Transport
 from lobbies.transport.messages import Steering
@@ -56,7 +57,7 @@ class Connection:
 
     def refuse(self, refusal: Refusal, **more: object) -> None:
         self.send_event(
-            {"type": "error", "reason": refusal.reason, "message": refusal.message, **more}
+            {"type": "error", "reason": refusal.reason, **message_fields(refusal.phrase), **more}
         )
 
     def send_text(self, data: bytes) -> None:

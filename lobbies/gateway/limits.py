@@ -13,12 +13,13 @@ from typing import Protocol
 from django.conf import settings
 
 from accounts.moderation.addresses import IPV6_HOUSEHOLD_BITS
+from engine.phrases import Phrase, phrase
 from engine.refusals import Refusal
 
 SOCKETS_PER_BROWSER = 20
-_RAISE = "The admin can raise ORBGAME_CLIENTS_PER_ADDRESS."
-_NETWORK_FULL = f"Too many are playing from your network. {_RAISE}"
-_TABS_FULL = "This browser has too many games open. Close a tab."
+_RAISE = phrase("The admin can raise {variable}.", variable="ORBGAME_CLIENTS_PER_ADDRESS")
+_NETWORK_FULL = phrase("Too many are playing from your network. {advice}", advice=_RAISE)
+_TABS_FULL = phrase("This browser has too many games open. Close a tab.")
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,18 @@ class Rate:
 
     burst: float
     per_second: float
-    what: str
+    message: Phrase
 
 
-JOINS = Rate(4, 0.2, "joins")  # everyone can change lobby four times at once, then every 5 s
-CREATIONS = Rate(1, 0.01, "new lobbies")
-WRONG_CODES = Rate(0.5, 0.002, "wrong codes")  # by default, a billion codes would take 80 years
+# Everyone can change lobby four times at once, then every 5 s.
+JOINS = Rate(4, 0.2, phrase("Too many joins at once; wait a moment. {advice}", advice=_RAISE))
+CREATIONS = Rate(
+    1, 0.01, phrase("Too many new lobbies at once; wait a moment. {advice}", advice=_RAISE)
+)
+# By default, a billion codes would take 80 years.
+WRONG_CODES = Rate(
+    0.5, 0.002, phrase("Too many wrong codes at once; wait a moment. {advice}", advice=_RAISE)
+)
 # For the open private lobbies that an address made, and as many again for its public ones.
 SEATS_PER_CLIENT = 10
 BROWSER_SHARE_OF_SEATS = 0.25
@@ -117,7 +124,7 @@ class Limits:
 
     def check(self, rate: Rate, key: RateLimitKey) -> None:
         if any(bucket.left() < 1 for bucket in self._buckets_of(rate, key)):
-            raise Refusal("RATE_LIMITED", f"Too many {rate.what} at once; wait a moment. {_RAISE}")
+            raise Refusal("RATE_LIMITED", rate.message)
 
     def spend(self, rate: Rate, key: RateLimitKey) -> None:
         self.check(rate, key)
@@ -131,7 +138,10 @@ class Limits:
         if own and _counted([*own, seats]) > allowed * BROWSER_SHARE_OF_SEATS:
             raise Refusal("RATE_LIMITED", "You have too many lobbies open. Leave one, or wait.")
         if made and _counted([*(size for _, size in made), seats]) > allowed:
-            raise Refusal("RATE_LIMITED", f"Your network has too many lobbies open. {_RAISE}")
+            raise Refusal(
+                "RATE_LIMITED",
+                phrase("Your network has too many lobbies open. {advice}", advice=_RAISE),
+            )
 
     def forget_unused(self) -> None:
         self._buckets = {key: bucket for key, bucket in self._buckets.items() if not bucket.full}

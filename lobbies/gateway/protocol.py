@@ -9,6 +9,7 @@ from typing import Union
 import msgspec
 
 from engine.lobby import commands
+from engine.phrases import phrase
 from engine.refusals import Refusal
 from engine.settings import Value
 
@@ -72,4 +73,6 @@ def decode(text: str | bytes) -> Message:
     try:
         return _decoder.decode(text)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise Refusal("BAD_MESSAGE", f"That message cannot be used: {error}.") from None
+        raise Refusal(
+            "BAD_MESSAGE", phrase("That message cannot be used: {error}.", error=error)
+        ) from None

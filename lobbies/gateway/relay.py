@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 
+from engine.phrases import translatable
 from engine.refusals import Refusal
 from lobbies import directory
 from lobbies.database import OUTAGE, DatabaseThread
@@ -24,7 +25,11 @@ SWEEPS_PER_SECOND = 4
 SILENT_SECONDS = 1.5
 UNHEARD_SECONDS = 0.2  # the same, for a lobby that has never answered
 
-MOVED = {"type": "notice", "kind": "moved", "message": "The match moved to another server."}
+MOVED = {
+    "type": "notice",
+    "kind": "moved",
+    "message": translatable("The match moved to another server."),
+}
 
 logger = logging.getLogger(__name__)
 

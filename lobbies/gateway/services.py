@@ -6,6 +6,7 @@ from contextlib import suppress
 from time import monotonic
 from typing import TypeVar
 
+from engine.phrases import phrase
 from engine.refusals import Refusal
 from lobbies import directory
 from lobbies.database import OUTAGE, DatabaseThread, describe_outage
@@ -43,7 +44,10 @@ class Gateway:
             async with asyncio.timeout(QUERY_SECONDS):
                 return await self._database.run(work)
         except (TimeoutError, *OUTAGE) as error:
-            message = f"The server has a problem. {describe_outage(error)} Try again in a moment."
+            message = phrase(
+                "The server has a problem. {cause} Try again in a moment.",
+                cause=describe_outage(error),
+            )
             raise Refusal("TRY_AGAIN", message) from None
 
     def write_soon(self, work: Callable[[], None]) -> None:

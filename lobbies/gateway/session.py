@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from engine.game import MAX_STEERING_BYTES
 from engine.lobby import Membership, commands
+from engine.phrases import phrase
 from engine.refusals import Refusal
 from lobbies.gateway import protocol, tokens
 from lobbies.gateway.connection import CLOSE_POLICY, Connection
@@ -34,7 +35,10 @@ OUTSIDE_SECONDS = 10  # a socket is closed when two checks this far apart find i
 OVER_LIMIT_SECONDS = 3  # for a socket past its address's limit to resume, and so replace another
 CLOSE_NORMAL, CLOSE_TOO_BIG = 1000, 4009
 _STEERING_AT = 3  # in a binary frame, after the stamp and the steering's number
-_TOO_BIG = Refusal("BAD_MESSAGE", f"A message can have at most {protocol.MAX_MESSAGE_BYTES} bytes.")
+_TOO_BIG = Refusal(
+    "BAD_MESSAGE",
+    phrase("A message can have at most {limit} bytes.", limit=protocol.MAX_MESSAGE_BYTES),
+)
 
 logger = logging.getLogger(__name__)
 

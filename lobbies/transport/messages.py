@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Union
 import msgspec
 
 from engine.lobby import Membership, RosterRow, commands
+from engine.phrases import Phrase
 
 # Raise it with any change that an older process would misread. Groups are named after it, so
 # processes that differ never hear each other, and `directory.version_mismatch` says why.
-VERSION = 2
+VERSION = 3
 EVERY_LOBBY = 0  # as the lobby of a `RequestBatch` that is sent to a worker's group
 
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ ToWorker = RequestBatch | Heartbeat | SteeringBatch | Wake
 
 class Reply(msgspec.Struct, array_like=True):
     number: int
-    refusal: tuple[str, str] | None = None  # reason, message
+    refusal: tuple[str, Phrase] | None = None  # reason, message
     membership: Membership | None = None
     code: str = ""  # the lobby's, with a membership
     generation: int = 0  # the connection's, with a membership
@@ -99,7 +100,7 @@ class Control(msgspec.Struct, array_like=True):
     """The rare parts of an update: replies, removals and keyframes."""
 
     replies: list[Reply] = []
-    removed: list[tuple[int, str, str]] = []  # connection id, reason, message
+    removed: list[tuple[int, str, Phrase]] = []  # connection id, reason, message
     unknown_connections: list[int] = []  # in the heartbeat, but subscribed to no member
     state: bytes = b""
     keyframes: list[tuple[int, bytes, list[bytes]]] = []  # connection id, payload, recap

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from time import monotonic
 
-from engine.refusals import MESSAGES
+from engine.refusals import Refusal
 from lobbies.tasks import Clock
 from lobbies.transport import messages as m
 from lobbies.transport.layer_client import LayerClient
@@ -85,7 +85,7 @@ class RequestQueue:
         return {pending.route[1] for pending in self._pending.values()}
 
     def _time_out(self, number: int) -> None:
-        self.resolve(m.Reply(number, ("TRY_AGAIN", MESSAGES["TRY_AGAIN"])))
+        self.resolve(m.Reply(number, ("TRY_AGAIN", Refusal("TRY_AGAIN").phrase)))
 
     def _queue(self, pending: _Pending) -> None:
         if not self._due:

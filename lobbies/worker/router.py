@@ -81,7 +81,7 @@ class Router:
             if subscription := self.by_member.get(member):
                 self.unsubscribe(subscription)
                 control = controls.setdefault(subscription.link, Control())
-                control.removed.append((subscription.connection, why.reason, why.message))
+                control.removed.append((subscription.connection, why.reason, why.phrase))
         for link, control in controls.items():
             self.send_control(link, control)
 

@@ -169,7 +169,7 @@ class Runner:
             try:
                 reply = link.replies.get(request.number) or self._answer(link, request)
             except Refusal as refusal:
-                reply = m.Reply(request.number, (refusal.reason, refusal.message))
+                reply = m.Reply(request.number, (refusal.reason, refusal.phrase))
             if reply:
                 link.remember(reply)
                 replies.append(reply)

@@ -51,7 +51,9 @@ def explaining_database_errors() -> Iterator[None]:
     except (OperationalError, ProgrammingError) as error:
         setting = "DATABASE_URL" if connection.vendor == "postgresql" else "ORBGAME_DATA_DIR"
         cause = str(error)
-        if "disk" in (outage := describe_outage(error)):  # SQLite may say only "disk I/O error"
+        if "disk" in (
+            outage := str(describe_outage(error))
+        ):  # SQLite may say only "disk I/O error"
             cause = f"{cause.splitlines()[0]}. {outage}"
         raise ImproperlyConfigured(f"The database ({setting}) cannot be used: {cause}") from None
 

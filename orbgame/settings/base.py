@@ -10,6 +10,7 @@ import platformdirs
 from csp.constants import NONCE, NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.crypto import salted_hmac
+from django.utils.translation import to_language
 
 from orbgame.environment import Environment
 from orbgame.settings import data_folder, parsers
@@ -20,6 +21,9 @@ read = ORBGAME_ENVIRONMENT.read
 _usual_folder = platformdirs.user_data_path("orbgame", appauthor=False)
 ORBGAME_DATA_DIR = data_folder.create(read("ORBGAME_DATA_DIR", Path, _usual_folder))
 ORBGAME_URL = read("ORBGAME_URL", parsers.origin, "")
+ORBGAME_SITE_NAME = read("ORBGAME_SITE_NAME", parsers.one_line, "Orbgame")
+ORBGAME_RULES_URL = read("ORBGAME_RULES_URL", parsers.web_address, "")
+ORBGAME_PRIVACY_URL = read("ORBGAME_PRIVACY_URL", parsers.web_address, "")
 ORBGAME_REDIS_URLS: list[str] = read("REDIS_URL", parsers.redis_urls, [])
 ORBGAME_TRUSTED_PROXIES: list[Any] = read("ORBGAME_TRUSTED_PROXIES", parsers.networks, [])
 ORBGAME_CLIENT_IP_HEADER = read("ORBGAME_CLIENT_IP_HEADER", parsers.header_name, "X-Forwarded-For")
@@ -78,6 +82,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "orbgame.middleware.SessionMiddleware",
+    "orbgame.languages.choosing.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -86,11 +91,18 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "orbgame.urls"
 ASGI_APPLICATION = "orbgame.asgi.application"
-TIME_ZONE = "UTC"
-USE_I18N = False
+TIME_ZONE = read("ORBGAME_TIME_ZONE", parsers.time_zone, "UTC")
+
+_package = Path(__file__).resolve().parent.parent
+ORBGAME_CATALOGUES = _package / "locale"
+LANGUAGE_CODE = "en"
+_codes = ["en", *sorted(to_language(each.stem) for each in ORBGAME_CATALOGUES.glob("*.po"))]
+LANGUAGES = [(code, code) for code in _codes]
+LANGUAGE_COOKIE_NAME = f"orbgame_language_{_site}"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SAMESITE = "Lax"
 
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
-_package = Path(__file__).resolve().parent.parent
 _assets = _package if (_package / "templates").is_dir() else _package.parent
 TEMPLATES: list[dict[str, Any]] = [
     {
@@ -102,7 +114,8 @@ TEMPLATES: list[dict[str, Any]] = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "builtins": ["django.templatetags.i18n", "orbgame.templatetags.site"],
         },
     }
 ]

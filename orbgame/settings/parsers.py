@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 from urllib.parse import quote, unquote_to_bytes, urlsplit
+from zoneinfo import available_timezones
 
 # Where a platform's own proxy connects from.
 _PRIVATE = "10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 172.16.0.0/12 192.168.0.0/16 ::1 fc00::/7"
@@ -38,6 +39,24 @@ def origin(text: str) -> str:
     port, usual_port = urlsplit(text).port, {"http": 80, "https": 443}[scheme]
     address = f"{scheme}://{host.encode('idna').decode()}"
     return address if port in (None, usual_port) else f"{address}:{port}"
+
+
+def web_address(text: str) -> str:
+    url = urlsplit(text if "://" in text else f"https://{text}")
+    if url.scheme not in ("http", "https") or not url.hostname:
+        raise ValueError("it must look like https://example.org/page.")
+    return url.geturl()
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def time_zone(text: str) -> str:
+    zones = {zone.lower(): zone for zone in available_timezones()}
+    if not (zone := zones.get(text.lower().replace(" ", "_"))):
+        raise ValueError(f"it must be a time zone such as Europe/Madrid, not {text!r}.")
+    return zone
 
 
 def service_url(text: str, schemes: tuple[str, ...], example: str) -> str:

@@ -24,7 +24,7 @@ ACCOUNT_ADAPTER = "accounts.identity.adapters.AccountAdapter"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True  # which also gets its owner past a throttled username
 ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Orbgame] "
+ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{base.ORBGAME_SITE_NAME}] "
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # or anyone could make this server mail any address
 ACCOUNT_CHANGE_EMAIL = True  # one address for each account
 _clients = base.ORBGAME_CLIENTS_PER_ADDRESS
@@ -73,16 +73,11 @@ _default_sender = f"orbgame@{urlsplit(base.ORBGAME_URL).hostname or 'localhost'}
 DEFAULT_FROM_EMAIL = read("ORBGAME_MAIL_FROM", _sender, _default_sender)
 
 
-def _web_address(text: str) -> str:
-    url = urlsplit(text if "://" in text else f"https://{text}")
-    if url.scheme not in ("http", "https") or not url.hostname:
-        raise ValueError("it must look like https://id.example.org.")
-    return url.geturl().rstrip("/")
-
-
 def _provider(name: str, *, has_url: bool = False) -> dict[str, str] | None:
     """A provider's variables: all of them, or none."""
-    wanted = {"client_id": str, "secret": str} | ({"url": _web_address} if has_url else {})
+    wanted = {"client_id": str, "secret": str} | (
+        {"url": lambda text: parsers.web_address(text).rstrip("/")} if has_url else {}
+    )
     variables = {key: f"ORBGAME_{name}_{key}".upper() for key in wanted}
     found = {key: read(variables[key], parse, "") for key, parse in wanted.items()}
     missing = [variables[key] for key, value in found.items() if not value]

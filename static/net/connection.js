@@ -12,6 +12,8 @@
  * @property {(error: Message) => void} end The last call that the listener gets.
  */
 
+import { t } from "../ui/language.js";
+
 const PING_MS = 2000;
 const UNANSWERED_PINGS = 3; // in a row, with no other message either, mean a dead socket
 const FIRST_RETRY_MS = 200;
@@ -21,7 +23,7 @@ export const TEMPORARY_REFUSALS = ["TRY_AGAIN", "RATE_LIMITED"]; // worth anothe
 const UNREACHABLE = {
   type: "error",
   reason: "UNREACHABLE",
-  message: "The server cannot be reached. Check your connection and try again.",
+  message: t("The server cannot be reached. Check your connection and try again."),
 };
 
 export class Connection {

@@ -5,6 +5,8 @@
  * @typedef {{step: number} & ({message: Message} | {payload: ArrayBuffer, keyframe: boolean})} ReplayRecord
  */
 
+import { t } from "../ui/language.js";
+
 const HEADER = "ORBR\x01";
 const RECORD_BYTES = 9;
 const [TEXT, KEYFRAME] = [0, 2];
@@ -13,7 +15,7 @@ const [TEXT, KEYFRAME] = [0, 2];
 export function readReplay(file) {
   const text = new TextDecoder();
   if (text.decode(file.slice(0, HEADER.length)) !== HEADER) {
-    throw new Error("This replay was made by another version of Orbgame.");
+    throw new Error(t("This replay was made by another version of Orbgame."));
   }
   const view = new DataView(file);
   const records = [];

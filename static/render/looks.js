@@ -5,28 +5,34 @@
  * A pattern is an SVG path, stroked inside a circle of radius 10.
  */
 
+import { t } from "../ui/language.js";
+
 export const LOOKS = [
-  { name: "Sky ring", colour: "#56b4e9", pattern: "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0" },
-  { name: "Orange stripes", colour: "#f0a12b", pattern: "M-4-4.5h8M-6 0h12M-4 4.5h8" },
-  { name: "Green cross", colour: "#1fc497", pattern: "M-5.5 0h11M0-5.5v11" },
-  { name: "Pink diamond", colour: "#e58fc0", pattern: "M0-6l5 6l-5 6l-5-6z" },
+  { name: t("Sky ring"), colour: "#56b4e9", pattern: "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0" },
+  { name: t("Orange stripes"), colour: "#f0a12b", pattern: "M-4-4.5h8M-6 0h12M-4 4.5h8" },
+  { name: t("Green cross"), colour: "#1fc497", pattern: "M-5.5 0h11M0-5.5v11" },
+  { name: t("Pink diamond"), colour: "#e58fc0", pattern: "M0-6l5 6l-5 6l-5-6z" },
   {
-    name: "Lemon chevrons",
+    name: t("Lemon chevrons"),
     colour: "#f0e442",
     pattern: "M-4.5-1l4.5-4l4.5 4M-4.5 4.5l4.5-4l4.5 4",
   },
-  { name: "Blue waves", colour: "#5b86ff", pattern: "M-6-2.5q3-3.5 6 0t6 0M-6 2.5q3-3.5 6 0t6 0" },
-  { name: "Red triangle", colour: "#f76a3c", pattern: "M0-5.5l5 8.5h-10z" },
   {
-    name: "White dots",
+    name: t("Blue waves"),
+    colour: "#5b86ff",
+    pattern: "M-6-2.5q3-3.5 6 0t6 0M-6 2.5q3-3.5 6 0t6 0",
+  },
+  { name: t("Red triangle"), colour: "#f76a3c", pattern: "M0-5.5l5 8.5h-10z" },
+  {
+    name: t("White dots"),
     colour: "#eef1fb",
     pattern: "M-3.5-3.5h.5v.5h-.5zM3-3.5h.5v.5h-.5zM-3.5 3h.5v.5h-.5zM3 3h.5v.5h-.5z",
   },
-  { name: "Violet star", colour: "#b195ff", pattern: "M0-6v12M-5.2-3l10.4 6M-5.2 3l10.4-6" },
-  { name: "Lime bolt", colour: "#a5e05a", pattern: "M2-6l-5.5 6h7l-5.5 6" },
-  { name: "Aqua square", colour: "#8ff0ec", pattern: "M-4-4h8v8h-8z" },
+  { name: t("Violet star"), colour: "#b195ff", pattern: "M0-6v12M-5.2-3l10.4 6M-5.2 3l10.4-6" },
+  { name: t("Lime bolt"), colour: "#a5e05a", pattern: "M2-6l-5.5 6h7l-5.5 6" },
+  { name: t("Aqua square"), colour: "#8ff0ec", pattern: "M-4-4h8v8h-8z" },
   {
-    name: "Sand spiral",
+    name: t("Sand spiral"),
     colour: "#c9a58a",
     pattern: "M0 0a1.5 1.5 0 0 1 3 0a3.7 3.7 0 0 1-7.4 0a5.5 5.5 0 0 1 8.5-4.6",
   },

@@ -1,12 +1,14 @@
 /** The emotes, by their number on the wire. */
 
+import { t } from "./language.js";
+
 export const EMOTES = [
-  { emoji: "👋", name: "Wave" },
-  { emoji: "👍", name: "Thumbs up" },
-  { emoji: "😂", name: "Laugh" },
-  { emoji: "😮", name: "Wow" },
-  { emoji: "😢", name: "Sad" },
-  { emoji: "😡", name: "Angry" },
-  { emoji: "🎉", name: "Party" },
-  { emoji: "❤️", name: "Heart" },
+  { emoji: "👋", name: t("Wave") },
+  { emoji: "👍", name: t("Thumbs up") },
+  { emoji: "😂", name: t("Laugh") },
+  { emoji: "😮", name: t("Wow") },
+  { emoji: "😢", name: t("Sad") },
+  { emoji: "😡", name: t("Angry") },
+  { emoji: "🎉", name: t("Party") },
+  { emoji: "❤️", name: t("Heart") },
 ];

@@ -26,6 +26,7 @@ import { Stream } from "../net/stream.js";
 import { everyFrame } from "../render/loop.js";
 import { Bar } from "./bar.js";
 import { Countdown } from "./countdown.js";
+import { messageOf } from "./language.js";
 import { byId, setText } from "./dom.js";
 import { Hint } from "./hint.js";
 import { Invite } from "./invite.js";
@@ -163,8 +164,9 @@ export class Game {
     if (type === "pong") return;
     if (type === "joined") this.#takeSeat(message);
     if (type === "error" || type === "joined") this.#refusals++;
-    if (type === "error" && !this.#spectating.retries(message)) toast("error", message.message);
-    if (type === "notice") toast(message.kind === "countdown" ? "news" : "notice", message.message);
+    if (type === "error" && !this.#spectating.retries(message)) toast("error", messageOf(message));
+    if (type === "notice")
+      toast(message.kind === "countdown" ? "news" : "notice", messageOf(message));
     if (type === "emote") this.#bar.showEmote(view.players.get(message.playerId), message.emote);
     if (type === "roster" && view.lobby)
       this.#panel.announceRoster(message, view.players, view.lobby);

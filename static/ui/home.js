@@ -7,6 +7,7 @@
  * @typedef {{code: string, mode: string, title: string, phase: string, players: number, maxPlayers: number}} Listing
  */
 
+import { messageOf } from "./language.js";
 import { byId, element, setText, showList } from "./dom.js";
 import { NAME_REFUSALS } from "./name.js";
 import { lastPreset } from "./visitor.js";
@@ -118,7 +119,7 @@ export class Home {
   /** @param {Message} [refusal] @param {string} [code] */
   #explain(refusal, code = "") {
     byId("refusal").hidden = !refusal;
-    setText(byId("refusal-text"), refusal?.message ?? "");
+    setText(byId("refusal-text"), refusal ? messageOf(refusal) : "");
     const watch = refusal?.reason === "LOBBY_FULL";
     const retry = [
       ...NAME_REFUSALS,

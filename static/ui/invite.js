@@ -2,6 +2,7 @@
 
 import { byId, setText } from "./dom.js";
 import { codeHidden } from "./visitor.js";
+import { t } from "./language.js";
 
 const COPIED_MS = 1500;
 
@@ -18,8 +19,8 @@ export class Invite {
       onHideCode();
     };
     byId("copy").onclick = () => {
-      setText(byId("copy"), copy(this.#link) ? "Copied!" : "Could not copy");
-      setTimeout(() => setText(byId("copy"), "Copy link"), COPIED_MS);
+      setText(byId("copy"), copy(this.#link) ? t("Copied!") : t("Could not copy"));
+      setTimeout(() => setText(byId("copy"), t("Copy link")), COPIED_MS);
     };
   }
 
@@ -28,7 +29,7 @@ export class Invite {
     [this.#code, this.#link] = [code, link];
     const hidden = (this.#hide.checked = Boolean(codeHidden.value));
     setText(byId("lobby-code"), hidden ? "••••••" : code);
-    setText(byId("link"), hidden ? "The link is hidden" : link);
+    setText(byId("link"), hidden ? t("The link is hidden") : link);
     Object.assign(byId("qr"), { hidden, src: `/play/${code}/qr.svg` });
     // The tab keeps its token, so "/" leads back to the seat as well.
     const signIn = document.getElementById("sign-in");

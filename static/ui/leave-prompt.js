@@ -1,6 +1,7 @@
 /** Asks whether Back was meant: on a phone, steering near the edge can be taken for it. */
 
 import { byId, setText } from "./dom.js";
+import { t } from "./language.js";
 
 export class LeavePrompt {
   #dialog = byId("leave-prompt", HTMLDialogElement);
@@ -22,8 +23,8 @@ export class LeavePrompt {
   /** @param {boolean} keepsLobby Whether leaving will hold the seat, to keep the lobby open. */
   ask(keepsLobby) {
     const cost = keepsLobby
-      ? "The lobby stays open for a while, and its link still works."
-      : "You will give up your place in it.";
+      ? t("The lobby stays open for a while, and its link still works.")
+      : t("You will give up your place in it.");
     setText(byId("leave-cost"), cost);
     if (!this.open) this.#dialog.showModal();
   }

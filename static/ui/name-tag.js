@@ -2,13 +2,14 @@
 
 import { element, nameText } from "./dom.js";
 import { swatch } from "./swatch.js";
+import { t } from "./language.js";
 
 /**
  * @param {{name: string, look?: number, bot?: boolean, away?: boolean, left?: boolean}} person
  * @param {(string | false)[]} marks Further ones, such as "host".
  */
 export function nameTag({ name, look, bot, away, left }, ...marks) {
-  const badges = [...marks, bot && "bot", away && "away", left && "left"];
+  const badges = [...marks, bot && t("bot"), away && t("away"), left && t("left")];
   return element(
     "span",
     { className: "name-tag" },

@@ -1,10 +1,16 @@
 /** Formats places, counts and times. */
 
-const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th", zero: "th", many: "th" };
-const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+import { language, t } from "./language.js";
 
-/** @param {number} place */
-export const ordinal = (place) => `${place}${SUFFIXES[ORDINALS.select(place)]}`;
+const ORDINALS = new Intl.PluralRules(language, { type: "ordinal" });
+
+/** A language translates only the forms that its own rule picks. @param {number} place */
+export function ordinal(place) {
+  const form = ORDINALS.select(place);
+  if (form === "one") return t("{place}st", { place });
+  if (form === "two") return t("{place}nd", { place });
+  return form === "few" ? t("{place}rd", { place }) : t("{place}th", { place });
+}
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -4,6 +4,7 @@ from engine.lobby import hosting, seating
 from engine.lobby.commands.base import SITE, HostCommand, PlayerId
 from engine.lobby.config import MatchConfig
 from engine.lobby.core import COUNTDOWN, KickedPlayer, LobbyCore
+from engine.phrases import phrase, plural, translatable
 from engine.refusals import MAINTENANCE, Refusal
 
 REMEMBERED_KICKS = 500
@@ -19,8 +20,14 @@ class Start(HostCommand):
             raise Refusal("SWITCHED_OFF", MAINTENANCE)
         if not lobby.can_start():
             needed = lobby.match.game.min_players
-            players = "a player" if needed == 1 else f"{needed} players"
-            raise Refusal("NOT_ENOUGH_PLAYERS", f"This game needs at least {players}.")
+            raise Refusal(
+                "NOT_ENOUGH_PLAYERS",
+                plural(
+                    "This game needs at least a player.",
+                    "This game needs at least {count} players.",
+                    needed,
+                ),
+            )
         if lobby.phase == "FINISHED":
             lobby.next_match()
         lobby.set_countdown(COUNTDOWN)
@@ -41,7 +48,7 @@ class Kick(HostCommand):
         if member is None or member.bot:
             raise Refusal("PLAYER_NOT_FOUND")
         if member is lobby.owner:
-            _check_owner(lobby, actor, "You cannot remove the lobby's owner.")
+            _check_owner(lobby, actor, translatable("You cannot remove the lobby's owner."))
         kicked, person = lobby.state.kicked, member.person
         kicked.append(KickedPlayer(member.id, member.name, person.identity, person.browser))
         del kicked[:-REMEMBERED_KICKS]
@@ -66,7 +73,9 @@ class Options(HostCommand):
 
     def handle(self, lobby: LobbyCore, actor: str) -> None:
         if self.generated_names is False and lobby.roster.state.generated_names:
-            _check_owner(lobby, actor, "Only the lobby's owner can show typed names again.")
+            _check_owner(
+                lobby, actor, translatable("Only the lobby's owner can show typed names again.")
+            )
         if self.locked is not None:
             lobby.state.locked = self.locked
         if self.generated_names not in (None, lobby.roster.state.generated_names):
@@ -80,7 +89,7 @@ class HandOver(HostCommand):
     player_id: PlayerId
 
     def handle(self, lobby: LobbyCore, actor: str) -> None:
-        _check_owner(lobby, actor, "Only the lobby's owner can hand it over.")
+        _check_owner(lobby, actor, translatable("Only the lobby's owner can hand it over."))
         member = lobby.roster.members.get(self.player_id)
         if member is None or member.bot or member.is_away or lobby.config.public:
             raise Refusal("PLAYER_NOT_FOUND", "That player is not here to take over.")
@@ -105,7 +114,14 @@ class Configure(HostCommand):
         widen_for = 0 if "maxPlayers" in self.match.chosen else seated
         seats = self.match.settings(lobby.catalog, widen_for).max_players
         if seats < seated:
-            raise Refusal("LOBBY_FULL", f"That leaves {seats} seats for the {seated} players here.")
+            raise Refusal(
+                "LOBBY_FULL",
+                phrase(
+                    "That leaves {seats} seats for the {seated} players here.",
+                    seats=seats,
+                    seated=seated,
+                ),
+            )
         counting_down = lobby.state.starts_at is not None
         lobby.state.next_match = self.match
         lobby.next_match()

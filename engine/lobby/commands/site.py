@@ -7,6 +7,7 @@ from engine.lobby.commands.base import SiteCommand
 from engine.lobby.config import MatchConfig
 from engine.lobby.core import COUNTDOWN, LobbyCore
 from engine.lobby.output import RosterRow
+from engine.phrases import Phrase
 from engine.refusals import MAINTENANCE, Refusal
 
 SKIPPED_IDS = 1000  # more than can have been given out in the play that a crash rolled back
@@ -35,7 +36,7 @@ class Announce(SiteCommand):
 class Evict(SiteCommand):
     member: int
     reason: str
-    message: str
+    message: str | Phrase
 
     def handle(self, lobby: LobbyCore) -> None:
         if member := lobby.roster.members.get(self.member):

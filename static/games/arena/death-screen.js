@@ -12,9 +12,10 @@ import { heldKeys } from "../../input/keys.js";
 import { announce } from "../../ui/announcer.js";
 import { element, setSentence } from "../../ui/dom.js";
 import { sound } from "../../ui/sound.js";
-import { counted, minutes, ordinal } from "../../ui/wording.js";
+import { minutes, ordinal } from "../../ui/wording.js";
 import { nameOf } from "./hud.js";
 import { KillCam } from "./kill-cam.js";
+import { plural, sentence, t } from "../../ui/language.js";
 
 const PAUSE_MS = 700; // before the card: time to see what happened, and to stop hammering keys
 
@@ -40,15 +41,15 @@ export class DeathScreen {
   #leaders = [];
   #title = element("h2");
   #stats = element("dl");
-  #again = button("Play again", "Enter", () => this.#play(), "primary");
+  #again = button(t("Play again"), "Enter", () => this.#play(), "primary");
   #card;
   #watched = element("span");
-  #back = button("Play again", "Enter", () => this.#play(), "primary");
+  #back = button(t("Play again"), "Enter", () => this.#play(), "primary");
   #bar = element(
     "div",
     { className: "bottom-bar arena-bar", hidden: true },
     this.#watched,
-    button("Next", "", () => this.#next()),
+    button(t("Next"), "", () => this.#next()),
     this.#back,
   );
 
@@ -60,11 +61,11 @@ export class DeathScreen {
       "div",
       { className: "row" },
       this.#again,
-      button("Spectate", "V", () => this.#spectate(null)),
+      button(t("Spectate"), "V", () => this.#spectate(null)),
     );
     this.#card = element(
       "section",
-      { className: "card arena-card", ariaLabel: "You were eaten", hidden: true },
+      { className: "card arena-card", ariaLabel: t("You were eaten"), hidden: true },
       this.#killCam.box,
       element("div", {}, this.#title, this.#stats, choices),
     );
@@ -94,13 +95,13 @@ export class DeathScreen {
     if (type !== "died") return;
     this.#killer = killer;
     const name = nameOf(this.#shell, killer);
-    setSentence(this.#title, ["Eaten by ", name]);
+    setSentence(this.#title, sentence("Eaten by {name}", name));
     const stats = {
-      Score: score,
-      Kills: kills,
-      Orbs: orbs,
-      Alive: minutes(seconds),
-      "Best rank": ordinal(bestRank),
+      [t("Score")]: score,
+      [t("Kills")]: kills,
+      [t("Orbs")]: orbs,
+      [t("Alive")]: minutes(seconds),
+      [t("Best rank")]: ordinal(bestRank),
     };
     this.#stats.replaceChildren(
       ...Object.entries(stats).map(([term, value]) =>
@@ -112,7 +113,14 @@ export class DeathScreen {
     else if (this.#state === "spectating") this.#state = "card";
     if (spectating || !isNews) return;
     [this.#state, this.#diedAt] = ["dying", performance.now()];
-    announce(`Eaten by ${name}. You scored ${score}, with ${counted(kills, "kill")}.`);
+    announce(
+      plural(
+        "Eaten by {name}. You scored {score}, with {count} kill.",
+        "Eaten by {name}. You scored {score}, with {count} kills.",
+        kills,
+        { name, score },
+      ),
+    );
     sound.play("die");
   }
 
@@ -128,7 +136,10 @@ export class DeathScreen {
     const wanted = this.#shell.players.has(this.#target ?? 0) ? this.#target : null;
     const switching = wanted !== null && wanted !== view.subject;
     const name = nameOf(this.#shell, wanted ?? view.subject);
-    setSentence(this.#watched, [switching ? "Switching to " : "Watching ", name]);
+    setSentence(
+      this.#watched,
+      switching ? sentence("Switching to {name}…", name) : sentence("Watching {name}", name),
+    );
   }
 
   /** Show or hide a part. The focus follows, unless it is outside the stage. @param {HTMLElement} part @param {boolean} shown @param {HTMLElement} first */

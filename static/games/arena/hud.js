@@ -11,21 +11,22 @@ import { minutes, ordinal } from "../../ui/wording.js";
 import { ranked } from "../standings.js";
 import { lookOf } from "./palette.js";
 import { teamOf } from "./view.js";
+import { t } from "../../ui/language.js";
 
 const FEED_LINES = 4;
 const FEED_SECONDS = 6;
 const HURRY_SECONDS = 10;
 
 /** @param {Shell} shell @param {number} id */
-export const nameOf = ({ players }, id) => players.get(id)?.name ?? "Someone";
+export const nameOf = ({ players }, id) => players.get(id)?.name ?? t("Someone");
 
 export class Hud {
   #shell;
   #time = element("b", { className: "arena-time", role: "timer" });
-  #teams = element("ol", { className: "arena-teams", ariaLabel: "Teams" });
-  #top = element("ol", { className: "arena-top", ariaLabel: "Top ten" });
+  #teams = element("ol", { className: "arena-teams", ariaLabel: t("Teams") });
+  #top = element("ol", { className: "arena-top", ariaLabel: t("Top ten") });
   #board = element("div", { className: "hud arena-board" }, this.#time, this.#teams, this.#top);
-  #feed = element("ul", { className: "hud arena-feed", ariaLabel: "Kills" });
+  #feed = element("ul", { className: "hud arena-feed", ariaLabel: t("Kills") });
   #mass = element("b", { className: "arena-mass" });
   #rank = element("small", { className: "arena-rank" });
   #corner;
@@ -67,21 +68,32 @@ export class Hud {
     this.#time.hidden = !rules.timeLimit;
     setText(this.#time, minutes(view.secondsLeft));
     this.#time.classList.toggle("hurry", view.secondsLeft <= HURRY_SECONDS);
-    setText(this.#mass, `Mass ${view.mass}`);
+    setText(this.#mass, t("Mass {mass}", { mass: view.mass }));
 
     const team = view.own.map(teamOf)[0] ?? 0;
     const teams = ranked(
       view.teamMasses.map((score, index) => ({
-        person: rules.teamList[index],
+        person: { ...rules.teamList[index], name: t(rules.teamList[index].name) },
         score,
         own: index + 1 === team,
       })),
     );
     showList(this.#teams, teams, row);
     const ownTeam = teams.find(({ own }) => own);
-    if (ownTeam) setText(this.#rank, `${ownTeam.person.name} is ${ordinal(ownTeam.place)}`);
-    else if (!view.rank) setText(this.#rank, "Unranked");
-    else setText(this.#rank, `${ordinal(view.rank)} of ${Math.max(view.population, view.rank)}`);
+    if (ownTeam)
+      setText(
+        this.#rank,
+        t("{team} is {place}", { team: ownTeam.person.name, place: ordinal(ownTeam.place) }),
+      );
+    else if (!view.rank) setText(this.#rank, t("Unranked"));
+    else
+      setText(
+        this.#rank,
+        t("{place} of {total}", {
+          place: ordinal(view.rank),
+          total: Math.max(view.population, view.rank),
+        }),
+      );
 
     const leaders = ranked(view.top.map(([id, mass, team]) => this.#leader(id, mass, team, view)));
     if (view.mass && view.rank && !leaders.some(({ own }) => own))
@@ -95,7 +107,7 @@ export class Hud {
         "li",
         { className: [killer, victim].includes(view.subject) ? "own" : "" },
         nameText(nameOf(shell, killer)),
-        element("small", {}, " ate "),
+        element("small", {}, ` ${t("ate")} `),
         nameText(nameOf(shell, victim)),
       ),
     );

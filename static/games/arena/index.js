@@ -20,6 +20,7 @@ import { Prediction } from "./prediction.js";
 import { Painter } from "./painter.js";
 import { Interpolation } from "./interpolation.js";
 import { PELLET, kindOf } from "./view.js";
+import { sentence, t } from "../../ui/language.js";
 
 const MOUSE_REACH = 70; // CSS pixels from the player at which the mouse means full speed
 const EJECT_GAP_MS = 125; // while the button is held
@@ -50,7 +51,7 @@ class Arena {
     const { rules } = shell;
     this.#shell = shell;
     this.#interpolation = new Interpolation(rules);
-    this.#surface = new Surface(shell, "The arena");
+    this.#surface = new Surface(shell, t("The arena"));
     this.#camera = new Camera(rules);
     this.#painter = new Painter(shell, this.#surface, this.#camera);
     this.#minimap = new Minimap(shell);
@@ -66,14 +67,20 @@ class Arena {
       prediction: new Prediction(rules),
       deathScreen: new DeathScreen(shell),
     };
-    const goal = "Eat anything smaller than you!";
-    /** @param {string} split @param {string} eject */
-    const extras = (split, eject) =>
-      (rules.maxCells > 1 ? `${split} splits. ` : "") + (rules.eject ? `${eject} ejects. ` : "");
+    /** @param {string} move @param {string[]} keys Those that split and eject. */
+    const hint = (move, ...keys) =>
+      [
+        move,
+        keys[0] && rules.maxCells > 1 && t("{key} splits.", { key: keys[0] }),
+        keys[1] && rules.eject && t("{key} ejects.", { key: keys[1] }),
+        t("Eat anything smaller than you!"),
+      ]
+        .filter(Boolean)
+        .join(" ");
     shell.hint({
-      keys: `Move with the mouse, arrow keys or WASD. ${extras("Space", "E")}${goal}`,
-      touch: `Drag anywhere to move. ${goal}`,
-      gamepad: `Move with the left stick. ${extras("A", "X")}${goal}`,
+      keys: hint(t("Move with the mouse, arrow keys or WASD."), t("Space"), "E"),
+      touch: hint(t("Drag anywhere to move.")),
+      gamepad: hint(t("Move with the left stick."), "A", "X"),
     });
   }
 
@@ -153,14 +160,14 @@ class Arena {
     const { rules } = this.#shell;
     /** @type {Button} */
     const split = {
-      label: "Split",
+      label: t("Split"),
       codes: ["Space"],
       pad: 0,
       onChange: (down) => down && this.#canSplitOrEject() && this.#shell.act({ do: "split" }),
     };
     /** @type {Button} */
     const eject = {
-      label: "Eject",
+      label: t("Eject"),
       codes: ["KeyE"],
       pad: 2,
       onChange: (down) => (this.#ejecting = down) && this.#eject(),
@@ -187,10 +194,10 @@ class Arena {
     const shell = this.#shell;
     const { view } = this.#interpolation;
     if (shell.me !== null || shell.replay || shell.lobby.phase !== "ACTIVE") return null;
-    if (!view.halfWidth) return ["Waiting for someone to watch…"];
+    if (!view.halfWidth) return [t("Waiting for someone to watch…")];
     if (shell.following !== null && shell.following !== view.subject)
-      return ["Switching to ", nameOf(shell, shell.following), "…"];
-    return view.mass ? null : ["", nameOf(shell, view.subject), " was eaten"];
+      return sentence("Switching to {name}…", nameOf(shell, shell.following));
+    return view.mass ? null : sentence("{name} was eaten", nameOf(shell, view.subject));
   }
 }
 

@@ -10,6 +10,7 @@ import { Camera } from "./camera.js";
 import { Painter } from "./painter.js";
 import { Interpolation } from "./interpolation.js";
 import { ArenaView } from "./view.js";
+import { t } from "../../ui/language.js";
 
 const KEPT_SECONDS = 4;
 const AFTERMATH_STEPS = 30;
@@ -38,7 +39,7 @@ export class KillCam {
     this.#shell = shell;
     this.#surface = new Surface(
       { root: this.box, signal: shell.signal },
-      "The last seconds before you were eaten",
+      t("The last seconds before you were eaten"),
     );
   }
 

@@ -12,6 +12,7 @@ import { element } from "../../ui/dom.js";
 import { CARD, EDGE, NIGHT, TEXT, lookOf } from "./palette.js";
 import { circle } from "./shapes.js";
 import { PLAYER, kindOf, teamOf } from "./view.js";
+import { t } from "../../ui/language.js";
 
 const SECTORS = 4; // a side
 const DRAWN_EVERY = 6; // steps: at this scale nothing moves a pixel any sooner
@@ -25,7 +26,7 @@ export class Minimap {
   /** @param {Shell} shell */
   constructor(shell) {
     this.#shell = shell;
-    this.#surface = new Surface({ root: this.box, signal: shell.signal }, "Map of the arena");
+    this.#surface = new Surface({ root: this.box, signal: shell.signal }, t("Map of the arena"));
   }
 
   /** @param {Interpolation} interpolation @param {Camera} camera */

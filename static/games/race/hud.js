@@ -8,6 +8,7 @@
 import { element, setText, showList } from "../../ui/dom.js";
 import { nameTag } from "../../ui/name-tag.js";
 import { minutes } from "../../ui/wording.js";
+import { t } from "../../ui/language.js";
 
 const [ROWS, ROWS_WHEN_SMALL] = [10, 3];
 const SMALL = { width: 760, height: 400 }; // CSS pixels
@@ -25,11 +26,11 @@ export class Hud {
       {},
       element("i", { className: "race-orb" }),
       this.#orbs,
-      element("small", {}, "left"),
+      element("small", {}, t("to go")),
     ),
     this.#time,
   );
-  #standings = element("ol", { className: "hud race-standings", ariaLabel: "Standings" });
+  #standings = element("ol", { className: "hud race-standings", ariaLabel: t("Standings") });
 
   /** @param {Shell} shell */
   constructor(shell) {
@@ -58,7 +59,7 @@ export class Hud {
     const rows = standings.flatMap(({ id, place, score }, index) => {
       const own = id === (me ?? following);
       if (index >= shown && !own) return [];
-      const player = players.get(id) ?? { id, name: "Someone", ...leavers.get(id), left: true };
+      const player = players.get(id) ?? { id, name: t("Someone"), ...leavers.get(id), left: true };
       return [{ player, own, place, score }];
     });
     showList(this.#standings, rows, ({ player, own, place, score }) =>

@@ -20,6 +20,7 @@ import { Camera } from "./camera.js";
 import { move } from "./movement.js";
 import { Painter } from "./painter.js";
 import { RaceView } from "./view.js";
+import { t } from "../../ui/language.js";
 
 const BURST_SECONDS = 0.45;
 const GROW_IN_SECONDS = 0.3;
@@ -30,9 +31,9 @@ const STREAK_SECONDS = 2; // orbs taken within this of each other sound a note h
 const TRAIL = { points: 7, seconds: 0.025, racers: 30 };
 const MOUSE_REACH = 36; // course pixels; any shorter and a racer would overshoot and jitter
 const HINTS = {
-  keys: "Move with the mouse, arrow keys or WASD. Grab the most orbs!",
-  touch: "Drag anywhere to move. Grab the most orbs!",
-  gamepad: "Move with the left stick. Grab the most orbs!",
+  keys: t("Move with the mouse, arrow keys or WASD. Grab the most orbs!"),
+  touch: t("Drag anywhere to move. Grab the most orbs!"),
+  gamepad: t("Move with the left stick. Grab the most orbs!"),
 };
 
 /** @implements {Renderer} */

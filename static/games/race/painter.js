@@ -8,6 +8,7 @@
 
 import { LOOKS, drawLook } from "../../render/looks.js";
 import { FONT, Surface, colour, reducedMotion } from "../../render/surface.js";
+import { t } from "../../ui/language.js";
 
 const [NIGHT, FIELD, CARD, LINE, TEXT, GOLD] = [
   "night",
@@ -62,7 +63,7 @@ export class Painter {
 
   /** @param {Shell} shell @param {Camera} camera */
   constructor(shell, camera) {
-    this.surface = new Surface(shell, "The race course");
+    this.surface = new Surface(shell, t("The race course"));
     this.#context = this.surface.context;
     this.#rules = shell.rules;
     this.#camera = camera;

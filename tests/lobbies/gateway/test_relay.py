@@ -8,6 +8,7 @@ from unittest.mock import AsyncMock
 import pytest
 
 from engine.lobby import Membership, Person, commands
+from engine.phrases import Phrase
 from lobbies import directory
 from lobbies.gateway import tokens
 from lobbies.gateway.handshake import Handshake
@@ -252,7 +253,7 @@ async def test_at_an_addresss_limit_a_resume_replaces_its_own_old_socket(script)
 async def test_at_an_addresss_limit_a_displaced_socket_makes_room_for_anyone(script):
     script.limits.clients = 1
     displaced = await script.seated()
-    await script.update(removed=[(1, "DISPLACED", "")])
+    await script.update(removed=[(1, "DISPLACED", Phrase(""))])
     assert displaced.seen.closed is None
     assert (script.connect().state, displaced.state) == (State.OUTSIDE, State.CLOSED)
 

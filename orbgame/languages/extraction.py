@@ -1,0 +1,66 @@
+"""Finds the marked texts in Python, templates and JavaScript, and brings catalogues up to date."""
+
+import io
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from babel.messages.catalog import Catalog
+from babel.messages.extract import DEFAULT_KEYWORDS, extract
+from babel.messages.pofile import read_po, write_po
+from django.conf import settings
+from django.utils.translation import templatize
+
+from orbgame.languages.catalogues import FOR_BROWSERS
+
+# By function, which of its arguments are texts. A browser may have to translate any of these.
+MARKS: dict[str, Any] = {
+    "phrase": (1,),
+    "plural": (1, 2),
+    "sentence": (1,),
+    "t": (1,),
+    "translatable": (1,),
+    "Refusal": (2,),
+    "notify": (2,),
+}
+DJANGO_MARKS: dict[str, Any] = DEFAULT_KEYWORDS | {
+    "gettext_lazy": (1,),
+    "npgettext": ((1, "c"), 2, 3),
+}
+
+_ROOT = Path(__file__).resolve().parents[2]
+_TEMPLATES: Path = settings.TEMPLATES[0]["DIRS"][0]
+_STATIC: Path = settings.STATICFILES_DIRS[0]
+
+
+def site_files() -> Iterator[Path]:
+    for package in ("accounts", "engine", "lobbies", "orbgame"):
+        yield from sorted((_ROOT / package).rglob("*.py"))
+    yield from sorted(_STATIC.rglob("*.js"))
+    yield from sorted(each for each in _TEMPLATES.rglob("*") if each.is_file())
+
+
+def marked_texts(files: Iterable[Path], root: Path = _ROOT) -> Catalog:
+    found = Catalog()
+    for path in files:
+        source, place = path.read_text("utf-8"), [(path.relative_to(root).as_posix(), 0)]
+        kind = "javascript" if path.suffix == ".js" else "python"
+        if path.suffix not in (".js", ".py"):
+            source = templatize(source)
+        for marks, notes in (MARKS, [FOR_BROWSERS]), (DJANGO_MARKS, []):
+            if any(f"{name}(" in source for name in marks):
+                for _, text, _, context in extract(kind, io.BytesIO(source.encode()), marks):
+                    found.add(text, locations=place, auto_comments=notes, context=context)
+    return found
+
+
+def update(path: Path, texts: Catalog) -> Catalog:
+    """Write the catalogue that is named after its language. Texts that have gone are dropped."""
+    catalogue = Catalog(path.stem, project="Orbgame", fuzzy=False, header_comment="")
+    if path.exists():
+        catalogue = read_po(io.BytesIO(path.read_bytes()), path.stem, abort_invalid=True)
+    catalogue.update(texts, no_fuzzy_matching=True, update_creation_date=False)
+    written = io.BytesIO()
+    write_po(written, catalogue, width=0, include_lineno=False, ignore_obsolete=True)
+    path.write_bytes(written.getvalue())
+    return catalogue
