@@ -13,7 +13,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from playwright.async_api import Browser, Page
 
 from benchmarks.feel import server_and_browser
-from engine.names import generate_name
+from engine.generated_names import generate_name
 from orbgame.client import Client
 from tests.e2e.browser.racing import button, chase_orbs, in_phase, seated
 from tests.support import chromium

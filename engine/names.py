@@ -1,6 +1,5 @@
-"""Player names: what is allowed, when two are the same, and generated ones."""
+"""Player names: what is allowed, and when two are the same."""
 
-import random
 import unicodedata
 
 import regex
@@ -18,17 +17,6 @@ _INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\u2800]")
 # Joiners, variation selectors and flag tags shape emoji and many scripts. No other invisible does.
 _SHAPING = regex.compile(r"[\u200c\u200d\p{Variation_Selector}\U000e0020-\U000e007f]")
 _VISIBLE = regex.compile(r"[^\p{M}\p{Cf}\s]")
-
-_MOODS = (  # noqa: SIM905
-    "Bold Brave Breezy Bright Calm Cheery Clever Cosmic Daring Dizzy Eager Fancy Fizzy Fuzzy "
-    "Gentle Happy Jolly Keen Lively Lucky Mellow Merry Mighty Nimble Plucky Quick Quiet Rapid "
-    "Shiny Silent Sleepy Snappy Sunny Swift Tiny Turbo Witty Zany Zesty Zippy"
-).split()
-_ANIMALS = (  # noqa: SIM905
-    "Badger Bison Crane Dingo Dolphin Falcon Ferret Finch Fox Gecko Hare Heron Ibis Jaguar Koala "
-    "Lemur Llama Lynx Marmot Mole Moose Moth Newt Ocelot Orca Otter Owl Panda Penguin Puffin "
-    "Quokka Raven Robin Seal Squid Tapir Tiger Toucan Walrus Wombat"
-).split()
 
 
 def clean_name(typed: str) -> str:
@@ -57,7 +45,3 @@ def username_key(username: str) -> str:
     """Equal for every casing in every language: Turkish pairs I with ı, and İ with i."""
     letters = unicodedata.normalize("NFD", name_key(username)).replace("ı", "i")
     return unicodedata.normalize("NFC", regex.sub("i\u0307+", "i", letters))
-
-
-def generate_name(rng: random.Random) -> str:
-    return f"{rng.choice(_MOODS)} {rng.choice(_ANIMALS)}"

@@ -6,12 +6,14 @@ from collections.abc import Mapping
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from accounts import bulk, signals
 from accounts.models import Player, Result, Switches, User
 from accounts.moderation.blocklist import blocklist
 from accounts.moderation.lookalikes import confusable_form
-from engine.names import LOOKS, generate_name
+from engine.generated_names import generate_name
+from engine.names import LOOKS
 from engine.phrases import translatable
 from engine.refusals import Refusal
 
@@ -31,7 +33,7 @@ def free_name(typed: str, player: Player | None = None) -> str:
 
 def numbered_name(stem: str = "") -> str:
     """A generated name with a number, so that no account takes one that guests are offered."""
-    return f"{stem or generate_name(_rng)} {_rng.randrange(100, 10_000)}"
+    return f"{stem or generate_name(_rng, get_language())} {_rng.randrange(100, 10_000)}"
 
 
 def create_player(user: User, wanted: str) -> Player:

@@ -6,16 +6,19 @@ view creates no `Player`: a guest gets one by playing.
 
 import random
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NotRequired, TypedDict
 
 from django.contrib.sessions.backends.base import SessionBase
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
+from django.utils.translation import get_language
 
 from accounts.models import Player, User
 from accounts.models.people import new_identity
-from engine.names import LOOKS, generate_name
+from engine.generated_names import generate_name
+from engine.names import LOOKS
 
 AUTHENTICATED_AT = "authenticated_at"  # the session's key for when a password was last given
 _SESSION_KEY = "guest"
@@ -32,6 +35,7 @@ class Visitor:
     account: bool = False
     staff: bool = False
     revision: int = 0  # the site's, when a socket was admitted
+    language: str = ""
 
 
 class Guest(TypedDict):
@@ -42,6 +46,7 @@ class Guest(TypedDict):
     named: bool  # whether they chose the name, or it was generated
     look: int
     renewed: str  # the day on which the session's life was last extended
+    language: NotRequired[str]  # of the last page, which a socket has no other way to know
 
 
 def new_guest() -> Guest:
@@ -49,7 +54,7 @@ def new_guest() -> Guest:
         identity=new_identity(),
         browser=new_identity(),
         visit=new_identity(),
-        name=generate_name(_rng),
+        name=generate_name(_rng, get_language()),
         named=False,
         look=_rng.randrange(LOOKS),
         renewed="",
@@ -65,7 +70,7 @@ def keep_guest(session: SessionBase, **changes: Any) -> Guest:
     """The session's guest, made if need be. The session is saved on a change, or once a day."""
     before = stored_guest(session)
     today = timezone.localdate().isoformat()
-    after = {**(before or new_guest()), "renewed": today, **changes}
+    after = {**(before or new_guest()), "renewed": today, "language": get_language(), **changes}
     if after != before:
         session[_SESSION_KEY] = after
     guest: Guest = session[_SESSION_KEY]
@@ -79,12 +84,15 @@ def release_guest(session: SessionBase) -> None:
 
 def describe(guest: Guest, user: object) -> Visitor:
     browser, visit = guest["browser"], guest.get("visit", guest["browser"])
+    in_this_browser = partial(
+        Visitor, browser=browser, visit=visit, language=guest.get("language", "")
+    )
     if isinstance(user, User):
-        player = user.player
-        return Visitor(
-            player.identity, browser, visit, player.name, player.look, True, user.is_staff
+        own = user.player
+        return in_this_browser(
+            own.identity, name=own.name, look=own.look, account=True, staff=user.is_staff
         )
-    return Visitor(guest["identity"], browser, visit, guest["name"], guest["look"])
+    return in_this_browser(guest["identity"], name=guest["name"], look=guest["look"])
 
 
 def visitor(request: HttpRequest) -> Visitor:

@@ -12,7 +12,8 @@ from typing import Literal
 
 import msgspec
 
-from engine.names import FORMER_PLAYER, LOOKS, MAX_NAME_CHARACTERS, generate_name, name_key
+from engine.generated_names import generate_name
+from engine.names import FORMER_PLAYER, LOOKS, MAX_NAME_CHARACTERS, name_key
 from engine.phrases import Phrase
 from engine.refusals import Refusal
 
@@ -45,6 +46,7 @@ class Person(msgspec.Struct, frozen=True, array_like=True):
     staff: bool = False
     revision: int = 0  # the site's, when all this was true
     saved: dict[str, str] = {}  # by mode, as `engine.saved` describes
+    language: str = ""
 
 
 class Member(msgspec.Struct, array_like=True):
@@ -85,6 +87,7 @@ class RosterState(msgspec.Struct):
     members: dict[int, Member] = {}  # seats are in the order that they were taken
     gone: dict[str, tuple[str, str | Phrase]] = {}  # token → the refusal that it now gets
     generated_names: bool = False
+    language: str = ""  # of generated names: that of the first person to come
 
 
 class Roster:
@@ -136,6 +139,10 @@ class Roster:
         self, person: Person, token: str, earlier_id: int | None, *, watching: bool
     ) -> list[Member]:
         """Return the newcomer, then anyone who had to give up their name."""
+        if not (self.state.language or self._tokens):
+            self.state.language = person.language
+            for bot in list(self.members.values()):
+                self.rename(bot, bot.person)
         member = Member(
             earlier_id or self._take_id(), person, token, "", person.look, watching=watching
         )
@@ -198,7 +205,7 @@ class Roster:
         )
 
     def _generated_name(self, player: int) -> str:
-        return generate_name(random.Random(f"{self._seed} {player}"))
+        return generate_name(random.Random(f"{self._seed} {player}"), self.state.language)
 
     def _take_id(self) -> int:
         self.state.next_id += 1

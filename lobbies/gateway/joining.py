@@ -91,6 +91,7 @@ class Joining:
             who.account,
             who.staff,
             who.revision,
+            language=who.language,
         )
 
     async def _find(self, typed: str) -> Lobby:

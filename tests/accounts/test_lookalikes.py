@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.moderation.lookalikes import WordFilter, confusable_form, letters
-from engine.names import generate_name
+from engine.generated_names import generate_name
 
 WORDS = WordFilter(
     [(word, False) for word in ("ass", "hell", "tit", "boob", "butt", "Дурак", "big nose")]

@@ -5,8 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.names import clean_name, generate_name, name_key
+from engine.generated_names import WORDS, generate_name
+from engine.lobby import Person, commands
+from engine.names import clean_name, name_key
 from engine.refusals import Refusal
+from tests.support.lobby import LobbyHarness
 
 FAMILY = "👨\u200d👩\u200d👧\u200d👦"
 
@@ -97,3 +100,20 @@ def test_generated_names_are_valid_and_varied():
     names = {generate_name(random.Random(seed)) for seed in range(500)}
     assert len(names) > 350
     assert all(clean_name(name) == name for name in names)
+
+
+@pytest.mark.parametrize("language", WORDS)
+def test_every_generated_name_in_a_language_is_valid(language):
+    pattern, moods, animals = WORDS[language]
+    names = [pattern.format(mood=m, animal=a) for m in moods.split() for a in animals.split()]
+    assert len(set(names)) == len(names) > 600
+    assert all(clean_name(name) == name for name in names)
+
+
+def test_a_lobbys_generated_names_are_in_the_language_of_the_first_person_to_come():
+    harness = LobbyHarness("arena", public=True)
+    first = harness.enter("a", commands.Join(Person("Ana", "a", language="zh-hans")))
+    harness.enter("b", commands.Join(Person("Bo", "b", language="de")))
+    harness.step()
+    bots = [each["name"] for each in first.players.values() if each.get("bot")]
+    assert {"的" in name for name in bots} == {True}
