@@ -14,18 +14,25 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.identity import profiles
-from accounts.models import Ban, Player, Result, SignOut, Total
+from accounts.models import Ban, ContentSet, Download, Player, Result, SignOut, Total
 from accounts.results import periods
 
 ROWS_PER_BATCH = 500  # a few tens of milliseconds of SQLite's one write lock
 BATCHES_PER_RULE = 40  # hourly, this keeps up with half a million visitors a day
 RECENT = timedelta(days=30)  # far longer than any seat lasts, and than a ban takes to decide
+GUEST_SETS_KEPT = timedelta(days=7)  # after it was saved: anyone can be a guest, without end
 
 
 def prune() -> None:
     today = timezone.localdate()
     _in_batches(Session.objects.filter(expire_date__lt=timezone.now()), QuerySet.delete)
     _in_batches(SignOut.objects.filter(day__lt=today - RECENT), QuerySet.delete)
+
+    old_sets = ContentSet.objects.filter(saved__lt=timezone.now() - GUEST_SETS_KEPT)
+    guests = Player.objects.filter(pk=OuterRef("owner"), account=False)
+    _in_batches(old_sets.filter(Exists(guests)), QuerySet.delete)
+    kept_since = timezone.now() - timedelta(days=settings.ORBGAME_REPLAY_DAYS)
+    _in_batches(Download.objects.filter(created__lt=kept_since), QuerySet.delete)
 
     for kind, current in ((periods.DAY, periods.day_of), (periods.WEEK, periods.week_of)):
         # Yesterday's is kept, for a process whose clock is behind.
@@ -40,6 +47,8 @@ def prune() -> None:
     )
     forgettable = absent.filter(
         Q(gone=True) | Q(account=False) & (~Exists(results) | unlisted),
+        ~Exists(ContentSet.objects.filter(owner=OuterRef("pk"))),
+        ~Exists(Download.objects.filter(owner=OuterRef("pk"))),
         ~Exists(Ban.objects.in_force().filter(player=OuterRef("pk"))),
     )
     _in_batches(forgettable, _forget)

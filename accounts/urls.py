@@ -11,6 +11,7 @@ urlpatterns = [
     re_path(r"^stats/?$", records.stats, name="stats"),
     path("players/<int:pk>", records.profile, name="profile"),
     path("matches/<slug:key>", records.match, name="match"),
+    path("matches/<slug:key>/results.csv", records.match_download, name="match_download"),
     path("profile", own.profile_edit, name="profile_edit"),
     path("profile/data.json", own.download, name="profile_download"),
     path("profile/delete", own.delete, name="profile_delete"),

@@ -225,6 +225,10 @@ class Game(ABC):
         """The sides and their totals now. If there are any, every score names one of them."""
         return ()
 
+    def download(self) -> bytes | None:
+        """Once it has ended, a table for the host: rows of cells as msgpack, which hold no name."""
+        return None
+
     @abstractmethod
     def checkpoint(self) -> bytes:
         """Versioned plain data from which `Mode.create` goes on exactly. Never pickle.

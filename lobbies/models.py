@@ -134,6 +134,34 @@ class Checkpoint(models.Model):
         return f"Checkpoint of lobby {self.lobby_id}"
 
 
+class BroughtSets(models.Model):
+    """What hosts have brought to a lobby, written with its checkpoint only when it has changed."""
+
+    lobby = models.OneToOneField(Lobby, models.CASCADE, primary_key=True)
+    data = models.BinaryField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Sets of lobby {self.lobby_id}"
+
+
+class Upload(models.Model):
+    """A picture that a player sent to a game. Whoever is sent its key may fetch it."""
+
+    key = models.CharField(max_length=32, primary_key=True)
+    lobby = models.ForeignKey(Lobby, models.CASCADE)
+    created = models.DateTimeField(db_default=Now())
+    data = models.BinaryField()  # JPEG
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Upload to lobby {self.lobby_id}"
+
+
 class LogChunk(models.Model):
     """The next inputs of the match in a lobby's checkpoint."""
 

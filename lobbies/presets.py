@@ -136,6 +136,8 @@ def _describe(preset: Preset) -> dict[str, Any]:
         "title": preset.title,
         "blurb": mode.blurb,
         "renderer": mode.renderer,
+        "content": mode.content
+        and next(each.key for each in describe(mode.settings) if each.name == mode.content.name),
         "isDefault": preset.is_default,
         "settings": _choices(mode.settings, tuple(values.items()), most_seats),
     }

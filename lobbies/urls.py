@@ -1,4 +1,4 @@
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 
 from lobbies import views
 
@@ -8,4 +8,5 @@ urlpatterns = [
     path("play/<str:code>/qr.svg", views.lobby_qr, name="lobby_qr"),
     re_path(r"^play/(?P<code>[^/]{1,40})/?$", views.home, name="play"),
     path("matches/<slug:key>/replay", views.replay, name="replay"),
+    path("sets/", include("lobbies.content.views")),
 ]

@@ -29,6 +29,8 @@ def export(player: Player) -> dict[str, Any]:
         "bans": list(player.bans.values("reason", "created", "expires")),
         "totals": list(sums.values("mode", "games", "best", "rating", *_TALLIES)),
         "results": list(results.values("played_as", *facts, *_TALLIES)),
+        "sets": list(player.content_sets.values("mode", "title", "saved", csv=F("text"))),
+        "downloads": [each.get_absolute_url() for each in player.downloads.defer("rows")],
     }
     if user := player.user:
         data["account"] = {
@@ -52,6 +54,8 @@ def erase(player: Player) -> None:
     profiles.retract_names(player.results.all())
     player.results.update(player=None)
     player.totals.all().delete()
+    player.content_sets.all().delete()
+    player.downloads.all().delete()
     Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player)).update(browser="")
     Player.objects.filter(pk=player.pk).update(
         gone=True, user=None, name="", reserved_name=None, address="", seen=timezone.localdate()

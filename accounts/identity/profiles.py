@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 
 from accounts import bulk, signals
-from accounts.models import Player, Result, Switches, User
+from accounts.models import Download, Player, Result, Switches, User
 from accounts.moderation.blocklist import blocklist
 from accounts.moderation.lookalikes import confusable_form
 from engine.generated_names import generate_name
@@ -84,4 +84,8 @@ def save(player: Player, *, by_moderator: bool = False) -> None:
 def retract_names(results: QuerySet[Result], replacement: str = "") -> None:
     """Keep nothing of the names that these were played under."""
     signals.names_retracted.send(sender=None, results=results)
+    tables = Download.objects.filter(match__in=results.values("match"))
+    for match, seats in list(tables.values_list("match", "loose_seats")):
+        if results.filter(match=match, seat__in=seats).exists():
+            Download.objects.filter(match=match).delete()
     results.exclude(played_as="").update(played_as=replacement)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts import bulk
 from accounts.identity import profiles
 from accounts.models import Match, Result
-from accounts.results import ratings, totals
+from accounts.results import downloads, ratings, totals
 from engine import lobby
 from engine.lobby import Report
 
@@ -33,7 +33,7 @@ def store(reports: Sequence[Report]) -> None:
     now = timezone.now()
     people = {each.identity: each.name for r in reports for each in r.results if not each.bot}
     profiles.add_guests(people)
-    owners = totals.lock(people)
+    owners = totals.lock({*people, *(each.download.host for each in reports if each.download)})
     matches = _store_matches(reports, now)
     stored = _already_stored(reports, matches)
     current = totals.ratings_of({owner for owner in owners.values() if owner})
@@ -62,6 +62,7 @@ def store(reports: Sequence[Report]) -> None:
         if row["player_id"] and not row["spare"]
     )
     totals.add(counted, current)
+    downloads.store(reports, matches, owners)
 
 
 def _store_matches(reports: Sequence[Report], now: datetime) -> dict[str, int]:

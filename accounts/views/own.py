@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from accounts.apps import site_catalog
 from accounts.identity import merging, personal_data, profiles, visitors
 from accounts.identity.forms import ProfileForm
 from accounts.models import Player, User
@@ -44,6 +45,9 @@ def profile_edit(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "player": player,
+        "games_with_sets": [each for each in site_catalog().modes.values() if each.content],
+        "downloads": player.pk
+        and player.downloads.select_related("match").defer("rows").order_by("-created"),
         "mail": settings.ORBGAME_MAIL,
         "providers": bool(settings.SOCIALACCOUNT_PROVIDERS),
     }

@@ -15,9 +15,10 @@ from django.views.decorators.http import require_safe
 
 from accounts.apps import site_catalog
 from accounts.identity import visitors
-from accounts.models import Match, Player
-from accounts.results import charts, periods
+from accounts.models import Download, Match, Player
+from accounts.results import charts, downloads, periods
 from accounts.views import query
+from accounts.views.csv_file import csv_response
 
 HISTORY_PAGE_SIZE = 20  # rows
 CHART_GAMES = 60  # the most that a line as wide as a phone can tell apart
@@ -102,9 +103,21 @@ def match(request: HttpRequest, key: str) -> HttpResponse:
         "winning_teams": [team for team in found.teams if team["won"]],
         "page": page.number,
         "pages": page.paginator.num_pages,
-        "own": visitors.own_player(request),
+        "own": (own := visitors.own_player(request)),
+        "has_download": own and own.downloads.filter(match=found).exists(),
     }
     response = render(request, "accounts/match.html", context)
     if not found.public:
         response["X-Robots-Tag"] = "noindex"
     return response
+
+
+@require_safe
+@never_cache
+def match_download(request: HttpRequest, key: str) -> HttpResponse:
+    own = Download.objects.filter(owner__identity=visitors.current_identity(request))
+    if not (found := own.filter(match__key=key).select_related("match").first()):
+        return render(request, "accounts/no_download.html", status=404)
+    return csv_response(
+        downloads.as_csv(found), f"{found.match.mode}-{found.created:%Y-%m-%d-%H%M}"
+    )

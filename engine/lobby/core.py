@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 
 from engine.catalog import Catalog
+from engine.content import Brought
 from engine.game import History, Team
 from engine.lobby.changes import PendingChanges
 from engine.lobby.clock import SECOND
@@ -65,6 +66,7 @@ class LobbyState(msgspec.Struct, kw_only=True):
     kicked: list[KickedPlayer] = []
     results: tuple[str, list[Result]] | None = None  # the last match's key and standings
     teams: list[Team] = []  # of those results
+    download_for: int | None = None  # the member who may download a table of those results
     evening: list[Tally] = []
     game_host: int | None = None  # whom the game takes for host, as even a public lobby needs one
     untold: dict[int, str] = {}  # by member, a notice for when they next connect
@@ -77,12 +79,14 @@ class LobbyCore:
         now: int,
         catalog: Catalog,
         history: History,
+        brought: dict[str, Brought],
         on_finished: Callable[[], None],
     ) -> None:
         self.state = state
         self.config = state.config
         self.now = now
         self.catalog = catalog
+        self.brought = brought  # by mode. It is large and secret, so it is saved apart
         self.maintenance = False  # no match starts while it is set
         self.check_text: Callable[[str], None] = lambda text: None  # see `Lobby.check_texts_with`
         self.changes = PendingChanges()
@@ -155,6 +159,7 @@ class LobbyCore:
             self.state.teams = report.teams
             if not self.config.public:
                 add_to_evening(self.state.evening, report.results, self.roster.players)
+                self._offer_download(report)
             self._enter("FINISHED")
             self._on_finished()
 
@@ -190,11 +195,19 @@ class LobbyCore:
             self.roster,
             self.changes,
             history,
+            self.brought.get(self.state.match.config.mode),
             lambda text: self.check_text(text),
             lambda: self.steps,
         )
         match.set_host(self.state.game_host)
         return match
+
+    def _offer_download(self, report: Report) -> None:
+        """To whoever made the lobby or was handed it, and never to someone who stands in."""
+        host, owner = self.state.creator, self.owner
+        report.download = self.match.download(host) if host else None
+        is_here = report.download and owner and owner.person.identity == host
+        self.state.download_for = self.state.owner if is_here else None
 
     def _count_down(self) -> None:
         starts_at = self.state.starts_at

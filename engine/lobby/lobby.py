@@ -6,6 +6,7 @@ from collections.abc import Callable
 import msgspec
 
 from engine.catalog import Catalog
+from engine.content import Brought
 from engine.game import Dump, History, LogChunk
 from engine.lobby import salvage, seating
 from engine.lobby.commands import Command
@@ -36,8 +37,11 @@ class Summary(msgspec.Struct, frozen=True):
 
 
 class Lobby:
-    def __init__(self, state: LobbyState, now: int, catalog: Catalog, history: History) -> None:
-        self._core = LobbyCore(state, now, catalog, history, on_finished=self._take_snapshot)
+    def __init__(
+        self, state: LobbyState, now: int, catalog: Catalog, history: History, brought: bytes = b""
+    ) -> None:
+        sets = msgspec.msgpack.decode(brought, type=dict[str, Brought]) if brought else {}
+        self._core = LobbyCore(state, now, catalog, history, sets, self._take_snapshot)
         self._updates = Updates(self._core)
 
     @classmethod
@@ -48,25 +52,36 @@ class Lobby:
 
     @classmethod
     def restore(
-        cls, checkpoint: bytes, now: int, catalog: Catalog, history: History | None = None
+        cls,
+        checkpoint: bytes,
+        now: int,
+        catalog: Catalog,
+        history: History | None = None,
+        brought: bytes = b"",
     ) -> "Lobby":
+        """`brought` is the last that an `Output` had."""
         state = msgspec.msgpack.decode(checkpoint, type=LobbyState)
-        return cls(state, now, catalog, history or History())
+        return cls(state, now, catalog, history or History(), brought)
 
     @classmethod
     def salvage(
-        cls, checkpoint: bytes, now: int, catalog: Catalog, fallback: list[Report]
+        cls,
+        checkpoint: bytes,
+        now: int,
+        catalog: Catalog,
+        fallback: list[Report],
+        brought: bytes = b"",
     ) -> "Lobby":
         """Restore all but the match, which is reported as the `fallback` that was saved with it."""
         state = msgspec.msgpack.decode(checkpoint, type=LobbyState)
         ends = [salvage.replay_end(each, state.match.loose_names) for each in fallback]
         salvage.drop_match(state, now)
         try:
-            lobby = cls(copy.deepcopy(state), now, catalog, History())
+            lobby = cls(copy.deepcopy(state), now, catalog, History(), brought)
         except Exception:
             if not salvage.drop_game(state, catalog):
                 raise
-            lobby = cls(state, now, catalog, History())
+            lobby = cls(state, now, catalog, History(), brought)
         lobby._core.output = Output(reports=[*fallback], replay_chunks=ends, save_soon=True)
         return lobby
 

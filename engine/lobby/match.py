@@ -9,10 +9,11 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from engine.catalog import Catalog
+from engine.content import Brought
 from engine.game import Event, History, Score, Team
 from engine.lobby.changes import PendingChanges
 from engine.lobby.config import LobbyConfig, MatchConfig
-from engine.lobby.outcome import Ending, Report, Result
+from engine.lobby.outcome import Download, Ending, Report, Result
 from engine.lobby.roster import Member, Person, Roster
 from engine.standings import rank
 
@@ -54,12 +55,16 @@ class Match:
         roster: Roster,
         changes: PendingChanges,
         history: History,
+        brought: Brought | None,
         check_text: Callable[[str], None],
         steps: Callable[[], int],
     ) -> None:
         self.state = state
         self.mode = catalog.mode(state.config.mode)
         self.settings = state.config.settings(catalog, state.seated)
+        content = self.mode.content
+        fits = content and brought and content.supply(self.settings, brought.items)
+        self.brought = brought if fits else None
         self.key = lobby.derive(f"key {state.number}").hex()
         self.seed = lobby.seed(str(state.number))
         self.public = lobby.public
@@ -156,6 +161,11 @@ class Match:
             scores = [replace(each, won=False) for each in scores]
             teams = [replace(each, won=False) for each in teams]
         return self._report(ending, self._results(scores), teams)
+
+    def download(self, host: str) -> Download | None:
+        """It follows the replay's rules for names, and so goes if that had to."""
+        rows = None if self.state.replay_dropped else self.game.download()
+        return Download(host, rows, sorted(self.loose_names())) if rows else None
 
     def loose_names(self) -> set[int]:
         self.state.loose_names.update(self.game.loose_names())

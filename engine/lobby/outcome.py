@@ -21,6 +21,12 @@ class Result(Score, kw_only=True):
     left: bool = False
 
 
+class Download(msgspec.Struct):
+    host: str  # the identity that may have it
+    rows: bytes  # see `Game.download`
+    loose_seats: list[int]
+
+
 class Report(msgspec.Struct, kw_only=True):
     """A whole match at its end, or the lives that have just ended in one that is `playing`."""
 
@@ -37,3 +43,4 @@ class Report(msgspec.Struct, kw_only=True):
     seconds: float  # of play so far
     results: list[Result]  # in the order that they are shown
     teams: list[Team] = []  # best first
+    download: Download | None = None

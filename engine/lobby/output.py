@@ -55,13 +55,14 @@ class Snapshot(msgspec.Struct):
 class Output(msgspec.Struct):
     """What one call of a lobby produced.
 
-    Store its reports and replay chunks in the same transaction as the next checkpoint.
+    Store its reports, replay chunks and `brought` in the same transaction as the next checkpoint.
     """
 
     removed: list[tuple[int, Refusal]] = []  # members, and why
     snapshots: list[Snapshot] = []
     reports: list[Report] = []
     replay_chunks: list[ReplayChunk] = []
+    brought: bytes | None = None  # all that hosts have brought, if it has changed
     save_soon: bool = False  # something happened that a crash should not roll back
     names_retracted: bool = False  # so a `fallback` from before holds a name that must go
     answer: Answer = None

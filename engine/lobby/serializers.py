@@ -96,6 +96,8 @@ def describe_lobby(lobby: LobbyCore, *, for_replay: bool = False) -> Event:
         "locked": state.locked,
         "generatedNames": state.roster.generated_names,
         "settings": state.next_match.chosen,
+        "brought": match.brought and match.brought.set_id,
+        "downloadFor": state.download_for if state.results else None,
         "kicked": [
             {"id": each.id, "name": _name(lobby, each.id, each.name)}
             for each in state.kicked[-LISTED:]

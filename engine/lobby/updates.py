@@ -32,6 +32,7 @@ class Updates:
         self._lobby = lobby
         self._next_batch_at = 0
         self._recording: Match | None = None
+        self._follow_match()  # a restored match may end before its first snapshot
 
     def snapshot(self) -> Snapshot:
         """What the members who are not away have yet to see."""

@@ -5,12 +5,16 @@ Input takes the same checks as a browser's, and a screen holds only what real fr
 
 from typing import Any, Generic, Self, TypeVar, cast
 
+import msgspec
+
+from engine.content import Cell
 from engine.game import GameContext, Score, Team
 from engine.saved import decode_saved
 from engine.scene.content.declared import declared_content
 from engine.scene.driver_lobby import DriverLobby, Member
 from engine.scene.game import SceneGame
 from engine.scene.modes import scene_mode
+from engine.scene.names import resolved
 from engine.scene.players import Player
 from engine.scene.progress import checked_json
 from engine.scene.runtime.controls import Controls
@@ -55,6 +59,15 @@ class Driver(Generic[G]):
     @property
     def results(self) -> list[Score]:
         return rank(self.match.scores(), self.match.teams())[0]
+
+    @property
+    def csv(self) -> list[list[Cell]]:
+        """The rows of `offer_csv`, if the match ended now."""
+        name_of = self.match.simulation.names.current.__getitem__
+        rows = msgspec.msgpack.decode(self.match.download() or msgspec.msgpack.encode([]))
+        return [
+            [resolved(it, name_of) if isinstance(it, str) else it for it in row] for row in rows
+        ]
 
     @property
     def team_results(self) -> list[Team]:

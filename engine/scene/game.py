@@ -1,6 +1,6 @@
 """The classes that a game's author extends. docs/scenes.md is their reference."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -130,6 +130,11 @@ class SceneGame:
         node = self.root.add(Asset(sound, audience=audience))
         node.effect = True
         self.after(_EFFECT_SECONDS, node.remove)
+
+    def offer_csv(self, rows: Callable[[], Iterable[Sequence[object]]]) -> None:
+        """Give the host a file. `rows` is called as the match ends, also if the host ends it."""
+        check_callback(rows)
+        self._offered_csv = rows
 
     def finish(self, scores: Mapping[Player, int] | None = None) -> None:
         """End the match and record each player's `score`, after setting any that are given."""

@@ -6,10 +6,13 @@ from functools import partial
 from accounts.apps import site_catalog
 from accounts.identity.admission import admit, note_accepted
 from accounts.identity.visitors import new_guest
+from engine.content import BadContent, Brought
 from engine.lobby import MatchConfig, Membership, Person, commands
 from engine.lobby.matchmaking import clean_code
+from engine.phrases import phrase
 from engine.refusals import CANNOT_OPEN, Refusal
 from lobbies import directory, presets, switches
+from lobbies.content import sets
 from lobbies.gateway import limits, protocol, tokens
 from lobbies.gateway.handshake import Handshake
 from lobbies.gateway.services import Gateway
@@ -67,6 +70,9 @@ class Joining:
             case protocol.Configure():
                 config = await self._gateway.query(partial(self._match_config, form, lobby))
                 return commands.Configure(config)
+            case protocol.Bring(mode, set_id):
+                brought = await self._brought(mode, set_id) if set_id else None
+                return commands.Bring(site_catalog().mode(mode).name, brought)
         raise NotImplementedError(form)
 
     def note_accepted(self, person: Person, membership: Membership) -> None:
@@ -93,6 +99,15 @@ class Joining:
             who.revision,
             language=who.language,
         )
+
+    async def _brought(self, mode: str, set_id: int) -> Brought:
+        content, who = sets.content_of(mode), await self._person(None)
+        stored = await self._gateway.query(partial(sets.stored_text, who.identity, mode, set_id))
+        try:
+            return Brought(set_id, (await sets.read(content, *stored)).items)
+        except BadContent as error:
+            why = phrase("That set no longer fits the game. {problem}", problem=error.args[0])
+            raise Refusal("BAD_MESSAGE", why) from None
 
     async def _find(self, typed: str) -> Lobby:
         """Guessing is slowed, but a school can always reach the lobbies that it made itself."""

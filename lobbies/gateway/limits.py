@@ -36,7 +36,7 @@ JOINS = Rate(4, 0.2, phrase("Too many joins at once; wait a moment. {advice}", a
 CREATIONS = Rate(
     1, 0.01, phrase("Too many new lobbies at once; wait a moment. {advice}", advice=_RAISE)
 )
-# By default, a billion codes would take 80 years.
+# By default, a billion codes would take 50 years.
 WRONG_CODES = Rate(
     0.5, 0.002, phrase("Too many wrong codes at once; wait a moment. {advice}", advice=_RAISE)
 )

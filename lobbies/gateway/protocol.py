@@ -4,7 +4,7 @@ Most are the engine's own commands. The forms here are those that the gateway mu
 with a person, a lobby or a checked configuration, and each replaces the command of its name.
 """
 
-from typing import Union
+from typing import Annotated, Union
 
 import msgspec
 
@@ -31,6 +31,11 @@ class Configure(Form):
     mode: str | None = None
     preset: str | None = None
     settings: dict[str, Value] | None = None
+
+
+class Bring(Form):
+    mode: str
+    set: Annotated[int, msgspec.Meta(ge=1, lt=2**53)] | None = None
 
 
 class Create(Form):

@@ -44,6 +44,7 @@ class Checkpointer:
         self._saved: object = None  # to recognise a checkpoint that would change nothing
         self._reports: list[Report] = []
         self._chunks: list[ReplayChunk] = []
+        self._brought: bytes | None = None
         self._history: tuple[str, bool] | None = None  # whose is stored, and if it may have a dump
         self._work = 0.0  # seconds, since the last dump
         self._dump_seconds = self._next_dump_at = 0.0
@@ -57,6 +58,7 @@ class Checkpointer:
     def add(self, output: Output) -> None:
         self.urgent |= output.save_soon
         self._reports += output.reports
+        self._brought = output.brought or self._brought
         if output.names_retracted:
             self._next_fallback_at = 0.0
         for chunk in output.replay_chunks:
@@ -76,11 +78,12 @@ class Checkpointer:
         chunk = None if closed else self._lobby.take_log()
         state = None if closed else self._state(relays, tick_ms, final=final)
         replay = self._take_replay(at_once=final or closed or bool(self._reports))
-        if not (state or self._reports or replay or closed):
+        if not (state or self._reports or replay or closed or self._brought):
             return None
         history = self._history_write(chunk, final=final) if state else None
         reports, self._reports = self._reports, []
-        return PendingWrite(self._id, self._epoch, state, reports, replay, closed, history)
+        brought, self._brought = self._brought, None
+        return PendingWrite(self._id, self._epoch, state, reports, replay, closed, history, brought)
 
     def _take_replay(self, *, at_once: bool) -> list[ReplayChunk]:
         """A replay goes on from a keyframe after a gap, but it needs its start and its end."""

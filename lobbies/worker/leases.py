@@ -39,6 +39,7 @@ class Assignment:
     saved: tuple[bytes, int] | None  # its checkpoint and its clock
     relays: list[str]
     fallback: list[Report]
+    brought: bytes = b""
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,9 @@ def state(worker: str) -> LeaseState:
 
 
 def assignments(worker: str, lobbies: Collection[int]) -> list[Assignment]:
-    rows = Lobby.objects.filter(owner=worker, id__in=lobbies).select_related("checkpoint")
+    rows = Lobby.objects.filter(owner=worker, id__in=lobbies).select_related(
+        "checkpoint", "broughtsets"
+    )
     return [_assignment(row, getattr(row, "checkpoint", None)) for row in rows]
 
 
@@ -83,6 +86,7 @@ def _assignment(row: Lobby, saved: Checkpoint | None) -> Assignment:
         saved=(bytes(saved.state), saved.now) if saved else None,
         relays=saved.relays if saved else [],
         fallback=_fallback(saved),
+        brought=bytes(row.broughtsets.data) if hasattr(row, "broughtsets") else b"",
     )
 
 

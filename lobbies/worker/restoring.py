@@ -29,7 +29,8 @@ async def restore(assignment: Assignment) -> Lobby:
     """Raises an `OUTAGE` if it must be tried again, and anything else if the lobby is lost too."""
     assert assignment.saved
     number, saved = assignment.config.id, (*assignment.saved, site_catalog())
-    mode, given = site_catalog().modes.get(assignment.mode), partial(Lobby.restore, *saved)
+    mode = site_catalog().modes.get(assignment.mode)
+    given = partial(Lobby.restore, *saved, brought=assignment.brought)
     # A slow restore must cost neither our lease nor the other lobbies' time.
     on_thread = partial(watchdog().on_thread, lobby=number)
     try:
@@ -42,7 +43,7 @@ async def restore(assignment: Assignment) -> Lobby:
         raise
     except Exception:
         logger.exception("Lobby %s cannot restore its match, and goes on without it", number)
-    return await on_thread(Lobby.salvage, *saved, assignment.fallback)
+    return await on_thread(Lobby.salvage, *saved, assignment.fallback, assignment.brought)
 
 
 def _from_dump(lobby: int, given: Restore) -> Lobby | None:

@@ -8,16 +8,16 @@ import gzip
 import zlib
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isclose
 
 from msgspec.structs import asdict
 
-from accounts.models import Result
+from accounts.models import Download, Result
 from accounts.results import storing
 from engine.lobby import Report, Summary, replay
 from lobbies.database import brief_transaction
-from lobbies.models import Checkpoint, Lobby, Replay, ReplayChunk
+from lobbies.models import BroughtSets, Checkpoint, Lobby, Replay, ReplayChunk
 from lobbies.worker import history
 from lobbies.worker.history import HistoryWrite
 
@@ -50,14 +50,19 @@ class PendingWrite:
     replay_chunks: list[replay.ReplayChunk]
     closed: bool
     history: HistoryWrite | None = None
+    brought: bytes | None = None
 
     def then(self, later: "PendingWrite") -> "PendingWrite":
         """One write with the effect of both."""
-        state, reports = later.state or self.state, self.reports + later.reports
-        chunks = self.replay_chunks + later.replay_chunks
         both = self.history and later.history and self.history.then(later.history)
-        history = both or later.history or self.history
-        return PendingWrite(self.lobby, later.epoch, state, reports, chunks, later.closed, history)
+        return replace(
+            later,
+            state=later.state or self.state,
+            reports=self.reports + later.reports,
+            replay_chunks=self.replay_chunks + later.replay_chunks,
+            history=both or later.history or self.history,
+            brought=later.brought or self.brought,
+        )
 
 
 @brief_transaction()
@@ -83,6 +88,12 @@ def write(writes: Sequence[PendingWrite]) -> None:
         unique_fields=["lobby"],
         update_fields=["state", "now", "relays", "fallback"],
     )
+    BroughtSets.objects.bulk_create(
+        [BroughtSets(lobby_id=it.lobby, data=it.brought) for it in writes if it.brought],
+        update_conflicts=True,
+        unique_fields=["lobby"],
+        update_fields=["data"],
+    )
     if closed := [each.lobby for each in writes if each.closed]:
         Lobby.objects.filter(id__in=closed).delete()
 
@@ -102,6 +113,7 @@ def _write_replays(writes: Sequence[PendingWrite]) -> None:
     dropped = {chunk.key for _, chunk in chunks if _must_drop(chunk)}
     if dropped:
         Replay.objects.filter(key__in=dropped).delete()
+        Download.objects.filter(match__key__in=dropped).delete()
     finished = {it.key: it.loose_seats for _, it in chunks if it.last and it.key not in dropped}
     if finished:
         parts = defaultdict(list)

@@ -35,6 +35,9 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed_in_own_browser": "5/5m/key",  # instead, where the account has signed in before
     "reset_password": f"{max(1, _clients // 5)}/m/ip,5/m/key",
     "reset_password_from_key": f"{_clients}/m/ip",
+    # Not for signing in, but counted the same way. Each can store a megabyte.
+    "save_set": f"{2 * _clients}/h/ip",
+    "upload": f"{2 * _clients}/m/ip,20/m/key",  # the key is a seat's token
 }
 
 

@@ -106,6 +106,8 @@
  * @property {boolean} [locked]
  * @property {boolean} [generatedNames]
  * @property {Record<string, boolean | number | string | null>} [settings]
+ * @property {number | null} [brought]
+ * @property {number | null} [downloadFor]
  * @property {{id: number, name: string}[]} [kicked]
  * @property {{id: number, name: string}[]} [watchers]
  * @property {number[]} [screens]

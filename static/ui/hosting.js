@@ -4,6 +4,7 @@
  * its field, with the reason.
  *
  * @import {Player} from "../games/contract.js"
+ * @import {ContentPicker} from "./content.js"
  * @import {Send, UiState} from "./game.js"
  * @import {Preset, Setting, Value} from "./presets.js"
  * @typedef {HTMLInputElement | HTMLSelectElement} Field
@@ -63,6 +64,8 @@ export class Hosting {
   /** True from sending a change until the server accepts or refuses it. */
   #awaiting = false;
   #refusals = 0;
+  /** @type {Promise<ContentPicker> | undefined} Loaded for the first game that needs it. */
+  #picker;
   #send;
 
   /** @param {Send} send */
@@ -118,7 +121,25 @@ export class Hosting {
     const accepted = preset === this.#preset && inOrder(settings) === inOrder(this.#chosen);
     if (accepted || refusals !== this.#refusals) this.#awaiting = false;
     this.#refusals = refusals;
-    if (hosting && !this.#awaiting) this.#fill(preset, settings);
+    if (!hosting || this.#awaiting) return;
+    this.#fill(preset, settings);
+    this.#showContent(lobby.brought ?? undefined);
+  }
+
+  /** @param {number | undefined} brought */
+  async #showContent(brought) {
+    const preset = this.#preset;
+    const setting = preset?.settings.find(({ key }) => key === preset.content);
+    byId("content").hidden = !setting;
+    if (!preset || !setting) return;
+    const { key, choices: titles, value } = setting;
+    const title = String(this.#chosen[key] ?? value);
+    this.#picker ??= import("./content.js").then((it) => new it.ContentPicker(this.#send));
+    this.#picker.catch(() => dispatchEvent(new Event("loadfailed"))); // which reloads the page
+    const choose = (/** @type {string} */ title) =>
+      this.#configure(preset, { ...this.#chosen, [key]: title });
+    const label = labelOf(key);
+    (await this.#picker).show({ mode: preset.mode, label, titles, title, brought, choose });
   }
 
   /** @param {Player[]} heirs */
@@ -176,7 +197,8 @@ export class Hosting {
   /** @param {Preset | undefined} preset */
   #build(preset) {
     this.#preset = preset;
-    this.#fields = new Map(preset?.settings.map((setting) => [setting, makeField(setting)]));
+    const plain = preset?.settings.filter(({ key }) => key !== preset.content);
+    this.#fields = new Map(plain?.map((setting) => [setting, makeField(setting)]));
     const [main, more] = [byId("main-settings"), byId("more-settings")];
     main.replaceChildren();
     more.replaceChildren();

@@ -18,6 +18,7 @@
  * @property {string} title
  * @property {string} blurb
  * @property {string} renderer
+ * @property {string | null} content The key of the setting that picks its words or table.
  * @property {Setting[]} settings
  */
 

@@ -42,6 +42,8 @@ export class Results {
     const page = byId("match-page", HTMLAnchorElement);
     page.href = `/matches/${key}#replay`;
     setText(page, state.lobby.hasReplay ? "Replay" : "Match page");
+    const mayDownload = state.lobby.downloadFor === state.id;
+    Object.assign(byId("download"), { hidden: !mayDownload, href: `/matches/${key}/results.csv` });
     const lists = { teamList: byId("team-standings"), playerList: byId("standings") };
     showStandings(lists, results, state.players, state.id);
     if (key === this.#announcedKey) return;

@@ -73,6 +73,7 @@ class LobbyHarness:
         match = MatchConfig(mode=mode, preset=mode, ranked=True, chosen=settings)
         self.lobby = Lobby.open(config, match, self.catalog)
         self.clients, self.reports, self.replay_chunks = {}, [], []
+        self.brought = b""
         self._tokens = count(1)
 
     @property
@@ -141,7 +142,9 @@ class LobbyHarness:
     def restore(self):
         """Go on from a checkpoint, as another worker would."""
         self.show()
-        self.lobby = Lobby.restore(self.lobby.checkpoint(), self.lobby.now, self.catalog)
+        self.lobby = Lobby.restore(
+            self.lobby.checkpoint(), self.lobby.now, self.catalog, brought=self.brought
+        )
         self.show()
 
     def _deliver(self, output):
@@ -150,6 +153,7 @@ class LobbyHarness:
                 client.unseated = why.reason
         for snapshot in output.snapshots:
             self._deliver_snapshot(snapshot)
+        self.brought = output.brought or self.brought
         self.reports += output.reports
         self.replay_chunks += output.replay_chunks
 

@@ -1,5 +1,8 @@
 """The host's commands. A second click is harmless, but an admin is told if one did nothing."""
 
+import msgspec
+
+from engine.content import Brought
 from engine.lobby import hosting, seating
 from engine.lobby.commands.base import SITE, HostCommand, PlayerId
 from engine.lobby.config import MatchConfig
@@ -108,8 +111,7 @@ class Configure(HostCommand):
     match: MatchConfig
 
     def handle(self, lobby: LobbyCore, actor: str) -> None:
-        if lobby.phase == "ACTIVE":
-            raise Refusal("GAME_NOT_ACTIVE", "End this match before you change the game.")
+        _check_between_matches(lobby)
         seated = len(lobby.roster.players)
         widen_for = 0 if "maxPlayers" in self.match.chosen else seated
         seats = self.match.settings(lobby.catalog, widen_for).max_players
@@ -122,10 +124,33 @@ class Configure(HostCommand):
                     seated=seated,
                 ),
             )
-        counting_down = lobby.state.starts_at is not None
         lobby.state.next_match = self.match
-        lobby.next_match()
-        if counting_down:
-            lobby.changes.notify(
-                "countdown", "The host changed the game, so the countdown stopped."
-            )
+        _set_up_again(lobby)
+
+
+class Bring(HostCommand):
+    """Play a game with a host's own set from now on, or with the game's again."""
+
+    mode: str
+    brought: Brought | None
+
+    def handle(self, lobby: LobbyCore, actor: str) -> None:
+        _check_between_matches(lobby)
+        if self.brought:
+            lobby.brought[self.mode] = self.brought
+        else:
+            lobby.brought.pop(self.mode, None)
+        lobby.output.brought = msgspec.msgpack.encode(lobby.brought)
+        _set_up_again(lobby)
+
+
+def _check_between_matches(lobby: LobbyCore) -> None:
+    if lobby.phase == "ACTIVE":
+        raise Refusal("GAME_NOT_ACTIVE", "End this match before you change the game.")
+
+
+def _set_up_again(lobby: LobbyCore) -> None:
+    counting_down = lobby.state.starts_at is not None
+    lobby.next_match()
+    if counting_down:
+        lobby.changes.notify("countdown", "The host changed the game, so the countdown stopped.")

@@ -1,10 +1,8 @@
 """What `WordList` and `Table` share: the game's own sets, and reading the one in play."""
 
-import csv
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
-from types import SimpleNamespace
 from typing import Any, Generic, Self, TypeVar, overload
 
 from engine.content import BadContent, Item, Reading
@@ -13,13 +11,19 @@ from engine.scene.game import SceneGame
 from engine.settings import Settings
 
 T = TypeVar("T", bound=Item)
+CheckText = Callable[[str], None]  # raises `Refusal` for a word that the site has blocked
 
 MAX_PROBLEMS = 10  # that a host is told at once
 _BROUGHT = "brought content"  # on the settings, which a dump refers to and does not copy
 
 
+def allow_all(text: str) -> None: ...
+
+
 class DeclaredContent(ABC, Generic[T]):
     columns: tuple[str, ...] = ()
+    required: tuple[str, ...] = ()
+    optional: tuple[str, ...] = ()
     name = ""
 
     def __init__(self, sets: Mapping[str, str | Sequence[Any]]) -> None:
@@ -50,7 +54,7 @@ class DeclaredContent(ABC, Generic[T]):
         return tuple(map(copy, items) if self.columns else items)
 
     @abstractmethod
-    def read(self, text: str) -> Reading: ...
+    def read(self, text: str, check_text: CheckText = allow_all) -> Reading: ...
 
     @abstractmethod
     def write(self, items: Sequence[Any]) -> str: ...
@@ -85,9 +89,3 @@ def declared_content(game_class: type[SceneGame]) -> DeclaredContent[Any] | None
     if found and found[0].name in game_class.Settings.__struct_fields__:
         raise BadDeclaration(game_class, found[0].name, "is also a setting. Rename one of them.")
     return found[0] if found else None
-
-
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    lines: list[str] = []
-    csv.writer(SimpleNamespace(write=lines.append), quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
-    return "".join(lines)

@@ -3,14 +3,21 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from engine.content import BadContent
+from engine.phrases import Phrase, phrase
+from engine.refusals import Refusal
 from engine.scene.runtime.inputs import clean_text
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _ASIDE = re.compile(r"\(.*|[\W_]")
+_UNPAIRED = phrase(
+    "A cell starts with a quotation mark and does not end with one. "
+    "Put the whole cell in quotation marks, and double those inside it."
+)
+_QUOTED = 30  # characters of a cell, in a message about it
 
 
 class SheetRow(NamedTuple):
@@ -33,16 +40,33 @@ def sheet_rows(text: str, separator: str, *, strict_after: int | None = 0) -> It
             start, number = start + 1, number + 1
             # A spreadsheet copies a cell that merely starts with a quote as it is, between tabs.
             if strict_after is not None and number > strict_after and separator != "\t":
-                raise BadContent(
-                    f"Row {number}: A cell starts with a quotation mark and does not end with one. "
-                    "Put the whole cell in quotation marks, and double those inside it."
-                ) from None
+                raise BadContent(in_row(number, _UNPAIRED)) from None
             yield SheetRow(number, lines[start - 1].split(separator))
 
 
-def clean_cell(cell: str, limit: int) -> str:
-    """One line. If it is too long, enough is left to show that."""
-    return clean_text(cell, limit + 2)
+def checked_cell(cell: str, limit: int, check_text: Callable[[str], None]) -> str:
+    """As one line. Raises `ValueError`, with a sentence for the host."""
+    text = clean_text(cell, limit + 2)  # what is cut may end with a space, which goes too
+    if len(text) > limit:
+        raise ValueError(
+            phrase(
+                "“{start}…” is longer than {limit} characters.", start=text[:_QUOTED], limit=limit
+            )
+        )
+    try:
+        check_text(text)
+    except Refusal:
+        raise ValueError(
+            phrase("“{text}” has a word that is not allowed on this site.", text=text)
+        ) from None
+    return text
+
+
+def in_row(number: int, problem: Phrase | ValueError) -> Phrase:
+    """An author's check may raise with a phrase, or with plain text."""
+    if isinstance(problem, ValueError) and problem.args and isinstance(problem.args[0], Phrase):
+        problem = problem.args[0]
+    return phrase("Row {row}: {problem}", row=number, problem=problem)
 
 
 def column_key(name: str) -> str:
@@ -50,7 +74,7 @@ def column_key(name: str) -> str:
     return _ASIDE.sub("", unicodedata.normalize("NFKC", name[:100])).casefold()
 
 
-def left_out(names: list[str]) -> list[str]:
+def left_out(names: list[str]) -> list[Phrase]:
     """The note for columns that the game has no use for."""
-    listed = ", ".join(f"“{clean_cell(each, 40)}”" for each in names[:10])
-    return [f"These columns were left out: {listed}."] if names else []
+    listed = ", ".join(f"“{clean_text(each, _QUOTED)}”" for each in names[:10])
+    return [phrase("These columns were left out: {names}.", names=listed)] if names else []

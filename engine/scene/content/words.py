@@ -4,9 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from engine.content import BadContent, Reading
-from engine.scene.content.declared import MAX_PROBLEMS, DeclaredContent, csv_text
-from engine.scene.content.sheets import SheetRow, clean_cell, column_key, left_out, sheet_rows
+from engine.content import BadContent, Reading, csv_text
+from engine.phrases import Phrase, phrase
+from engine.scene.content.declared import MAX_PROBLEMS, CheckText, DeclaredContent, allow_all
+from engine.scene.content.sheets import (
+    SheetRow,
+    checked_cell,
+    column_key,
+    in_row,
+    left_out,
+    sheet_rows,
+)
 
 MAX_WORDS = 20_000  # skribbl.io's own English list has about 3,700
 _HEADER, _HEADER_WITHIN_ROWS = "Word", 4
@@ -25,32 +33,35 @@ class WordList(DeclaredContent[str]):
         self._at_least, self._max_length = max(at_least, 1), max_length
         super().__init__(sets)
 
-    def read(self, text: str) -> Reading:
+    def read(self, text: str, check_text: CheckText = allow_all) -> Reading:
         rows = list(islice(sheet_rows(text, _separator(text)), MAX_WORDS + _HEADER_WITHIN_ROWS + 1))
         rows, notes = _under_header(rows)
         cells = ((row.number, cell) for row in rows for cell in row.cells if cell.strip())
         if len(found := list(islice(cells, MAX_WORDS + 1))) > MAX_WORDS:
-            raise BadContent(f"A list can have at most {MAX_WORDS:,} words.")
+            raise BadContent(phrase("A list can have at most {most} words.", most=MAX_WORDS))
         words: dict[str, str] = {}
         problems, repeats = [], 0
         for number, cell in found:
-            word = _BULLET.sub("", clean_cell(cell, 2 * self._max_length))
-            if len(word) > self._max_length:
-                problems.append(
-                    f"Row {number}: “{word[: self._max_length]}…” is longer than "
-                    f"{self._max_length} characters. Put each word on a line of its own."
-                )
-            elif word:
-                repeats += word.casefold() in words
-                words.setdefault(word.casefold(), word)
+            try:
+                if word := checked_cell(_BULLET.sub("", cell), self._max_length, check_text):
+                    repeats += word.casefold() in words
+                    words.setdefault(word.casefold(), word)
+            except ValueError as error:
+                problems.append(in_row(number, error))
+            if len(problems) == MAX_PROBLEMS:
+                break
         if problems:
-            raise BadContent(*problems[:MAX_PROBLEMS])
+            raise BadContent(*problems)
         if len(words) < self._at_least:
             raise BadContent(
-                f"Different words in this list: {len(words)}. The game needs {self._at_least}."
+                phrase(
+                    "Different words in this list: {found}. The game needs {least}.",
+                    found=len(words),
+                    least=self._at_least,
+                )
             )
         if repeats:
-            notes.append(f"Repeated words that were left out: {repeats:,}.")
+            notes.append(phrase("Repeated words that were left out: {repeats}.", repeats=repeats))
         return Reading(list(words.values()), notes)
 
     def write(self, items: Sequence[str]) -> str:
@@ -65,7 +76,7 @@ def _separator(text: str) -> str:
     return "\t" if "\t" in text.strip() else max(_SEPARATORS, key=_QUOTED.sub("", text).count)
 
 
-def _under_header(rows: list[SheetRow]) -> tuple[list[SheetRow], list[str]]:
+def _under_header(rows: list[SheetRow]) -> tuple[list[SheetRow], list[Phrase]]:
     """If a column is headed "Word", only that is read. Else every cell is a word."""
     for place, (number, cells) in enumerate(rows[:-1][:_HEADER_WITHIN_ROWS]):
         keys = [column_key(each).removesuffix("s") for each in cells[:100]]
@@ -73,6 +84,8 @@ def _under_header(rows: list[SheetRow]) -> tuple[list[SheetRow], list[str]]:
             at = keys.index(header)
             notes = left_out([it for n, it in enumerate(cells) if n != at and it.strip()])
             if place:
-                notes.append(f"What is above the header in row {number} was left out.")
+                notes.append(
+                    phrase("What is above the header in row {row} was left out.", row=number)
+                )
             return [SheetRow(n, each[at : at + 1]) for n, each in rows[place + 1 :]], notes
     return rows, []

@@ -20,6 +20,7 @@ from engine.scene.intent import FIRE, JUMP
 from engine.scene.nodes import Drawn
 from engine.scene.players import Player
 from engine.scene.roles import HOST, SCREEN
+from engine.scene.runtime.download import offered_rows
 from engine.scene.runtime.frames import FrameBuilder, ViewerState
 from engine.scene.runtime.heading import HeadingReader
 from engine.scene.runtime.input_kinds import InputKind
@@ -278,6 +279,9 @@ class SceneMatch(Game):
 
     def teams(self) -> Sequence[Team]:
         return team_scores(self.simulation)
+
+    def download(self) -> bytes | None:
+        return offered_rows(self.simulation, self._loaded.source)
 
     def checkpoint(self) -> bytes:
         saved = self._saved_without_log()

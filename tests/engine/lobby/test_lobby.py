@@ -5,7 +5,7 @@ import weakref
 
 import pytest
 
-from engine.lobby import MatchConfig, commands
+from engine.lobby import Lobby, MatchConfig, commands
 from engine.lobby.replay import Kind, read_replay
 from tests.support.lobby import LobbyHarness
 from tests.support.refusals import refused
@@ -226,3 +226,12 @@ def test_a_waiting_room_stands_still_while_its_only_person_is_away():
     before = harness.lobby.checkpoint()
     harness.run(1)
     assert harness.lobby.checkpoint() == before
+
+
+def test_a_match_that_ends_straight_after_a_restore_completes_its_replay():
+    harness = LobbyHarness()
+    ada = harness.join("Ada")
+    harness.start()
+    harness.lobby = Lobby.restore(harness.lobby.checkpoint(), harness.lobby.now, harness.catalog)
+    ada.send(commands.End())
+    assert harness.replay_chunks[-1].last

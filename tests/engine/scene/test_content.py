@@ -34,7 +34,7 @@ CARDS = [
 def problems(content, text):
     with pytest.raises(BadContent) as raised:
         content.read(text)
-    return list(raised.value.args)
+    return list(map(str, raised.value.args))
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_copied_cell_that_starts_with_a_quote_keeps_it_and_swallows_no_other_r
 
 def test_the_host_is_told_of_a_column_that_was_left_out():
     notes = Cards.cards.read("Front,Back,Hnit 1\na,b,c").notes
-    assert notes == ["These columns were left out: “Hnit 1”."]
+    assert list(map(str, notes)) == ["These columns were left out: “Hnit 1”."]
 
 
 @pytest.mark.parametrize(
@@ -74,11 +74,11 @@ def test_the_host_is_told_of_a_column_that_was_left_out():
         ("Title\nFront,Rear\na,b", ["Row 2: The header has no column “Back”."]),
         ("Front,Back,back\na,b,c", ["Row 1: Two columns are called “Back”."]),
         ("Front,Back\n", ["Rows under the header: 0. The game needs 1."]),
-        ("Front,Back\nRed, or pink,rojo", ["Row 2: It has more cells than the header. Put quot"]),
+        ("Front,Back\nRed, or pink,rojo", ["Row 2: It has more cells than the header. If a text"]),
         ('Front,Back\na,b\n"open,c\nd,e', ["Row 3: A cell starts with a quotation mark"]),
         (
             f'Front,Back\n"two\nlines",b\n\n,b\nsame,same\n{"x" * 301},b',
-            ["Row 4: “Front” is empty.", "Row 5: Both sides are", "Row 6: “Front” is longer"],
+            ["Row 4: “Front” is empty.", "Row 5: Both sides are", "Row 6: “xxxxxxx"],
         ),
         ("Front,Back\n" + "a\n" * 50, [f"Row {n}: “Back” is empty." for n in range(2, 12)]),
     ],
@@ -91,10 +91,10 @@ def test_what_is_wrong_or_ambiguous_is_told_with_the_spreadsheets_row(text, told
 def test_a_set_is_read_up_to_its_limit_and_refused_past_it():
     table = "Front,Back\n" + "a,b\n" * MAX_ROWS
     assert len(Cards.cards.read(table).items) == MAX_ROWS
-    assert problems(Cards.cards, table + "a,b") == ["A table can have at most 5,000 rows."]
+    assert problems(Cards.cards, table + "a,b") == ["A table can have at most 5000 rows."]
     words = "Words\n" + "".join(f"w{n}\n" for n in range(MAX_WORDS))
     assert len(Charades.words.read(words).items) == MAX_WORDS
-    assert problems(Charades.words, words + "more") == ["A list can have at most 20,000 words."]
+    assert problems(Charades.words, words + "more") == ["A list can have at most 20000 words."]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_a_list_of_words_reads_the_same_however_it_was_typed(text):
 def test_under_a_header_only_its_column_is_words_and_the_host_is_told_what_was_left_out():
     words, notes = Charades.words.read('Week 3\n\nLevel,Word\n1,"salt, pepper"\n2,Cat\n3,cat')
     assert words == ["salt, pepper", "Cat"]
-    assert notes == [
+    assert list(map(str, notes)) == [
         "These columns were left out: “Level”.",
         "What is above the header in row 3 was left out.",
         "Repeated words that were left out: 1.",
