@@ -14,7 +14,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.identity import profiles
-from accounts.models import Ban, ContentSet, Download, Player, Result, SignOut, Total
+from accounts.models import Ban, BoardTotal, ContentSet, Download, Player, Result, SignOut, Total
 from accounts.results import periods
 
 ROWS_PER_BATCH = 500  # a few tens of milliseconds of SQLite's one write lock
@@ -38,6 +38,7 @@ def prune() -> None:
         # Yesterday's is kept, for a process whose clock is behind.
         span = Q(period__gt=f"{kind}0000-00-00", period__lt=current(today - timedelta(days=1)))
         _in_batches(Total.objects.filter(span), QuerySet.delete)
+        _in_batches(BoardTotal.objects.filter(span), QuerySet.delete)
 
     absent = Player.objects.filter(seen__lt=today - RECENT)
     results = Result.objects.filter(player=OuterRef("pk"))

@@ -1,7 +1,7 @@
 """A player's saved data in one game: a small JSON object, passed about as text. None is "".
 
-A match reports what it began with and what it left. Only the keys that it changed are kept, and
-only those that nothing else has changed meanwhile, so an old copy never overwrites a newer one.
+A match reports what it began with and what it left. Only the keys that it changed are kept, since
+the player may have been in another match meanwhile, or have signed in.
 """
 
 from collections.abc import Mapping
@@ -36,7 +36,14 @@ def with_change(current: str, change: SavedChange) -> str:
         return change.after
     data, before, after = map(decode_saved, (current, *change))
     for key in before | after:
-        if data.get(key, _ABSENT) == before.get(key, _ABSENT):
-            data[key] = after.get(key, _ABSENT)
+        now, old, new = (each.get(key, _ABSENT) for each in (data, before, after))
+        if now == old or _goes_further(0 if old is _ABSENT else old, now, new):
+            data[key] = new
     merged = encode_saved({key: value for key, value in data.items() if value is not _ABSENT})
     return current if is_too_large(merged) else merged
+
+
+def _goes_further(old: Any, now: Any, new: Any) -> bool:
+    """Right for a best score or time, and loses the least of a count."""
+    are_numbers = all(isinstance(each, int | float) for each in (old, now, new))
+    return are_numbers and (old <= now < new or old >= now > new)

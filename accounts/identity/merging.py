@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.identity import profiles
 from accounts.models import Player, Result
-from accounts.results import totals
+from accounts.results import saved, totals
 
 
 @transaction.atomic
@@ -24,6 +24,7 @@ def merge(guest: Player, account: Player) -> None:
     guest.content_sets.update(owner=account)
     guest.downloads.update(owner=account)
     totals.recount([guest.pk, account.pk])
+    saved.merge(guest, account)
     Player.objects.filter(pk=guest.pk).update(
         merged_into=account, gone=True, name="", address="", seen=timezone.localdate()
     )
@@ -44,6 +45,8 @@ def _count_shared_matches_once(guest: Player, account: Player) -> None:
         seats = theirs.filter(match=match)
         best = seats.order_by("duplicate", "-wins", "place", "-score")[0]
         rivals = Result.objects.filter(match=match, bot_name="").exclude(pk__in=seats)
+        if best.team:
+            rivals = rivals.exclude(team=best.team)
         undone = seats.exclude(pk=best.pk) if rivals.exists() else seats
         undone.update(uncontested=True, rated=0, skill=0, certainty=0)
         seats.exclude(pk=best.pk).update(duplicate=True)

@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from accounts.identity import profiles
 from accounts.models import Player
-from accounts.results import periods, totals
+from accounts.results import periods, totals, values
 from engine.names import FORMER_PLAYER
+from engine.saved import decode_saved
 
 _TALLIES = ("wins", "orbs", "kills", "deaths", "milliseconds")
 
@@ -28,10 +29,14 @@ def export(player: Player) -> dict[str, Any]:
         "lastSeen": player.seen,
         "bans": list(player.bans.values("reason", "created", "expires")),
         "totals": list(sums.values("mode", "games", "best", "rating", *_TALLIES)),
-        "results": list(results.values("played_as", *facts, *_TALLIES)),
+        "results": list(results.values("played_as", *facts, *_TALLIES, "board_values")),
+        "saved": {each.mode: decode_saved(each.data) for each in player.saved_data.all()},
         "sets": list(player.content_sets.values("mode", "title", "saved", csv=F("text"))),
         "downloads": [each.get_absolute_url() for each in player.downloads.defer("rows")],
     }
+    for result in data["results"]:
+        recorded = result["board_values"] or {}
+        result["board_values"] = {board: values.number(it) for board, it in recorded.items()}
     if user := player.user:
         data["account"] = {
             "username": user.username,
@@ -54,6 +59,8 @@ def erase(player: Player) -> None:
     profiles.retract_names(player.results.all())
     player.results.update(player=None)
     player.totals.all().delete()
+    player.board_totals.all().delete()
+    player.saved_data.all().delete()
     player.content_sets.all().delete()
     player.downloads.all().delete()
     Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player)).update(browser="")

@@ -1,16 +1,18 @@
 from accounts.models.hosting import ContentSet, Download
 from accounts.models.moderation import Ban, BlockedWord, SignOut, Switches
 from accounts.models.people import Player, User
-from accounts.models.records import Match, Result, Total
+from accounts.models.records import BoardTotal, Match, Result, SavedData, Total
 
 __all__ = [
     "Ban",
     "BlockedWord",
+    "BoardTotal",
     "ContentSet",
     "Download",
     "Match",
     "Player",
     "Result",
+    "SavedData",
     "SignOut",
     "Switches",
     "Total",

@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from accounts.models.people import Player
+from engine.leaderboards import kind_of
 from engine.names import FORMER_PLAYER
 
 
@@ -66,7 +67,8 @@ class Result(Tally):
     score = models.BigIntegerField()
     peak = models.BigIntegerField(null=True)  # where the score rose and fell, its highest
     team = models.IntegerField(db_default=0)  # an id in the match's `teams`
-    # No other person played, so a win is in the player's own stats and on no board.
+    board_values = models.JSONField(null=True)  # as in `engine.game.Score`
+    # No other person played against them, so a win is in the player's own stats and on no board.
     uncontested = models.BooleanField(db_default=False)
     # Copied from the match, so that summing a player's results needs no join.
     mode = models.CharField(max_length=64)
@@ -122,3 +124,53 @@ class Total(Tally):
 
     def __str__(self) -> str:
         return f"{self.mode} total {self.pk}"
+
+
+class BoardTotal(models.Model):
+    """What one player's results give on one of a game's own leaderboards, in one period."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="board_totals", db_index=False)
+    mode = models.CharField(max_length=64)
+    period = models.CharField(max_length=16)
+    board = models.CharField(max_length=48)  # a `Leaderboard.id`
+    games = models.IntegerField()  # that gave it a value
+    # The value, or minus it where the lowest is best, so that one index serves every kind.
+    merit = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player", "period", "mode", "board"], name="one_board_total"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["period", "mode", "board", "-merit", "player"], name="board_merit")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.mode} board total {self.pk}"
+
+    @staticmethod
+    def sign_of(board: str) -> int:
+        return -1 if kind_of(board) == "lowest" else 1
+
+    @property
+    def value(self) -> int:
+        """In hundredths."""
+        return self.sign_of(self.board) * self.merit
+
+
+class SavedData(models.Model):
+    """One player's `player.saved` in one game."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="saved_data", db_index=False)
+    mode = models.CharField(max_length=64)
+    data = models.TextField(blank=True)  # see engine.saved. PostgreSQL's JSON cannot hold a NUL
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["player", "mode"], name="one_saved_data")]
+
+    def __str__(self) -> str:
+        return f"{self.mode} saved data {self.pk}"

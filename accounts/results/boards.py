@@ -5,13 +5,15 @@ Equals share a rank and are listed by player id. Counting and skipping read one 
 
 from dataclasses import dataclass
 from math import ceil
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from accounts.models import Player, Total
+from accounts.models import BoardTotal, Player, Total
 from accounts.results import periods
 from engine.game import Mode
+from engine.leaderboards import Leaderboard
 
 PAGE_SIZE = 25  # rows: about one screen of a laptop
 PERIODS = {"today": "Today", "week": "This week", "all": "All time"}
@@ -20,16 +22,20 @@ _TITLES = {"best": "Best score", "kills": "Kills", "orbs": "Orbs", "wins": "Wins
 
 def metrics(mode: Mode) -> dict[str, str]:
     """What a mode's boards are ordered by, with titles. The first is the default."""
-    return {each: _TITLES[each] for each in mode.counts} | (
-        {"rating": "Rating"} if mode.rated else {}
-    )
+    titles = {each.key: each.title for each in mode.leaderboards}
+    titles |= {each: _TITLES[each] for each in mode.counts}
+    return titles | ({"rating": "Rating"} if mode.rated else {})
+
+
+def declared(mode: Mode, metric: str) -> Leaderboard | None:
+    return next((each for each in mode.leaderboards if each.key == metric), None)
 
 
 @dataclass(frozen=True)
 class Row:
     rank: int
     page: int
-    total: Total
+    total: Total | BoardTotal
 
 
 @dataclass(frozen=True)
@@ -45,8 +51,11 @@ def page(mode: Mode, metric: str, period: str, number: int, reader: Player | Non
     """A number past the end gives the last page."""
     today = timezone.localdate()
     key = {"today": periods.day_of(today), "week": periods.week_of(today), "all": periods.ALL_TIME}
-    totals = Total.objects.filter(period=key[period], mode=mode.name).select_related("player")
-    board = totals.filter(**{f"{metric}__isnull": False})
+    board: QuerySet[Any] = Total.objects.all()
+    if own_board := declared(mode, metric):
+        board, metric = BoardTotal.objects.filter(board=own_board.id), "merit"
+    board = board.filter(period=key[period], mode=mode.name, **{f"{metric}__isnull": False})
+    board = board.select_related("player")
 
     mine = next(iter(board.filter(player=reader)), None) if reader else None
     wanted = {"players": Count("*")}
@@ -78,11 +87,11 @@ def page(mode: Mode, metric: str, period: str, number: int, reader: Player | Non
     return Page(number, last, players, rows, own)
 
 
-def _equals_above(total: Total, metric: str) -> Q:
+def _equals_above(total: Total | BoardTotal, metric: str) -> Q:
     return Q(**{metric: getattr(total, metric)}, player__lt=total.player_id)
 
 
-def _slice(board: QuerySet[Total], metric: str, start: int, size: int) -> list[int]:
+def _slice(board: QuerySet[Any], metric: str, start: int, size: int) -> list[int]:
     """One page's players, reached from the nearer end of the board."""
     ordered = board.order_by(f"-{metric}", "player").values_list("player", flat=True)
     stop = min(start + PAGE_SIZE, size)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts import bulk
 from accounts.identity import profiles
 from accounts.models import Match, Result
-from accounts.results import downloads, ratings, totals
+from accounts.results import board_totals, downloads, ratings, saved, totals
 from engine import lobby
 from engine.lobby import Report
 
@@ -43,6 +43,7 @@ def store(reports: Sequence[Report]) -> None:
     }
 
     new_rows: list[Row] = []
+    changes = []
     for report in reports:
         match = matches[report.key]
         rows = []
@@ -53,16 +54,20 @@ def store(reports: Sequence[Report]) -> None:
                 stored.add(key)
                 owner = None if result.bot else owners[result.identity]
                 rows.append(_row(report, result, owner) | shared | {"match_id": match})
+                if owner and result.saved:
+                    changes.append((owner, report.mode, result.saved))
         _count(report, rows, owners, current)
         new_rows += rows
     bulk.insert(Result, new_rows, "DO NOTHING")  # no lock guards a bot's result
-    counted = (
+    counted = [
         row | {"games": 1, "best": row["peak"] or row["score"]}
         for row in new_rows
         if row["player_id"] and not row["spare"]
-    )
+    ]
     totals.add(counted, current)
     downloads.store(reports, matches, owners)
+    board_totals.add(counted)
+    saved.store(changes)
 
 
 def _store_matches(reports: Sequence[Report], now: datetime) -> dict[str, int]:
@@ -98,6 +103,7 @@ def _row(report: Report, result: lobby.Result, owner: int | None) -> Row:
         "score": result.score,
         "peak": result.peak,
         "team": result.team,
+        "board_values": result.board_values or None,
         "wins": int(result.won),
         "orbs": result.orbs,
         "kills": result.kills,
@@ -114,15 +120,17 @@ def _count(
     report: Report, rows: list[Row], owners: Mapping[str, int | None], current: totals.Ratings
 ) -> None:
     """Decide how the outcome counts: each person once, and on boards only against another."""
-    people = {owners[each.identity] or each.identity for each in report.results if not each.bot}
+    seats = [each for each in report.results if not each.bot]
+    people = {owners[each.identity] or each.identity for each in seats}
+    are_allies = len({each.team for each in seats}) == 1 and seats[0].team != 0
     best: dict[int, Row] = {}
     for row in sorted(rows, key=lambda row: (-row["wins"], row["place"], -row["score"])):
-        row["uncontested"] = len(people) < 2 and not report.per_life
+        row["uncontested"] = (len(people) < 2 or are_allies) and not report.per_life
         if row["player_id"]:
             duplicate = best.setdefault(row["player_id"], row) is not row
             row["spare"] = duplicate and not report.per_life
     rated = report.rated and report.ranked and report.public and report.outcome == "finished"
-    if not rated or len(best) < 2:
+    if not rated or are_allies or len(best) < 2:
         return
     keys = [(player, report.mode) for player in best]
     places = [row["place"] for row in best.values()]

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from accounts import bulk
 from accounts.models import Player, Result, Total
-from accounts.results import periods
+from accounts.results import board_totals, periods
 from accounts.results.ratings import Rating
 
 TALLIES = ("wins", "orbs", "kills", "deaths", "milliseconds", "rated", "skill", "certainty")
@@ -90,3 +90,4 @@ def recount(players: Collection[int]) -> None:
         current[key] = current[key].after(Rating(entry["skill"], entry["certainty"]))
     Total.objects.filter(player__in=players).delete()
     add(entries, current)
+    board_totals.recount(players)

@@ -12,9 +12,11 @@ from django.views.decorators.vary import vary_on_headers
 
 from accounts.apps import site_catalog
 from accounts.identity import visitors
-from accounts.results import boards
+from accounts.models import BoardTotal
+from accounts.results import boards, values
 from accounts.views import query
 from accounts.views.short_cache import cached
+from engine.game import Mode
 
 
 @require_safe
@@ -38,8 +40,8 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
             "page": page.number,
             "pages": page.last,
             "players": page.players,
-            "rows": [_row(row, by) for row in page.rows],
-            "you": _row(page.own, by) if page.own else None,
+            "rows": [_row(row, mode, by) for row in page.rows],
+            "you": _row(page.own, mode, by) if page.own else None,
         }
         if as_json:
             return json.dumps(board)
@@ -54,8 +56,12 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/leaderboard.html", {"board": rendered, "mode": mode})
 
 
-def _row(row: boards.Row, by: str) -> dict[str, Any]:
+def _row(row: boards.Row, mode: Mode, by: str) -> dict[str, Any]:
     total, player = row.total, row.total.player
+    if isinstance(total, BoardTotal) and (board := boards.declared(mode, by)):
+        value = {"value": values.number(total.value), "shown": values.shown(board, total.value)}
+    else:
+        value = {"value": getattr(total, by)}
     return {
         "rank": row.rank,
         "page": row.page,
@@ -63,6 +69,6 @@ def _row(row: boards.Row, by: str) -> dict[str, Any]:
         "look": player.look,
         "guest": not player.account,
         "profile": player.get_absolute_url() if player.account else None,
-        "value": getattr(total, by),
+        **value,
         "games": total.games,
     }

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_safe
 from accounts.apps import site_catalog
 from accounts.identity import visitors
 from accounts.models import Download, Match, Player
-from accounts.results import charts, downloads, periods
+from accounts.results import charts, downloads, periods, values
 from accounts.views import query
 from accounts.views.csv_file import csv_response
 
@@ -67,12 +67,16 @@ def _stats_context(request: HttpRequest, player: Player, *, ranked_only: bool) -
     if before := query.number(request, "before"):
         results = results.filter(id__lt=before)
     history = list(results.select_related("match")[: HISTORY_PAGE_SIZE + 1])
+    boards = offered[mode].leaderboards if mode in offered else ()
+    on_boards = player.board_totals.filter(period=period, mode=mode) if boards else ()
+    held = {each.board: each.value for each in on_boards}
     return {
         "player": player,
         "tabs": {name: title for name, title in titles.items() if name in (*totals, mode)},
         "mode": mode,
         "game": offered.get(mode),
         "total": total,
+        "board_totals": [(it, values.shown(it, held[it.id])) for it in boards if it.id in held],
         "charts": charts.charts(total, latest) if total else [],
         # A total's best is a peak, which in a private arena can be above every score.
         "has_peaks": any((each.peak or 0) > each.score for each in (*latest, *history)),

@@ -8,7 +8,7 @@ from engine.lobby.clock import SECOND
 from engine.lobby.config import LobbyConfig, MatchConfig
 from engine.lobby.lobby import LOBBY_LOAD, Lobby, Summary
 from engine.lobby.outcome import Report, Result
-from engine.lobby.output import Membership, Output, RosterRow, Snapshot
+from engine.lobby.output import Membership, Output, RosterRow, SavedRequest, Snapshot
 from engine.lobby.roster import Person
 from engine.lobby.salvage import replay_end
 
@@ -24,6 +24,7 @@ __all__ = [
     "Report",
     "Result",
     "RosterRow",
+    "SavedRequest",
     "Snapshot",
     "Summary",
     "replay_end",

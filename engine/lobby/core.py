@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from engine.catalog import Catalog
 from engine.content import Brought
@@ -19,6 +20,7 @@ from engine.lobby.match import Leaver, Match, MatchState
 from engine.lobby.outcome import Ending, Report, Result
 from engine.lobby.output import Output
 from engine.lobby.roster import Member, Roster, RosterState
+from engine.lobby.saved import apply_changes
 from engine.refusals import Refusal
 
 Phase = Literal["WAITING", "ACTIVE", "FINISHED", "ABANDONED"]
@@ -155,7 +157,8 @@ class LobbyCore:
 
     def finish(self) -> None:
         if report := self._end_match("finished"):
-            self.state.results = report.key, report.results[:SHOWN_STANDINGS]
+            shown = report.results[:SHOWN_STANDINGS]
+            self.state.results = report.key, [replace(each, saved=None) for each in shown]
             self.state.teams = report.teams
             if not self.config.public:
                 add_to_evening(self.state.evening, report.results, self.roster.players)
@@ -237,6 +240,7 @@ class LobbyCore:
         report = self.match.report(ending)
         self.output.reports += [*self.match.take_lives(), report]
         self.state.match.ended = True
+        apply_changes(self.roster.players.values(), report.mode, report.results)
         for member in self.roster.away.values():
             member.missed_end_at = member.missed_end_at or self.now
         return report

@@ -14,7 +14,7 @@ from engine.lobby.config import LobbyConfig, MatchConfig
 from engine.lobby.core import LobbyCore, LobbyState, Phase
 from engine.lobby.match import MatchState
 from engine.lobby.outcome import Report
-from engine.lobby.output import Output
+from engine.lobby.output import Output, SavedRequest
 from engine.lobby.roster import Person, RosterState
 from engine.lobby.updates import Updates
 from engine.refusals import Refusal
@@ -160,6 +160,14 @@ class Lobby:
     def fallback(self) -> list[Report]:
         """What to store if the match under way can go no further."""
         return [self._core.match.report("closed")] if self.match_key else []
+
+    def saved_request(self) -> SavedRequest | None:
+        """Answer it with `UpdateSaved`, once every report so far has been stored."""
+        core = self._core
+        if core.state.starts_at is None or not self.authored:
+            return None
+        identities = [each.person.identity for each in core.roster.players.values()]
+        return SavedRequest(core.state.match.number, core.match.mode.name, identities)
 
     def people(self) -> dict[int, tuple[Person, bool]]:
         """By member id: who, and whether they only watch."""

@@ -39,6 +39,14 @@ class RosterRow(msgspec.Struct, array_like=True):
     score: int | None
 
 
+class SavedRequest(msgspec.Struct, array_like=True):
+    """Whose saved data a match is about to need."""
+
+    match: int
+    mode: str
+    identities: list[str]
+
+
 Answer = Membership | list[RosterRow] | None
 
 

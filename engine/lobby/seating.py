@@ -10,6 +10,7 @@ from engine.lobby.clock import MINUTE, SECOND
 from engine.lobby.core import LobbyCore
 from engine.lobby.hosting import choose_host, give_ownership
 from engine.lobby.roster import Member, Person, Presence
+from engine.lobby.saved import only_in
 from engine.refusals import Refusal
 
 BRIEF = 8 * SECOND  # a reload on a slow phone takes less; neither game nor players hear of it
@@ -23,7 +24,7 @@ MAX_SPECTATORS = 2000
 
 
 def admit(lobby: LobbyCore, token: str, person: Person, *, watching: bool, as_host: bool) -> Member:
-    absent = list(lobby.roster.away.values())
+    person, absent = _needed(lobby, person), list(lobby.roster.away.values())
     if own := [each for each in absent if _is_own(lobby, each, person, watching)]:
         latest = max(own, key=lambda it: (it.person.name == person.name, it.away_since or 0))
         return _reclaim(lobby, latest, token, person)
@@ -52,7 +53,7 @@ def admit(lobby: LobbyCore, token: str, person: Person, *, watching: bool, as_ho
 
 
 def seat_spectator(lobby: LobbyCore, member: Member, person: Person) -> None:
-    is_owner = member is lobby.owner
+    person, is_owner = _needed(lobby, person), member is lobby.owner
     if not is_owner:
         _check_not_kicked(lobby, person)
         _check_unlocked(lobby, person)
@@ -127,6 +128,10 @@ def enforce_timeouts(lobby: LobbyCore) -> None:
         if lobby.config.public:
             _remove_idle(lobby)
         choose_host(lobby)
+
+
+def _needed(lobby: LobbyCore, person: Person) -> Person:
+    return only_in(lobby.match.mode.name, person) if lobby.config.public else person
 
 
 def _is_own(lobby: LobbyCore, member: Member, person: Person, watching: bool) -> bool:

@@ -5,7 +5,8 @@ from functools import partial
 
 from accounts.apps import site_catalog
 from accounts.identity.admission import admit, note_accepted
-from accounts.identity.visitors import new_guest
+from accounts.identity.visitors import Guest, new_guest
+from accounts.results import saved
 from engine.content import BadContent, Brought
 from engine.lobby import MatchConfig, Membership, Person, commands
 from engine.lobby.matchmaking import clean_code
@@ -79,26 +80,10 @@ class Joining:
         self._gateway.write_soon(partial(note_accepted, person, membership))
 
     async def _person(self, name: str | None, renaming: Membership | None = None) -> Person:
-        session, address, guest = (
-            self._handshake.session,
-            self._handshake.address,
-            self._guest.copy(),
-        )
+        guest = self._guest.copy()
         if renaming:  # a socket that resumed has a seat that another one took
             guest["identity"] = renaming.identity
-        work = partial(admit, session, address, name, guest, renaming=bool(renaming))
-        who = await self._gateway.query(work)
-        return Person(
-            who.name,
-            who.identity,
-            who.browser,
-            address,
-            who.look,
-            who.account,
-            who.staff,
-            who.revision,
-            language=who.language,
-        )
+        return await self._gateway.query(partial(self._admit, name, guest, bool(renaming)))
 
     async def _brought(self, mode: str, set_id: int) -> Brought:
         content, who = sets.content_of(mode), await self._person(None)
@@ -120,6 +105,23 @@ class Joining:
         return lobby
 
     # The rest run on the database thread.
+
+    def _admit(self, name: str | None, guest: Guest, renaming: bool) -> Person:
+        address = self._handshake.address
+        who = admit(self._handshake.session, address, name, guest, renaming=renaming)
+        takes_seat = name is not None and not renaming
+        return Person(
+            who.name,
+            who.identity,
+            who.browser,
+            address,
+            who.look,
+            who.account,
+            who.staff,
+            who.revision,
+            language=who.language,
+            saved=saved.load([who.identity])[who.identity] if takes_seat else {},
+        )
 
     def _match_config(
         self, form: protocol.Create | protocol.Configure, lobby: int | None = None

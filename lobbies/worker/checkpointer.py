@@ -83,7 +83,8 @@ class Checkpointer:
         history = self._history_write(chunk, final=final) if state else None
         reports, self._reports = self._reports, []
         brought, self._brought = self._brought, None
-        return PendingWrite(self._id, self._epoch, state, reports, replay, closed, history, brought)
+        optional = history, brought, self._lobby.saved_request()
+        return PendingWrite(self._id, self._epoch, state, reports, replay, closed, *optional)
 
     def _take_replay(self, *, at_once: bool) -> list[ReplayChunk]:
         """A replay goes on from a keyframe after a gap, but it needs its start and its end."""

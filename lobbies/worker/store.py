@@ -14,8 +14,8 @@ from math import isclose
 from msgspec.structs import asdict
 
 from accounts.models import Download, Result
-from accounts.results import storing
-from engine.lobby import Report, Summary, replay
+from accounts.results import saved, storing
+from engine.lobby import Report, SavedRequest, Summary, commands, replay
 from lobbies.database import brief_transaction
 from lobbies.models import BroughtSets, Checkpoint, Lobby, Replay, ReplayChunk
 from lobbies.worker import history
@@ -51,6 +51,7 @@ class PendingWrite:
     closed: bool
     history: HistoryWrite | None = None
     brought: bytes | None = None
+    saved_request: SavedRequest | None = None
 
     def then(self, later: "PendingWrite") -> "PendingWrite":
         """One write with the effect of both."""
@@ -66,7 +67,8 @@ class PendingWrite:
 
 
 @brief_transaction()
-def write(writes: Sequence[PendingWrite]) -> None:
+def write(writes: Sequence[PendingWrite]) -> dict[int, commands.UpdateSaved]:
+    """Returns the answer to each `saved_request`, by lobby."""
     locked = Lobby.objects.select_for_update().filter(id__in=[each.lobby for each in writes])
     rows = {row.id: row for row in locked.order_by("id")}
     writes = [it for it in writes if it.lobby in rows and rows[it.lobby].epoch == it.epoch]
@@ -96,6 +98,15 @@ def write(writes: Sequence[PendingWrite]) -> None:
     )
     if closed := [each.lobby for each in writes if each.closed]:
         Lobby.objects.filter(id__in=closed).delete()
+    return _read_saved({each.lobby: each.saved_request for each in writes if each.saved_request})
+
+
+def _read_saved(requests: dict[int, SavedRequest]) -> dict[int, commands.UpdateSaved]:
+    found = saved.load({identity for each in requests.values() for identity in each.identities})
+    return {
+        lobby: commands.UpdateSaved(it, {who: found[who].get(it.mode, "") for who in it.identities})
+        for lobby, it in requests.items()
+    }
 
 
 def _write_replays(writes: Sequence[PendingWrite]) -> None:

@@ -99,7 +99,7 @@ class CheckpointWriter:
 
     async def _write(self, writes: list[PendingWrite]) -> bool:
         try:
-            await self._database.run(store.write, writes)
+            answers = await self._database.run(store.write, writes)
         except OUTAGE:
             raise
         except Exception:
@@ -110,6 +110,9 @@ class CheckpointWriter:
             del self._failures[write.lobby]
             if self.pending.get(write.lobby) is write:
                 del self.pending[write.lobby]
+        for lobby, answer in answers.items():
+            if runner := self._runners.get(lobby):
+                runner.apply(answer)
         return True
 
     def _note_failure(self, lobby: int) -> None:

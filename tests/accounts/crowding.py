@@ -9,13 +9,19 @@ from django.core.management import call_command
 from django.db import connection, transaction
 
 from accounts.identity import merging, personal_data
-from accounts.models import Player, Result, User
+from accounts.models import Player, Result, SavedData, User
 from accounts.pruning import prune
 from accounts.results import voiding
 from accounts.results.storing import store
+from engine.saved import SavedChange
 from tests.accounts.factories import assert_totals_are_the_sum_of_results, life, report
 
 WORKERS, ROUNDS = 4, 20
+
+
+def progress(rng):
+    values = {board: rng.randrange(100) for board in ("highest a", "lowest b", "sum c")}
+    return {"board_values": values, "saved": SavedChange("", f'{{"{rng.randrange(50)}":1}}')}
 
 
 def run():
@@ -27,7 +33,9 @@ def run():
     for turn in range(ROUNDS):
         # Some guests are new in each round, so that workers also race to create them.
         people = [each.identity for each in accounts] + [f"guest{turn + n}" for n in range(6)]
-        races = [report(*((who, 5) for who in rng.sample(people, 4))) for _ in range(6)]
+        races = [
+            report(*((who, 5, progress(rng)) for who in rng.sample(people, 4))) for _ in range(6)
+        ]
         lives = [life(who, 7, turn, player=seat) for seat, who in enumerate(people)]
         batches.append(races + lives)
     together = Barrier(WORKERS + 2, timeout=90)
@@ -66,4 +74,5 @@ def run():
     assert not errors, errors
     assert_totals_are_the_sum_of_results()
     assert not Result.objects.filter(player__gone=True).exists()
+    assert not SavedData.objects.filter(player__gone=True).exists()
     print(Result.objects.count(), sum(len(each.results) for batch in batches for each in batch))

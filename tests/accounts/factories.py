@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.identity.admission import admit, note_accepted
-from accounts.models import Player, Result, Total, User
+from accounts.models import BoardTotal, Player, Result, Total, User
 from accounts.results import periods
 from accounts.results.ratings import Rating
 from accounts.results.storing import store
@@ -127,7 +127,7 @@ def assert_totals_are_the_sum_of_results():
     today = timezone.localdate()
     columns = ("wins", "orbs", "kills", "deaths", "milliseconds", "rated", "skill", "certainty")
     shown = {"everything", "all", periods.day_of(today), periods.week_of(today)}
-    sums, best = defaultdict(Counter), {}
+    sums, best, values = defaultdict(Counter), {}, defaultdict(list)
     for result in Result.objects.exclude(player=None).filter(voided=False, duplicate=False):
         ranked = {"all", periods.day_of(result.day), periods.week_of(result.day)}
         for period in ({"everything"} | (ranked if result.ranked else set())) & shown:
@@ -135,6 +135,8 @@ def assert_totals_are_the_sum_of_results():
             sums[key].update({column: getattr(result, column) for column in columns}, games=1)
             if result.uncontested and period != "everything":
                 sums[key]["wins"] -= result.wins
+            for name, value in (result.board_values or {}).items():
+                values[*key, name].append(value)
             highest = result.peak or result.score
             best[key] = max(best.get(key, highest), highest)
     expected = {}
@@ -145,3 +147,7 @@ def assert_totals_are_the_sum_of_results():
     rows = Total.objects.filter(period__in=shown)
     rows = rows.values("player", "mode", "period", "games", "best", "rating", *columns)
     assert {(r.pop("player"), r.pop("mode"), r.pop("period")): r for r in rows} == expected
+    rows = BoardTotal.objects.filter(period__in=shown)
+    stored = {(it.player_id, it.mode, it.period, it.board): (it.games, it.value) for it in rows}
+    kinds = {"highest": max, "lowest": min, "sum": sum}
+    assert stored == {key: (len(it), kinds[key[3].split()[0]](it)) for key, it in values.items()}

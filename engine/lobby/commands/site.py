@@ -6,7 +6,8 @@ from engine.lobby import naming, seating, serializers
 from engine.lobby.commands.base import SiteCommand
 from engine.lobby.config import MatchConfig
 from engine.lobby.core import COUNTDOWN, LobbyCore
-from engine.lobby.output import RosterRow
+from engine.lobby.output import RosterRow, SavedRequest
+from engine.lobby.saved import set_saved
 from engine.phrases import Phrase
 from engine.refusals import MAINTENANCE, Refusal
 
@@ -65,6 +66,21 @@ class UpdateProfile(SiteCommand):
                 record.identity = own
         if lobby.state.creator in self.identities:
             lobby.state.creator = own
+
+
+class UpdateSaved(SiteCommand):
+    """The answer to `Lobby.saved_request`. It is out of date once that match has begun."""
+
+    request: SavedRequest
+    saved: dict[str, str]  # by identity
+    saved_soon = False
+
+    def handle(self, lobby: LobbyCore) -> None:
+        match = lobby.state.match
+        if match.number == self.request.match and not match.started:
+            for member in lobby.roster.players.values():
+                if (data := self.saved.get(member.person.identity)) is not None:
+                    set_saved(member, self.request.mode, data)
 
 
 class UpdateSite(SiteCommand):

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 from engine.scene import properties as check
 from engine.scene.nodes import Node
 from engine.scene.players import Player
-from engine.scene.roles import admits
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import POINTER, check_key, clean_text, hundredths
-from engine.steering import encode_direction
+from engine.scene.runtime.visibility import clickable_box, sees
 
 if TYPE_CHECKING:
     from engine.scene.runtime.simulation import Simulation
@@ -22,12 +21,17 @@ class Bot(Player):
 
     bot = True
     _simulation: "Simulation"
-    _steered_to: tuple[float, float] | None = None
 
     def steer(self, x: float, y: float) -> None:
-        if (x, y) != self._steered_to:
-            self._send(InputKind.STEER, encode_direction(x, y))
-            self._steered_to = x, y
+        """It and `aim_at` go straight to the intent, since a game may call them on every tick."""
+        if self in self._simulation.bots:
+            direction = self._intent.steer(x, y)
+            if self._simulation.game.steered:
+                self.direction = direction
+
+    def aim_at(self, degrees: float) -> None:
+        if self in self._simulation.bots:
+            self._intent.aim(check.number(degrees))
 
     def hold(self, key: str) -> None:
         if key not in self.keys:
@@ -54,9 +58,8 @@ class Bot(Player):
 
     def click(self, node: Node, at: tuple[float, float] | None = None) -> None:
         if self.sees(node) and (found := self._simulation.node(node.id)) and found.on_click:
-            self._send(
-                InputKind.CLICK, node.id, *(found.box.clamp(*at) if at else found.box.center)
-            )
+            box = clickable_box(found)
+            self._send(InputKind.CLICK, node.id, *(box.clamp(*at) if at else box.center))
 
     def type(self, text: str, into: Node) -> None:
         found = self._simulation.node(into.id) if self.sees(into) else None
@@ -64,10 +67,10 @@ class Bot(Player):
             self._send(InputKind.TYPE, into.id, line)
 
     def sees(self, node: Node) -> bool:
-        """Whether a node is in the scene, with this bot in its audience."""
+        """Whether a person in this seat would have the node on their screen."""
         if not isinstance(node, Node):
             raise TypeError(f"A bot needs a node here, not {node!r}.")
-        return node.scene_graph is self._simulation.graph and admits(node.full_reach(), self.id)
+        return sees(node, self.id, self.camera)
 
     def _send(self, kind: InputKind, *details: object) -> None:
         self._simulation.do_for_bot(kind, self, *details)

@@ -37,6 +37,7 @@ class WriterHarness:
         if self.refused in [write.lobby for write in writes]:
             raise ValueError("The database will not have it.")
         self.batches.append(writes)
+        return {}
 
     async def play(self, seconds):
         await asyncio.gather(*(each.play(seconds, 1) for each in self.lobbies))
