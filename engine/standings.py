@@ -1,10 +1,10 @@
 """The one rule for places and winners, in every game. `static/games/standings.js` is its twin.
 
 The highest score is first, and equals share a place. A team's members all take the team's place.
-Whoever is first wins, unless nobody scored.
+Whoever is first wins, unless nobody scored. Whoever was kicked comes after all the others.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -20,8 +20,17 @@ def places(best_first: Iterable[object]) -> list[int]:
     return [first_at.setdefault(each, position) for position, each in enumerate(best_first, 1)]
 
 
-def rank(scores: Sequence[Score], teams: Sequence[Team] = ()) -> tuple[list[Score], list[Team]]:
+def rank(
+    scores: Sequence[Score], teams: Sequence[Team] = (), kicked: Container[int] = ()
+) -> tuple[list[Score], list[Team]]:
     """Both best first, with `place` and `won` set. A team that has no members is left out."""
+    ranked, ranked_teams = _rank([each for each in scores if each.player not in kicked], teams)
+    last = len(ranked_teams or ranked) + 1
+    out = [replace(each, place=last, won=False) for each in scores if each.player in kicked]
+    return ranked + out, ranked_teams
+
+
+def _rank(scores: Sequence[Score], teams: Sequence[Team]) -> tuple[list[Score], list[Team]]:
     ranked = _by_score(scores)
     if not teams:
         return ranked, []

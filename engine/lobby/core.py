@@ -30,7 +30,7 @@ TRANSITIONS: dict[tuple[Phase, Phase], str] = {
     ("WAITING", "ACTIVE"): "the countdown ended",
     ("ACTIVE", "FINISHED"): "the match was played out, or ended by the host",
     ("ACTIVE", "WAITING"): "its game was replaced, or all players left a lobby that stays open",
-    ("FINISHED", "WAITING"): "the results have been shown",
+    ("FINISHED", "WAITING"): "the host went on, or the results have been shown for long enough",
     ("WAITING", "ABANDONED"): "everyone left, or it was closed",
     ("ACTIVE", "ABANDONED"): "the same",
     ("FINISHED", "ABANDONED"): "the same",
@@ -38,9 +38,11 @@ TRANSITIONS: dict[tuple[Phase, Phase], str] = {
 
 FIRST_COUNTDOWN = 5 * SECOND  # in a new public lobby, so that friends who press Play together meet
 COUNTDOWN = 3 * SECOND
-RESULTS_SHOWN = 7 * SECOND
+RESULTS_SHOWN = 7 * SECOND  # where there is no host to go on from them
+# Long enough for a stand-in to take over from a phone. None does so soon from a big screen.
+RESULTS_WAIT_FOR_HOST = 45 * SECOND
 FIRST_ARRIVAL = 15 * SECOND  # how long a new lobby waits for the person who made it
-SHOWN_STANDINGS = 250  # every racer, but not every cell of the largest arena
+SHOWN_STANDINGS = 250  # and everyone who has a seat in a private lobby
 
 
 class KickedPlayer(msgspec.Struct):
@@ -72,6 +74,7 @@ class LobbyState(msgspec.Struct, kw_only=True):
     evening: list[Tally] = []
     game_host: int | None = None  # whom the game takes for host, as even a public lobby needs one
     untold: dict[int, str] = {}  # by member, a notice for when they next connect
+    untold_match: str | None = None  # the key of the match that those are about
 
 
 class LobbyCore:
@@ -144,7 +147,7 @@ class LobbyCore:
         """Take whichever change of phase is due."""
         if self.state.phase == "ACTIVE" and self.match.game.over:
             self.finish()
-        if self.state.phase == "FINISHED" and self.now >= self.state.phase_since + RESULTS_SHOWN:
+        if self.state.phase == "FINISHED" and self._results_are_over():
             self.next_match()
         if not self.roster.players:
             self._handle_no_players()
@@ -157,11 +160,15 @@ class LobbyCore:
 
     def finish(self) -> None:
         if report := self._end_match("finished"):
+            seated = () if self.config.public else self.roster.players
             shown = report.results[:SHOWN_STANDINGS]
+            shown += [each for each in report.results[SHOWN_STANDINGS:] if each.player in seated]
             self.state.results = report.key, [replace(each, saved=None) for each in shown]
             self.state.teams = report.teams
             if not self.config.public:
-                add_to_evening(self.state.evening, report.results, self.roster.players)
+                expelled = self.match.expelled()
+                counted = [each for each in report.results if each.player not in expelled]
+                add_to_evening(self.state.evening, counted, seated)
                 self._offer_download(report)
             self._enter("FINISHED")
             self._on_finished()
@@ -212,13 +219,19 @@ class LobbyCore:
         is_here = report.download and owner and owner.person.identity == host
         self.state.download_for = self.state.owner if is_here else None
 
+    def _results_are_over(self) -> bool:
+        host = self.host
+        if host and (host.away_since is None or self.now < host.away_since + RESULTS_WAIT_FOR_HOST):
+            return False
+        return self.now >= self.state.phase_since + RESULTS_SHOWN
+
     def _count_down(self) -> None:
         starts_at = self.state.starts_at
         if not self.can_start():
             if starts_at is not None:
                 self.set_countdown(None)
         elif self.match.endless or (starts_at is not None and self.now >= starts_at):
-            self.state.results, self.state.untold = None, {}
+            self.state.results, self.state.untold, self.state.untold_match = None, {}, None
             self.match.start()
             self._enter("ACTIVE")
         elif starts_at is None and self.config.public:

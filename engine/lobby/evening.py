@@ -7,7 +7,7 @@ import msgspec
 from engine.lobby.outcome import Result
 from engine.standings import places
 
-KEPT_TALLIES = 250
+KEPT_TALLIES = 250  # and those of everyone who has a seat
 
 
 class Tally(msgspec.Struct):
@@ -42,7 +42,7 @@ def add_to_evening(evening: list[Tally], results: Sequence[Result], seated: Cont
         tally.wins += result.won
         tally.points += 1 + behind[result.place]
     evening.sort(key=lambda tally: (-tally.points, -tally.wins))
-    del evening[KEPT_TALLIES:]
+    evening[KEPT_TALLIES:] = [tally for tally in evening[KEPT_TALLIES:] if tally.player in seated]
 
 
 def evening_places(evening: Sequence[Tally]) -> list[int]:

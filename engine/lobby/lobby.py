@@ -8,7 +8,7 @@ import msgspec
 from engine.catalog import Catalog
 from engine.content import Brought
 from engine.game import Dump, History, LogChunk
-from engine.lobby import salvage, seating
+from engine.lobby import salvage
 from engine.lobby.commands import Command
 from engine.lobby.config import LobbyConfig, MatchConfig
 from engine.lobby.core import LobbyCore, LobbyState, Phase
@@ -16,6 +16,7 @@ from engine.lobby.match import MatchState
 from engine.lobby.outcome import Report
 from engine.lobby.output import Output, SavedRequest
 from engine.lobby.roster import Person, RosterState
+from engine.lobby.timeouts import Timeouts
 from engine.lobby.updates import Updates
 from engine.refusals import Refusal
 
@@ -43,6 +44,7 @@ class Lobby:
         sets = msgspec.msgpack.decode(brought, type=dict[str, Brought]) if brought else {}
         self._core = LobbyCore(state, now, catalog, history, sets, self._take_snapshot)
         self._updates = Updates(self._core)
+        self._timeouts = Timeouts(self._core)
 
     @classmethod
     def open(cls, config: LobbyConfig, match: MatchConfig, catalog: Catalog) -> "Lobby":
@@ -75,7 +77,7 @@ class Lobby:
         """Restore all but the match, which is reported as the `fallback` that was saved with it."""
         state = msgspec.msgpack.decode(checkpoint, type=LobbyState)
         ends = [salvage.replay_end(each, state.match.loose_names) for each in fallback]
-        salvage.drop_match(state, now)
+        salvage.drop_match(state, now, fallback)
         try:
             lobby = cls(copy.deepcopy(state), now, catalog, History(), brought)
         except Exception:
@@ -112,7 +114,7 @@ class Lobby:
         for _ in range(steps):
             if core.state.phase != "ABANDONED":
                 core.step()
-                seating.enforce_timeouts(core)
+                self._timeouts.enforce()
 
     def step(self, steps: int = 1) -> Output:
         """Advance, and then take one snapshot."""

@@ -26,7 +26,7 @@ class Leaver(msgspec.Struct, array_like=True):
     name: str
     identity: str
     bot: bool
-    expelled: bool = False  # kicked or banned, and so no winner
+    expelled: bool = False  # kicked or banned, and so placed last
 
 
 class MatchState(msgspec.Struct):
@@ -140,8 +140,8 @@ class Match:
         self._changes.request_keyframes()
 
     def step(self) -> None:
-        self.state.steps += self.state.started
         if not self.state.ended:
+            self.state.steps += self.state.started
             self.game.step()
 
     @property
@@ -166,6 +166,9 @@ class Match:
         """It follows the replay's rules for names, and so goes if that had to."""
         rows = None if self.state.replay_dropped else self.game.download()
         return Download(host, rows, sorted(self.loose_names())) if rows else None
+
+    def expelled(self) -> set[int]:
+        return {player for player, it in self.state.leavers.items() if it.expelled}
 
     def loose_names(self) -> set[int]:
         self.state.loose_names.update(self.game.loose_names())
@@ -233,7 +236,7 @@ class Match:
         """One score for each player, however many lives they had."""
         past = dict(self.state.past_lives)
         scores = [_with_past(each, past.pop(each.player, None)) for each in self.game.scores()]
-        return rank([*scores, *past.values()], self.game.teams())
+        return rank([*scores, *past.values()], self.game.teams(), self.expelled())
 
     def _results(self, scores: Iterable[Score]) -> list[Result]:
         results = []
@@ -246,7 +249,7 @@ class Match:
                 # Otherwise joining a team and leaving at once would win half of all matches.
                 deserted = self.public and score.team and member is None
                 result.left = member is None
-                result.won = score.won and not (who.expelled or deserted)
+                result.won = score.won and not deserted
                 results.append(result)
         return results
 

@@ -7,6 +7,7 @@ hash of the one that its tab holds.
 import random
 import re
 from collections import Counter
+from collections.abc import Container
 from itertools import count
 from typing import Literal
 
@@ -90,6 +91,16 @@ class RosterState(msgspec.Struct):
     language: str = ""  # of generated names: that of the first person to come
 
 
+def free_name(wanted: str, taken: Container[str]) -> str:
+    """Numbered, if its `name_key` is taken."""
+    endings = (f" {number}" for number in count(2))
+    name = wanted
+    while name_key(name) in taken:
+        ending = next(endings)
+        name = wanted[: MAX_NAME_CHARACTERS - len(ending)].rstrip() + ending
+    return name
+
+
 class Roster:
     def __init__(self, state: RosterState, seed: int) -> None:
         self.state = state
@@ -97,6 +108,7 @@ class Roster:
         self.players: dict[int, Member] = {}  # people with seats, so no bots
         self.spectators: dict[int, Member] = {}
         self.away: dict[int, Member] = {}  # all who are not here
+        self.revision = 0  # goes up whenever someone comes, goes or changes their presence
         self._seed = seed
         self._tokens: dict[str, Member] = {}
         self._names: dict[str, Member] = {}
@@ -176,6 +188,7 @@ class Roster:
     def set_presence(self, member: Member, presence: Presence, now: int) -> None:
         assert (member.presence, presence) in TRANSITIONS
         member.presence = presence
+        self.revision += 1
         if presence == "here":
             member.away_since, member.missed_end_at = None, 0
             del self.away[member.id]
@@ -219,19 +232,11 @@ class Roster:
         outranks = not (member.watching or member.bot or displaced)
         if rival := holder if holder and holder.yields_name and outranks else None:
             self._unindex(rival)
-        member.name = wanted if member.watching else self._free_name(wanted)
+        member.name = wanted if member.watching else free_name(wanted, self._names)
         member.look = self._free_look(member)
         self.members[member.id] = member
         self._index(member)
         return [member, *self._place(rival, displaced=True)] if rival else [member]
-
-    def _free_name(self, wanted: str) -> str:
-        endings = (f" {number}" for number in count(2))
-        name = wanted
-        while name_key(name) in self._names:
-            ending = next(endings)
-            name = wanted[: MAX_NAME_CHARACTERS - len(ending)].rstrip() + ending
-        return name
 
     def _free_look(self, member: Member) -> int:
         """An account holder chose theirs. Others get the least used, so a small lobby's differ."""
@@ -241,6 +246,7 @@ class Roster:
         return min(looks, key=lambda look: self._looks[look])
 
     def _index(self, member: Member) -> None:
+        self.revision += 1
         if not member.watching:
             self._names[name_key(member.name)] = member
             self._looks[member.look] += 1
@@ -251,6 +257,7 @@ class Roster:
             self.away[member.id] = member
 
     def _unindex(self, member: Member) -> None:
+        self.revision += 1
         if not member.watching:
             del self._names[name_key(member.name)]
             self._looks[member.look] -= 1

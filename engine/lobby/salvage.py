@@ -1,6 +1,6 @@
 """Goes on with a lobby whose match cannot be restored. Only that match is lost."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from engine.catalog import Catalog
 from engine.lobby.config import MatchConfig
@@ -21,13 +21,14 @@ def replay_end(report: Report, loose_names: Collection[int] | None = None) -> Re
     return ReplayChunk(report.key, 0, bytearray(), last=True, loose_seats=sorted(loose))
 
 
-def drop_match(state: LobbyState, now: int) -> None:
+def drop_match(state: LobbyState, now: int, stored: Sequence[Report]) -> None:
     """Put a checkpoint back in its waiting room."""
     old, roster = state.match, state.roster
     roster.members = {number: each for number, each in roster.members.items() if not each.bot}
     seated = sum(not each.watching for each in roster.members.values())
     state.match = MatchState(old.number + old.started, state.next_match, seated)
     state.phase, state.phase_since, state.starts_at = "WAITING", now, None
+    state.untold_match = next((each.key for each in stored if each.results), state.untold_match)
     if old.started and not old.ended:
         state.untold = dict.fromkeys(roster.members, MATCH_LOST)
         for member in roster.members.values():

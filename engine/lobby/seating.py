@@ -1,4 +1,4 @@
-"""Who may come in, and how long a seat is held. `roster.TRANSITIONS` has a member's presence.
+"""Who may come in, and how they go. `roster.TRANSITIONS` has a member's presence.
 
 A seat belongs to a person: whoever joins gets their own absent seat back, and a token is only one
 tab's key to it. Every way to a new seat passes `_check_seat`, and every way out passes `_unseat`.
@@ -6,20 +6,12 @@ tab's key to it. Every way to a new seat passes `_check_seat`, and every way out
 
 from msgspec.structs import replace
 
-from engine.lobby.clock import MINUTE, SECOND
 from engine.lobby.core import LobbyCore
 from engine.lobby.hosting import choose_host, give_ownership
 from engine.lobby.roster import Member, Person, Presence
 from engine.lobby.saved import only_in
 from engine.refusals import Refusal
 
-BRIEF = 8 * SECOND  # a reload on a slow phone takes less; neither game nor players hear of it
-GRACE = 30 * SECOND
-PRIVATE_GRACE = 10 * MINUTE  # outside a match: phones lock while people talk
-DESERTED_GRACE = 30 * MINUTE  # in a match that every player is away from; as long as any race
-BIG_SCREEN_GRACE = 120 * MINUTE  # a teacher's laptop sleeps through a lesson
-IDLE_WARNING = 3 * MINUTE
-IDLE_LIMIT = 4 * MINUTE
 MAX_SPECTATORS = 2000
 
 
@@ -90,10 +82,10 @@ def connect(lobby: LobbyCore, member: Member, *, new_socket: bool) -> None:
 def leave(lobby: LobbyCore, member: Member) -> None:
     """Someone whom the game will not let go yet stands still, as if their socket had dropped."""
     disconnect(lobby, member)
-    if _may_go(lobby, member):
+    if may_go(lobby, member):
         remove(lobby, member, Refusal("PLAYER_GONE"))
         return
-    _mark_away(lobby, member, "leaving")
+    mark_away(lobby, member, "leaving")
     lobby.roster.rekey(member, f"left {member.id}", Refusal("PLAYER_GONE"))
     lobby.output.removed.append((member.id, Refusal("PLAYER_GONE")))
     choose_host(lobby)
@@ -110,24 +102,6 @@ def remove(lobby: LobbyCore, member: Member, why: Refusal) -> None:
 def rename(lobby: LobbyCore, member: Member, person: Person) -> None:
     lobby.changes.members_changed(*lobby.roster.rename(member, person))
     lobby.changes.lobby_changed()  # the results and the evening show names too
-
-
-def enforce_timeouts(lobby: LobbyCore) -> None:
-    """After each step."""
-    if absent := lobby.roster.away:
-        away_players = sum(each.is_away and not each.watching for each in absent.values())
-        is_deserted = away_players == len(lobby.roster.players)
-        for member in list(absent.values()):
-            if _has_expired(lobby, member, is_deserted):
-                remove(lobby, member, Refusal("PLAYER_GONE"))
-            elif (
-                member.presence == "briefly gone" and lobby.now >= (member.away_since or 0) + BRIEF
-            ):
-                _mark_away(lobby, member, "away")
-    if not lobby.steps % lobby.match.game.step_rate and lobby.phase != "ABANDONED":
-        if lobby.config.public:
-            _remove_idle(lobby)
-        choose_host(lobby)
 
 
 def _needed(lobby: LobbyCore, person: Person) -> Person:
@@ -156,38 +130,15 @@ def _reclaim(lobby: LobbyCore, member: Member, token: str, person: Person) -> Me
     return member
 
 
-def _mark_away(lobby: LobbyCore, member: Member, presence: Presence) -> None:
+def mark_away(lobby: LobbyCore, member: Member, presence: Presence) -> None:
     lobby.roster.set_presence(member, presence, lobby.now)
     lobby.match.set_away(member, True)
     lobby.changes.members_changed(member)
 
 
-def _may_go(lobby: LobbyCore, member: Member) -> bool:
+def may_go(lobby: LobbyCore, member: Member) -> bool:
     match = lobby.match
     return not (match.has(member.id) and lobby.roster.connected) or match.game.can_leave(member.id)
-
-
-def _has_expired(lobby: LobbyCore, member: Member, is_deserted: bool) -> bool:
-    away_for = lobby.now - (member.away_since or 0)
-    if member.presence == "leaving":
-        return away_for >= GRACE or _may_go(lobby, member)
-    if member.watching:
-        return away_for >= (BIG_SCREEN_GRACE if member is lobby.owner else GRACE)
-    if lobby.config.public:
-        return away_for >= GRACE
-    if lobby.phase == "ACTIVE":
-        return is_deserted and away_for >= DESERTED_GRACE
-    return min(away_for, lobby.now - member.missed_end_at) >= PRIVATE_GRACE
-
-
-def _remove_idle(lobby: LobbyCore) -> None:
-    for member in list(lobby.roster.players.values()):
-        idle = lobby.now - member.active_at
-        if idle >= IDLE_LIMIT:
-            remove(lobby, member, Refusal("IDLE"))
-        elif idle >= IDLE_WARNING and not member.warned:
-            lobby.changes.notify("idle", "Still there? Move, or your seat is freed.", [member.id])
-        member.warned = idle >= IDLE_WARNING
 
 
 def _arrive(lobby: LobbyCore, member: Member, renamed: list[Member]) -> None:

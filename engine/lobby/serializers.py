@@ -7,7 +7,8 @@ from engine.lobby.core import LobbyCore
 from engine.lobby.evening import evening_places
 from engine.lobby.outcome import Result
 from engine.lobby.output import Membership, RosterRow
-from engine.lobby.roster import Member
+from engine.lobby.roster import Member, free_name
+from engine.names import name_key
 
 LISTED = 50  # kicked players, spectators and leavers
 
@@ -44,12 +45,24 @@ def _team(team: Team) -> Event:
 
 
 def _evening(lobby: LobbyCore) -> list[Event]:
-    tallies = lobby.state.evening
-    return [
+    """Someone who has left gives up their name, as on the roster. The kicked have no row."""
+    if not lobby.state.evening:
+        return []
+    players, kicked = lobby.roster.players, {each.identity for each in lobby.state.kicked}
+    tallies = [
+        it for it in lobby.state.evening if it.player in players or it.identity not in kicked
+    ]
+    rows: list[Event] = [
         {"name": _name(lobby, it.player, it.name), "wins": it.wins, "points": it.points}
         | {"place": place}
         for it, place in zip(tallies, evening_places(tallies), strict=True)
     ]
+    if gone := [row for row, it in zip(rows, tallies, strict=True) if it.player not in players]:
+        taken = {name_key(players[it.player].name) for it in tallies if it.player in players}
+        for row in gone:
+            row["name"] = free_name(row["name"], taken)
+            taken.add(name_key(row["name"]))
+    return rows
 
 
 def _leavers(lobby: LobbyCore) -> list[Event]:
@@ -57,7 +70,7 @@ def _leavers(lobby: LobbyCore) -> list[Event]:
     latest = islice(reversed(lobby.match.state.leavers.items()), LISTED)
     return [
         {"id": player, "name": it.name if it.bot else _name(lobby, player, it.name)}
-        | _true_flags(bot=it.bot)
+        | _true_flags(bot=it.bot, kicked=it.expelled)
         for player, it in latest
     ]
 

@@ -64,7 +64,9 @@ class Updates:
         recap, untold = [*game.recap(viewer)], self._lobby.state.untold
         # A keyframe for everyone may come before this viewer's socket has found the lobby.
         if viewer in untold and viewer in self._lobby.changes.need_keyframes:
-            recap.append({"type": "notice", "kind": "interrupted", "message": untold.pop(viewer)})
+            notice = {"type": "notice", "kind": "interrupted", "message": untold.pop(viewer)}
+            key = self._lobby.state.untold_match
+            recap.append(notice | {"match": key} if key else notice)
         return game.keyframe(viewer), [encode(event) for event in recap]
 
     def _take_events(self) -> tuple[list[AddressedEvent], bool]:

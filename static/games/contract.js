@@ -72,7 +72,7 @@
  * @property {boolean} [account]
  * @property {boolean} [away]
  *
- * @typedef {{id: number, name: string, bot?: boolean}} Leaver
+ * @typedef {{id: number, name: string, bot?: boolean, kicked?: boolean}} Leaver
  * @typedef {{id: number, name: string, look: number, score: number, place: number, won?: boolean}} Team
  * @typedef {{key: string, standings: Standing[], teams?: Team[]}} Results Older replays have no `teams`.
  *

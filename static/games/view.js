@@ -62,10 +62,10 @@ export class LobbyView {
     }
     if (message.type === "state" || message.type === "roster") {
       for (const player of message.players) this.players.set(player.id, player);
-      for (const { id } of message.gone ?? []) {
+      for (const { id, why } of message.gone ?? []) {
         const gone = this.players.get(id);
         if (gone && !this.lobby?.endless)
-          this.leavers.set(id, { id, name: gone.name, bot: gone.bot });
+          this.leavers.set(id, { id, name: gone.name, bot: gone.bot, kicked: why === "kicked" });
         this.players.delete(id);
       }
       if (!this.players.has(this.following ?? 0)) this.following = null;

@@ -36,6 +36,14 @@ class Start(HostCommand):
         lobby.set_countdown(COUNTDOWN)
 
 
+class Continue(HostCommand):
+    """From the results to the waiting room."""
+
+    def handle(self, lobby: LobbyCore, actor: str) -> None:
+        if lobby.phase == "FINISHED":
+            lobby.next_match()
+
+
 class End(HostCommand):
     def handle(self, lobby: LobbyCore, actor: str) -> None:
         if lobby.phase != "ACTIVE" and actor == SITE:

@@ -182,7 +182,7 @@ class Race {
     const rankedFor = `${surface.width} ${surface.height} ${following}`;
     if (rankedFor === this.#rankedFor) return;
     this.#rankedFor = rankedFor;
-    const standings = this.#view.standings();
+    const standings = this.#view.standings(this.#shell.leavers);
     const present = standings.filter(({ id }) => this.#view.racers.has(id));
     this.#foremost = present[0]?.id ?? 0;
     this.#leaders = present.filter(({ place, score }) => place === 1 && score).map(({ id }) => id);

@@ -23,9 +23,15 @@ export class RaceView {
   /** @type {Map<number, Scorer>} As they were when they left. Some may have come back. */
   #leavers = new Map();
 
-  /** As the results would be now. Equals are listed by who got there first. */
-  standings() {
-    const everyone = new Map(this.#leavers);
+  /**
+   * As the results would be now. Equals are listed by who got there first.
+   * @param {ReadonlyMap<number, {kicked?: boolean}>} [gone] What the lobby says of those who left.
+   */
+  standings(gone) {
+    /** @type {Map<number, Scorer & {kicked?: boolean}>} */
+    const everyone = new Map();
+    for (const [id, it] of this.#leavers)
+      everyone.set(id, gone?.get(id)?.kicked ? { ...it, kicked: true } : it);
     for (const [id, { score, scoredAt }] of this.racers) everyone.set(id, { id, score, scoredAt });
     return ranked([...everyone.values()].sort((a, b) => a.scoredAt - b.scoredAt || a.id - b.id));
   }

@@ -34,9 +34,11 @@ async def test_scenes_outlive_a_kill_and_a_lobby_outlives_a_change_of_its_game(
     server.kill()
     path.write_text(path.read_text() + "# changed")
     await after_a_restart()
-    assert "saved as it stood" in (await ann.event("notice"))["message"]
+    notice = await ann.event("notice")
+    assert "saved as it stood" in notice["message"]
     assert (ann.lobby["phase"], bob.lobby["phase"]) == ("WAITING", "ACTIVE")
     await eventually(lambda: site.sql("SELECT key FROM lobbies_replay"))
     ((key,),) = site.sql("SELECT key FROM lobbies_replay")
+    assert notice["match"] == key
     assert site.sql("SELECT score FROM accounts_result") == [(1,)]
     assert (await server.get(f"/matches/{key}/replay"))[1].startswith(b"ORBR\1")

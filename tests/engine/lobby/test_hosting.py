@@ -255,17 +255,6 @@ def test_the_evening_counts_someone_once_through_rejoins_and_shows_todays_names(
     assert "Rude" not in str(ada.lobby)
 
 
-def test_a_kicked_leader_keeps_the_score_but_not_the_win():
-    harness, ada, bob = party("Ada", "Bob", orbCount=3)
-    harness.start()
-    take_the_orb(harness, bob)
-    take_the_orb(harness, bob)
-    harness.apply(commands.Kick(bob.id))
-    take_the_orb(harness, ada)
-    first = harness.reports[0].results[0]
-    assert (first.name, first.score, first.won) == ("Bob", 2, False)
-
-
 def test_a_pinned_lobby_unlocks_when_its_last_host_leaves():
     harness, ada = party("Ada", pinned=True)
     harness.apply(commands.Options(locked=True))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.lobby import commands, hosting, seating
+from engine.lobby import commands, hosting, timeouts
 from engine.lobby.clock import SECOND
 from engine.lobby.replay import Kind, read_replay
 from engine.scene import Driver, Node, SceneGame, Text
@@ -170,7 +170,7 @@ def test_a_reload_goes_unheard_but_a_closed_screen_is_missed_and_then_stood_in_f
     screen = screen.resume()
     assert (heard(harness), screen.view.sees("answer")) == ([], True)
     screen.drop()
-    harness.skip(seating.BRIEF / SECOND + 1)
+    harness.skip(timeouts.BRIEF / SECOND + 1)
     assert (heard(harness), ann.view.texts) == (["screen False"], ["all"])
     harness.skip(hosting.HOST_IDLE / SECOND - 10)
     ann.steer(0, 0)
@@ -215,7 +215,7 @@ def test_in_a_public_lobby_the_longest_seated_player_who_is_there_hosts():
     assert [each.view.sees("answer") for each in (ann, bob, cy)] == [True, False, False]
     ann.leave()
     bob.drop()
-    harness.skip(seating.BRIEF / SECOND + 1)
+    harness.skip(timeouts.BRIEF / SECOND + 1)
     assert cy.view.sees("answer")
     with refused("NOT_HOST"):
         cy.send(commands.End())
