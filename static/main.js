@@ -7,7 +7,7 @@
  * The two entries share a `pair` id, which tells them from older ones of the same tab.
  *
  * @import {Message} from "./games/contract.js"
- * @typedef {{code: string, watching: boolean}} Place
+ * @typedef {{code: string, watching: boolean, screen?: boolean}} Place
  */
 
 import { byId } from "./ui/dom.js";
@@ -31,15 +31,21 @@ const leavePrompt = new LeavePrompt({
 let place = { code: "", watching: false };
 let admitted = false;
 
-/** @param {Message} request @param {(refusal: Message) => void} [onRefused] Called if the join fails. */
-function enter(request, onRefused = goHome) {
+/**
+ * @param {Message} request
+ * @param {(refusal: Message) => void} [onRefused] Called if the join fails.
+ * @param {boolean} [screen] Whether to ask to be one more big screen.
+ */
+function enter(request, onRefused = goHome, screen = false) {
   admitted = false;
   place = { code: request.code ?? "", watching: request.type === "watch" };
   home.wait();
   game.enter(request, {
     joined({ code, token, watching }) {
       admitted = true;
-      place = { code, watching };
+      screen &&= watching;
+      place = { code, watching, screen };
+      if (screen) game.send({ type: "screen" });
       seat.value = { ...place, token, guest: !visitor.account };
       if (!leavePrompt.open) showPlace();
       name.setInUse(!watching);
@@ -59,15 +65,18 @@ function enter(request, onRefused = goHome) {
  * @param {Place} wanted
  * @param {(refusal: Message) => void} [onRefused] If given, a refused token is the end of it.
  */
-function goTo({ code, watching }, onRefused) {
+function goTo({ code, watching, screen }, onRefused) {
   const byCode = () =>
-    enter(watching ? { type: "watch", code } : { type: "join", code, name: name.value });
+    watching
+      ? enter({ type: "watch", code }, goHome, screen)
+      : enter({ type: "join", code, name: name.value });
   const held = seat.value;
   // A guest's token may be someone else's after a sign-in. The lobby knows whose the seat is.
   if (held?.code !== code || (held.guest && visitor.account)) return byCode();
   enter(
     { type: "resume", token: held.token },
     onRefused ?? ((refusal) => (SEAT_LOST.includes(refusal.reason) ? byCode() : goHome(refusal))),
+    screen,
   );
 }
 
@@ -78,7 +87,7 @@ function showPlace() {
     history.replaceState({ ...history.state, pair }, "", "/");
     history.pushState(history.state, "");
   }
-  const address = `/play/${place.code}${place.watching ? "?watch=1" : ""}`;
+  const address = `/play/${place.code}${place.screen ? "?screen=1" : place.watching ? "?watch=1" : ""}`;
   history.replaceState({ ...history.state, place }, "", codeHidden.value ? "/" : address);
 }
 
@@ -116,7 +125,9 @@ function arrive() {
   const { code } = byId("home").dataset;
   const held = seat.value;
   if (held && wentBackPastLobby()) return showHome();
-  if (code) return goTo({ code, watching: new URLSearchParams(location.search).has("watch") });
+  const query = new URLSearchParams(location.search);
+  const screen = query.has("screen");
+  if (code) return goTo({ code, watching: screen || query.has("watch"), screen });
   if (held) return goTo(held, () => goHome());
   const { signedOut, ...state } = history.state ?? {};
   history.replaceState(state, "");

@@ -7,6 +7,12 @@
 
 import { byId, element } from "../ui/dom.js";
 
+/** @param {string} href */
+export const loadStyles = (href) =>
+  new Promise((onload, onerror) =>
+    document.head.append(element("link", { rel: "stylesheet", href, onload, onerror })),
+  );
+
 export class RendererLoader {
   /** @type {Map<string, RendererModule>} */
   loaded = new Map();
@@ -25,11 +31,8 @@ export class RendererLoader {
 
   /** @param {string} name @returns {Promise<RendererModule>} */
   async #request(name) {
-    const { module: address, styles: href } = this.#addresses[name];
-    const styles = new Promise((onload, onerror) =>
-      document.head.append(element("link", { rel: "stylesheet", href, onload, onerror })),
-    );
-    const [module] = await Promise.all([import(address), styles]);
+    const { module: address, styles } = this.#addresses[name];
+    const [module] = await Promise.all([import(address), loadStyles(styles)]);
     this.loaded.set(name, module);
     return module;
   }

@@ -3,6 +3,7 @@
 import { element } from "../ui/dom.js";
 
 const MAX_DENSITY = 3; // device pixels per CSS pixel: beyond this, more pixels cost time and look no sharper
+const USUAL_REM = 16; // CSS pixels
 
 export const FONT = getComputedStyle(document.documentElement).getPropertyValue("--font");
 const reducedMotionQuery = matchMedia("(prefers-reduced-motion: reduce)");
@@ -19,6 +20,8 @@ export class Surface {
   width = 0;
   height = 0;
   density = 1;
+  /** How much larger than usual the page's text is, as it is on a big screen. */
+  textScale = 1;
 
   /**
    * @param {{root: HTMLElement, signal: AbortSignal}} shell
@@ -30,7 +33,10 @@ export class Surface {
       this.canvas.getContext("2d", { alpha: false })
     );
     root.prepend(this.canvas);
-    const measure = () => ({ clientWidth: this.width, clientHeight: this.height } = root);
+    const measure = () => {
+      ({ clientWidth: this.width, clientHeight: this.height } = root);
+      this.textScale = parseFloat(getComputedStyle(document.documentElement).fontSize) / USUAL_REM;
+    };
     const observer = new ResizeObserver(measure);
     observer.observe(root);
     signal.addEventListener("abort", () => observer.disconnect());

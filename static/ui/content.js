@@ -56,7 +56,10 @@ export class ContentPicker {
     const own = this.#own.map(({ id, title, size }) => ({ id, text: `${title} (${size})` }));
     if (brought && !own.some(({ id }) => id === brought))
       own.push({ id: brought, text: t("A set that was brought") });
-    const options = [...own, ...titles.map((each) => ({ id: each, text: translated({ text: each }) }))];
+    const options = [
+      ...own,
+      ...titles.map((each) => ({ id: each, text: translated({ text: each }) })),
+    ];
     showList(this.#select, options, ({ id, text }) =>
       element("option", { value: JSON.stringify(id), translate: typeof id === "string" }, text),
     );

@@ -2,6 +2,7 @@
  * Live play: feeds a connection's messages to the lobby view, and updates the bars and panels.
  *
  * @import {Lobby, Message, Player} from "../games/contract.js"
+ * @import {BigScreen} from "./big-screen/index.js"
  * @import {NameField} from "./name.js"
  *
  * @typedef {object} UiState What the panels are drawn from.
@@ -9,6 +10,8 @@
  * @property {ReadonlyMap<number, Player>} players
  * @property {number} id The viewer's own, seated or not.
  * @property {boolean} watching
+ * @property {boolean} screen This page is a big screen.
+ * @property {{code: string, link: string} | null} invite Null while the code is hidden.
  * @property {boolean} hosting Has the host's controls, as the owner or as a stand-in.
  * @property {boolean} owning
  * @property {number | null} following
@@ -31,7 +34,7 @@ import { byId, setText } from "./dom.js";
 import { Hint } from "./hint.js";
 import { Invite } from "./invite.js";
 import { Panel } from "./panel.js";
-import { openLinksOverGame } from "./modal.js";
+import { matchLink, openLinksOverGame } from "./modal.js";
 import { Results } from "./results.js";
 import { trackSize } from "./size.js";
 import { Spectating } from "./spectating.js";
@@ -57,6 +60,8 @@ export class Game {
   #wakeLock = new WakeLock();
   #spectating;
   #outbox;
+  /** @type {Promise<BigScreen> | undefined} Loaded when the page first becomes one. */
+  #bigScreen;
   /** @type {{connection: Connection, stream: Stream} | null} */
   #live = null;
   #seat = { id: 0, watching: false };
@@ -68,7 +73,7 @@ export class Game {
 
   /** @param {NameField} name @param {{onLeave: () => void, onHideCode: () => void}} listeners */
   constructor(name, { onLeave, onHideCode }) {
-    const send = (/** @type {Message} */ message) => this.#live?.connection.send(message);
+    const send = (/** @type {Message} */ message) => this.send(message);
     this.#outbox = new Outbox(send);
     const view = new LobbyView(this.#root, {
       replay: false,
@@ -83,10 +88,13 @@ export class Game {
       this.#outbox.clear();
       this.#hint.show();
     };
-    this.#invite = new Invite(onHideCode);
+    this.#invite = new Invite(() => {
+      this.#shownFor = "";
+      onHideCode();
+    });
     this.#panel = new Panel(send, name);
     this.#bar = new Bar(send, () => !this.#page.hidden && !view.renderer?.ownsKeys);
-    this.#results = new Results(() => this.#panel.start());
+    this.#results = new Results(send, () => this.#panel.start());
     this.#spectating = new Spectating(send, name, (player) => {
       view.following = player;
       this.#shownFor = "";
@@ -123,6 +131,11 @@ export class Game {
     everyFrame((now, dt) => this.#draw(connection, stream, now, dt), connection.ended);
   }
 
+  /** @param {Message} message */
+  send(message) {
+    this.#live?.connection.send(message);
+  }
+
   /** Load a renderer ahead of time. @param {string} name */
   preload(name) {
     this.#view.loader.load(name);
@@ -136,7 +149,7 @@ export class Game {
   }
 
   leave() {
-    this.#live?.connection.send({ type: "leave" });
+    this.send({ type: "leave" });
     this.disconnect();
   }
 
@@ -153,6 +166,7 @@ export class Game {
     this.#countdown.reset();
     this.#results.reset();
     this.#spectating.reset();
+    this.#showBigScreen(null);
     this.#wakeLock.want(false);
     document.title = "Play with friends · Orbgame";
   }
@@ -164,9 +178,12 @@ export class Game {
     if (type === "pong") return;
     if (type === "joined") this.#takeSeat(message);
     if (type === "error" || type === "joined") this.#refusals++;
-    if (type === "error" && !this.#spectating.retries(message)) toast("error", messageOf(message));
-    if (type === "notice")
-      toast(message.kind === "countdown" ? "news" : "notice", messageOf(message));
+    if (type === "error" && !this.#spectating.retries(message) && !this.#panel.explains(message))
+      toast("error", messageOf(message));
+    if (type === "notice") {
+      const link = message.match ? [matchLink(message.match)] : [];
+      toast(message.kind === "countdown" ? "news" : "notice", messageOf(message), ...link);
+    }
     if (type === "emote") this.#bar.showEmote(view.players.get(message.playerId), message.emote);
     if (type === "roster" && view.lobby)
       this.#panel.announceRoster(message, view.players, view.lobby);
@@ -208,6 +225,8 @@ export class Game {
         lobby,
         players,
         ...this.#seat,
+        screen: view.screen,
+        invite: this.#invite.shown,
         hosting: owning || lobby.host === this.#seat.id,
         owning,
         following,
@@ -233,7 +252,18 @@ export class Game {
     this.#countdown.show(state);
     this.#results.show(state);
     this.#spectating.show(state);
-    const bigScreen = state.hosting && state.watching;
-    this.#wakeLock.want(bigScreen || state.lobby.phase === "ACTIVE" || state.startsIn !== null);
+    this.#showBigScreen(state.screen ? state : null);
+    this.#wakeLock.want(state.screen || state.lobby.phase === "ACTIVE" || state.startsIn !== null);
+  }
+
+  /** @param {UiState | null} state */
+  #showBigScreen(state) {
+    const actions = { start: () => this.#panel.start(), openPanel: () => this.#panel.open(true) };
+    if (state)
+      this.#bigScreen ??= import("./big-screen/index.js").then((it) => it.BigScreen.load(actions));
+    this.#bigScreen?.then(
+      (screen) => screen.show(state),
+      () => dispatchEvent(new Event("loadfailed")), // templates/lobbies/startup.html reloads the page
+    );
   }
 }

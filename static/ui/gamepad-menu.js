@@ -1,17 +1,23 @@
-/** Lets a gamepad get through the menus: A presses the main button on screen, and Start is the menu. */
+/**
+ * Lets a gamepad get through the menus: A presses the main button on screen, or on a big screen
+ * the one that has the focus, and Start is the menu.
+ */
 
 import { readGamepads } from "../input/gamepad.js";
 import { everyFrame } from "../render/loop.js";
 import { byId } from "./dom.js";
 
 const [A, START] = [0, 9];
+const PRESSABLE = ".big-screen :is(button, a, summary, [type=checkbox]):focus";
 
-/** A game's own button, if that has the focus. */
-function mainButton() {
-  const buttons = [...document.querySelectorAll("button")].filter((each) => each.offsetParent);
-  return (
-    buttons.find((each) => each.matches("#stage :focus")) ??
-    buttons.find((each) => each.matches(".primary"))
+/** The controls that can be seen and used now. @param {string} selector */
+export function usable(selector) {
+  const within = document.querySelector("dialog[open]") ?? document;
+  return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]).filter(
+    (each) =>
+      each.offsetParent &&
+      !each.matches(":disabled, details:not([open]) > :not(summary) *") &&
+      getComputedStyle(each).visibility === "visible",
   );
 }
 
@@ -21,7 +27,7 @@ export function navigateByGamepad() {
     const { pressed } = readGamepads();
     const [main, menu] = [A, START].map((button) => pressed.has(button) && !before.has(button));
     before = pressed;
-    if (main) mainButton()?.click();
+    if (main) [...usable(PRESSABLE), ...usable("button.primary")][0]?.click();
     if (menu && byId("menu").offsetParent) byId("menu").click();
   };
   addEventListener("gamepadconnected", () => everyFrame(poll), { once: true });

@@ -11,12 +11,11 @@ import { messageOf } from "./language.js";
 import { byId, element, setText, showList } from "./dom.js";
 import { NAME_REFUSALS } from "./name.js";
 import { lastPreset } from "./visitor.js";
-import { presets, roomFor } from "./presets.js";
+import { BIG_SCREEN_SEATS, presets, roomFor } from "./presets.js";
 
 const LIST_EVERY_MS = 4000;
 const LIST_AGAIN_MS = 1000; // the server takes a moment to list a seat that was just vacated
 const LISTED = 6;
-const CLASSROOM_SEATS = 40;
 
 export class Home {
   #page = byId("home");
@@ -30,7 +29,7 @@ export class Home {
    * @param {NameField} name
    * @param {object} actions
    * @param {(request: Message) => void} actions.enter
-   * @param {(place: {code: string, watching: boolean}) => void} actions.goTo
+   * @param {(place: {code: string, watching: boolean, screen?: boolean}) => void} actions.goTo
    * @param {(renderer: string) => void} actions.preload
    */
   constructor(name, { enter, goTo, preload }) {
@@ -49,7 +48,8 @@ export class Home {
     };
     byId("by-code").onsubmit = (event) => {
       event.preventDefault();
-      this.#join(byId("code", HTMLInputElement).value);
+      const screen = event.submitter === byId("show-on-screen");
+      goTo({ code: byId("code", HTMLInputElement).value, watching: screen, screen });
     };
     byId("create").onclick = () => enter({ type: "create", ...game() });
     byId("big-screen").onclick = () =>
@@ -57,7 +57,7 @@ export class Home {
         type: "create",
         ...game(),
         watch: true,
-        settings: roomFor(this.#preset, CLASSROOM_SEATS),
+        settings: roomFor(this.#preset, BIG_SCREEN_SEATS),
       });
 
     const remembered =
@@ -66,7 +66,7 @@ export class Home {
     for (const choice of this.#choices) choice.onchange = () => this.#choose();
     this.#choose();
     // They start disabled, because a press before this script has loaded would be lost.
-    for (const id of ["play", "create", "big-screen", "join"])
+    for (const id of ["play", "create", "big-screen", "join", "show-on-screen"])
       byId(id, HTMLButtonElement).disabled = false;
     setInterval(() => this.#list(), LIST_EVERY_MS);
   }

@@ -1,7 +1,7 @@
 /**
  * The host's controls. The form is generated from the game's own settings, sends each change at
- * once, and otherwise shows only what the server has accepted. A value that cannot be sent stays in
- * its field, with the reason.
+ * once, and otherwise shows only what the server has accepted. A value that cannot be sent, or that
+ * the server refuses, stays in its field with the reason.
  *
  * @import {Player} from "../games/contract.js"
  * @import {ContentPicker} from "./content.js"
@@ -11,9 +11,10 @@
  */
 
 import { byId, element, setText, showList } from "./dom.js";
-import { presets, roomFor } from "./presets.js";
+import { BIG_SCREEN_SEATS, presets, roomFor } from "./presets.js";
 
 const UP_FRONT = ["maxPlayers", "bots"];
+const ANSWER_MS = 5000; // a command is retried for 4 s
 
 /** "maxPlayers" is "Max players". @param {string} key */
 const labelOf = (key) =>
@@ -61,8 +62,12 @@ export class Hosting {
   /** @type {Map<Preset | undefined, Record<string, Value>>} What each game had when it was left. */
   #remembered = new Map();
   #seated = 0;
-  /** True from sending a change until the server accepts or refuses it. */
-  #awaiting = false;
+  #isBigScreen = false;
+  /**
+   * From sending a change until the server accepts or refuses it.
+   * @type {{changed?: Setting, timer: number, listeners: ((accepted: boolean) => void)[]} | null}
+   */
+  #awaiting = null;
   #refusals = 0;
   /** @type {Promise<ContentPicker> | undefined} Loaded for the first game that needs it. */
   #picker;
@@ -78,10 +83,14 @@ export class Hosting {
     this.#form.onsubmit = (event) => event.preventDefault();
     this.#choice.onchange = () => {
       const preset = presets[this.#choice.selectedIndex];
-      const settings = { ...this.#remembered.get(preset) };
+      const seats = Math.max(
+        Number(this.#chosen.maxPlayers ?? 0),
+        this.#isBigScreen ? BIG_SCREEN_SEATS : 0,
+      );
+      const settings = { ...roomFor(preset, seats), ...this.#remembered.get(preset) };
       if (Number(settings.maxPlayers) < this.#seated) delete settings.maxPlayers;
       this.#remembered.set(this.#preset, this.#chosen);
-      this.#configure(preset, { ...roomFor(preset, Number(this.#chosen.maxPlayers)), ...settings });
+      this.#configure(preset, settings);
     };
     byId("handover").onsubmit = (event) => {
       event.preventDefault();
@@ -92,8 +101,36 @@ export class Hosting {
 
   reset() {
     this.#remembered.clear();
-    this.#awaiting = false;
+    this.#answered(false);
     this.#build(undefined);
+  }
+
+  /**
+   * Wait until no change is on its way. What was refused is sent again, as the reason may have gone.
+   * @returns {Promise<boolean>} Whether the server accepted it.
+   */
+  async settle() {
+    for (const [setting, field] of this.#fields)
+      if (field.validity.customError) this.#change(setting, field);
+    const awaiting = this.#awaiting;
+    return !awaiting || new Promise((resolve) => awaiting.listeners.push(resolve));
+  }
+
+  /** True if it is about a value that the host typed. @param {string} message */
+  takeRefusal(message) {
+    const setting = this.#awaiting?.changed;
+    const field = setting && this.#fields.get(setting);
+    this.#answered(false);
+    if (!field || setting.kind === "bool") return false;
+    field.setCustomValidity(message);
+    return !this.#check(setting, field);
+  }
+
+  /** @param {boolean} accepted */
+  #answered(accepted) {
+    clearTimeout(this.#awaiting?.timer);
+    for (const listener of this.#awaiting?.listeners ?? []) listener(accepted);
+    this.#awaiting = null;
   }
 
   /** The first field whose value cannot be used. */
@@ -102,7 +139,8 @@ export class Hosting {
   }
 
   /** @param {UiState} state */
-  show({ lobby, players, id, hosting, owning, startsIn, refusals }) {
+  show({ lobby, players, id, hosting, owning, startsIn, refusals, screen }) {
+    this.#isBigScreen = screen;
     const playing = lobby.phase === "ACTIVE";
     byId("hosting").hidden = !hosting;
     byId("start").hidden = !hosting || playing || startsIn !== null;
@@ -119,7 +157,7 @@ export class Hosting {
       presets.find(({ mode }) => mode === lobby.mode);
     const settings = lobby.settings ?? {};
     const accepted = preset === this.#preset && inOrder(settings) === inOrder(this.#chosen);
-    if (accepted || refusals !== this.#refusals) this.#awaiting = false;
+    if (accepted || refusals !== this.#refusals) this.#answered(accepted);
     this.#refusals = refusals;
     if (!hosting || this.#awaiting) return;
     this.#fill(preset, settings);
@@ -154,30 +192,32 @@ export class Hosting {
   /** Say what is wrong with a field, and return whether it is fine. @param {Setting} setting @param {Field} field */
   #check({ key, kind, low, high }, field) {
     // What an admin has set may be beyond what a host can choose.
-    const fine = field.validity.valid || field.value === String(this.#chosen[key]);
+    const { valid, customError } = field.validity;
+    const fine = valid || (!customError && field.value === String(this.#chosen[key]));
     const number = kind === "int" ? "a whole number" : "a number";
     field.ariaInvalid = String(!fine);
-    setText(
-      byId(`error-${key}`),
-      fine ? "" : `${labelOf(key)} must be ${number} from ${low} to ${high}.`,
-    );
+    const bounds = `${labelOf(key)} must be ${number} from ${low} to ${high}.`;
+    setText(byId(`error-${key}`), fine ? "" : customError ? field.validationMessage : bounds);
     return fine;
   }
 
-  /** @param {Preset} preset @param {Record<string, Value>} settings */
-  #configure(preset, settings) {
+  /** @param {Preset} preset @param {Record<string, Value>} settings @param {Setting} [changed] */
+  #configure(preset, settings, changed) {
     this.#send({ type: "configure", mode: preset.mode, preset: preset.preset, settings });
-    this.#awaiting = true;
+    const timer = this.#awaiting?.timer ?? setTimeout(() => this.#answered(false), ANSWER_MS);
+    this.#awaiting ??= { changed, timer, listeners: [] };
     this.#fill(preset, settings);
   }
 
   /** @param {Setting} setting @param {Field} field */
   #change(setting, field) {
+    field.setCustomValidity("");
     if (!this.#preset || !this.#check(setting, field)) return;
     const settings = Object.entries({ ...this.#chosen, [setting.key]: readField(setting, field) });
     this.#configure(
       this.#preset,
       Object.fromEntries(settings.filter(([, value]) => value !== null)),
+      setting,
     );
   }
 

@@ -24,6 +24,11 @@ export class Invite {
     };
   }
 
+  /** Null while it is hidden. */
+  get shown() {
+    return this.#hide.checked ? null : { code: this.#code, link: this.#link };
+  }
+
   /** @param {string} code @param {string} link */
   show(code, link) {
     [this.#code, this.#link] = [code, link];

@@ -1,6 +1,7 @@
 /**
  * The lobby panel, which is also the menu: who is here, the evening's score and the host's controls.
- * It opens by itself while a lobby waits for people, and closes for the countdown.
+ * It opens by itself while a lobby waits for people, and closes for the countdown. A big screen
+ * has a waiting room of its own instead.
  *
  * @import {Lobby, Message, Player} from "../games/contract.js"
  * @import {Send, UiState} from "./game.js"
@@ -10,12 +11,13 @@
 import { onKeyDown } from "../input/keys.js";
 import { waitingFor } from "./countdown.js";
 import { byId, element, nameText, setText, showList } from "./dom.js";
+import { showEvening } from "./evening.js";
 import { Hosting } from "./hosting.js";
+import { messageOf, t } from "./language.js";
 import { visitor } from "./visitor.js";
 import { toast } from "./toast.js";
 import { nameTag } from "./name-tag.js";
 import { sound } from "./sound.js";
-import { counted } from "./wording.js";
 
 const LISTED_PLAYERS = 250; // every seat of a private lobby, but not a whole arena
 const ANNOUNCED_UP_TO = 12; // players; a larger lobby would announce too many joins and leaves
@@ -56,11 +58,11 @@ export class Panel {
     this.#send = send;
     this.#hosting = new Hosting(send);
     byId("start").onclick = () => this.start();
-    byId("menu").onclick = () => this.#open(this.#panel.hidden);
-    byId("close-panel").onclick = () => this.#open(false);
+    byId("menu").onclick = () => this.open(this.#panel.hidden);
+    byId("close-panel").onclick = () => this.open(false);
     onKeyDown(window, ({ code }) => {
       if (code !== "Escape" || !this.#state || byId("modal", HTMLDialogElement).open) return;
-      this.#open(this.#panel.hidden);
+      this.open(this.#panel.hidden);
       if (!this.#panel.hidden) byId("close-panel").focus();
     });
     byId("rename").onsubmit = (event) => {
@@ -73,31 +75,41 @@ export class Panel {
   reset() {
     this.#state = null;
     this.#period = "";
-    this.#open(false);
+    this.open(false);
     this.#hosting.reset();
   }
 
-  /** Start a match, unless the host has typed a setting that cannot be used. */
-  start() {
+  /** Start a match once the server has the host's settings, unless one cannot be used. */
+  async start() {
+    const accepted = await this.#hosting.settle();
     const field = this.#hosting.rejectedField();
-    if (!field) return this.#send({ type: "start" });
-    this.#open(true);
+    if (!field) return accepted && this.#send({ type: "start" });
+    this.open(true);
     field.closest("details")?.setAttribute("open", "");
     field.focus();
     field.parentElement?.scrollIntoView({ block: "center" });
   }
 
+  /** True if an error is shown beside the setting that caused it. @param {Message} error */
+  explains(error) {
+    return this.#hosting.takeRefusal(messageOf(error)) && !this.#panel.hidden;
+  }
+
   /** @param {UiState} state */
   show(state) {
-    const { lobby, startsIn, hosting, watching } = state;
+    const { lobby, startsIn, id, watching, screen } = state;
     if (this.#state) announceRole(this.#state, state);
     this.#state = state;
-    const gathering = lobby.phase === "WAITING" && startsIn === null;
-    byId("game").classList.toggle("big-screen", gathering && hosting && watching);
+    const cameLate =
+      lobby.phase === "FINISHED" &&
+      !(lobby.public || watching || lobby.results?.standings.some((each) => each.id === id));
+    const gathering = cameLate || (lobby.phase === "WAITING" && startsIn === null);
     // A public lobby's next match comes by itself, and must not close a menu that is being read.
-    const period = gathering ? "gathering" : lobby.public ? "playing" : `match ${lobby.match}`;
-    if (period !== this.#period) this.#open(gathering);
+    const stage = gathering ? "gathering" : lobby.public ? "playing" : `match ${lobby.match}`;
+    const period = screen ? `big screen ${startsIn === null} ${lobby.phase}` : stage;
+    if (period !== this.#period) this.open(gathering && !screen);
     else if (!this.#panel.hidden) this.#fill(state);
+    this.#hosting.show(state); // also while closed, since Start may be waiting for it
     this.#period = period;
   }
 
@@ -121,7 +133,7 @@ export class Panel {
   }
 
   /** @param {boolean} open */
-  #open(open) {
+  open(open) {
     if (!open && this.#panel.contains(document.activeElement)) byId("stage").focus();
     this.#panel.hidden = !open;
     byId("menu").ariaExpanded = String(open);
@@ -139,7 +151,7 @@ export class Panel {
     this.#fillRoster(state);
     this.#fillName(state);
     this.#fillEvening(lobby);
-    this.#hosting.show(state);
+    byId("tv-tip").hidden = !state.hosting || Boolean(lobby.screens?.length);
   }
 
   /** @param {UiState} state */
@@ -163,7 +175,8 @@ export class Panel {
     }));
     showList(byId("roster"), rows, ({ person, part, own, role, removable }) => {
       const [type, label] = part === "kicked" ? ["unkick", "Let back"] : ["kick", "Kick"];
-      const name = person.name || "Spectator";
+      const name =
+        person.name || (lobby.screens?.includes(person.id) ? t("Big screen") : "Spectator");
       const onclick = () => {
         this.#send({ type, playerId: person.id });
         byId("close-panel").focus({ preventScroll: true }); // this button is about to go
@@ -197,21 +210,10 @@ export class Panel {
   }
 
   /** @param {Lobby} lobby */
-  #fillEvening({ evening = [], results }) {
+  #fillEvening(lobby) {
+    const { evening = [], results } = lobby;
     byId("evening-part").hidden = evening.length === 0;
-    showList(
-      byId("evening"),
-      evening.map((tally, index) => ({ ...tally, index })),
-      ({ name, wins, points, place }) =>
-        element(
-          "li",
-          {},
-          element("span", { className: "place" }, String(place)),
-          nameTag({ name }),
-          element("small", {}, counted(wins, "win")),
-          element("b", {}, counted(points, "pt")),
-        ),
-    );
+    showEvening(byId("evening"), lobby);
     Object.assign(byId("last-match"), {
       hidden: !results,
       href: `/matches/${results?.key}#replay`,

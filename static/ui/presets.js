@@ -24,6 +24,8 @@
 
 import { byId } from "./dom.js";
 
+export const BIG_SCREEN_SEATS = 40; // a classroom
+
 /** @type {Preset[]} */
 export const presets = JSON.parse(byId("presets").textContent ?? "");
 

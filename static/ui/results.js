@@ -1,7 +1,7 @@
 /**
  * The results card. Each match's results are heard and announced once.
  *
- * @import {UiState} from "./game.js"
+ * @import {Send, UiState} from "./game.js"
  */
 
 import { LOOKS } from "../render/looks.js";
@@ -19,8 +19,9 @@ export class Results {
   #results = byId("results");
   #announcedKey = "";
 
-  /** @param {() => void} start */
-  constructor(start) {
+  /** @param {Send} send @param {() => void} start */
+  constructor(send, start) {
+    byId("continue").onclick = () => send({ type: "continue" });
     byId("again").onclick = start;
   }
 
@@ -38,7 +39,7 @@ export class Results {
     const own = standings.find(({ id }) => id === state.id);
     setSentence(byId("verdict"), verdict(results, own));
     setText(byId("next"), state.hosting ? "" : waitingFor(state));
-    byId("again").hidden = !state.hosting;
+    byId("again").hidden = byId("continue").hidden = !state.hosting;
     const page = byId("match-page", HTMLAnchorElement);
     page.href = `/matches/${key}#replay`;
     setText(page, state.lobby.hasReplay ? "Replay" : "Match page");

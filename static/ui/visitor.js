@@ -43,7 +43,7 @@ class Stored {
 
 const namedOwner = `${visitor.visit} ${visitor.name}`; // a name chosen on the profile page wins
 
-/** @type {Stored<{code: string, watching: boolean, token: string, guest: boolean}>} */
+/** @type {Stored<{code: string, watching: boolean, screen?: boolean, token: string, guest: boolean}>} */
 export const seat = new Stored(tabStore, "seat");
 /** @type {Stored<number>} The id of the history entries in which this tab last showed a lobby. */
 export const lastPair = new Stored(tabStore, "pair");

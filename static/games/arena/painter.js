@@ -145,11 +145,11 @@ export class Painter {
     if (player && (isLargest || inside) && (this.named?.includes(player.id) ?? true)) {
       const name = player.name + (player.bot ? " · bot" : player.away ? " · away" : "");
       const fitted = (radius * 3) / Math.max(name.length, 8);
-      const size = Math.min(Math.max(fitted, SMALLEST_NAME), LARGEST_NAME);
+      const smallest = SMALLEST_NAME * this.#surface.textScale;
+      const size = Math.max(Math.min(fitted, LARGEST_NAME), smallest);
       const below = radius + (isProtected(cell) ? 20 : 11);
       this.#text(name, x, y + (inside ? -size * 0.3 : below), size);
-      if (inside)
-        this.#text(`${cell.mass}`, x, y + size * 0.8, Math.max(size * 0.7, SMALLEST_NAME));
+      if (inside) this.#text(`${cell.mass}`, x, y + size * 0.8, Math.max(size * 0.7, smallest));
     }
     const emote = isLargest && this.emotes.get(cell.player);
     if (emote) this.#text(emote, x, y - radius - 24, 28);

@@ -28,14 +28,14 @@ export class Camera {
   }
 
   /**
-   * @param {{width: number, height: number}} size
+   * @param {{width: number, height: number, textScale: number}} size
    * @param {Point} focus
    * @param {"playing" | "following" | "watching"} role
    * @param {number} dt Seconds; Infinity to cut instead of gliding.
    */
   aim(size, focus, role, dt) {
     const { width, height } = this.#rules;
-    const roomX = size.width - EDGE - (size.width < WIDE ? EDGE : STANDINGS);
+    const roomX = size.width - EDGE - (size.width < WIDE ? EDGE : STANDINGS * size.textScale);
     const roomY = size.height - TOP - EDGE;
     const whole = Math.min(roomX / width, roomY / height);
     const least = role === "watching" ? OVERVIEW_SCALE : READABLE_SCALE;

@@ -26,6 +26,7 @@ const POINTER_INSET = 16; // CSS pixels
 const SPARKS = 9;
 const SMALL_NAMES_BELOW = 0.4; // the camera's scale
 const WIDEST_NAME = 180; // CSS pixels
+const SMALLEST_ON_BIG_SCREEN = 7; // a racer's radius, in CSS pixels before the text's scale
 const LETTER_WIDTH = 0.52; // of the font's size, on average
 const ARROW = new Path2D("M7 0l-12 6l3-6l-3-6z");
 const CROWN = new Path2D("M-7 0l-2-10l5 4l4-7l4 7l5-4l-2 10z");
@@ -60,6 +61,7 @@ export class Painter {
   #rules;
   #camera;
   #context;
+  #smallestRacer;
 
   /** @param {Shell} shell @param {Camera} camera */
   constructor(shell, camera) {
@@ -67,6 +69,7 @@ export class Painter {
     this.#context = this.surface.context;
     this.#rules = shell.rules;
     this.#camera = camera;
+    this.#smallestRacer = shell.screen ? SMALLEST_ON_BIG_SCREEN : 0;
   }
 
   course() {
@@ -140,7 +143,7 @@ export class Painter {
   racer({ player, at, marked, leads, swell, emote }) {
     const context = this.#context;
     const [x, y] = this.#camera.toScreen(at);
-    const radius = this.#rules.playerRadius * this.#camera.scale * swell;
+    const radius = this.#racerRadius() * swell;
     if (!this.#shows(x, y, 100)) return;
     context.globalAlpha = player.away ? 0.45 : 1;
     drawLook(context, player.look, x, y, radius);
@@ -152,14 +155,15 @@ export class Painter {
 
   /** A name that would overlap an earlier one is left out. @param {DrawnRacer[]} racers */
   names(racers) {
-    const size = this.#camera.scale < SMALL_NAMES_BELOW ? 10 : 13;
-    const below = this.#rules.playerRadius * this.#camera.scale + 8;
+    const { textScale } = this.surface;
+    const size = (this.#camera.scale < SMALL_NAMES_BELOW && textScale <= 1 ? 10 : 13) * textScale;
+    const below = this.#racerRadius() + 8;
     /** @type {{x: number, y: number, half: number}[]} */
     const written = [];
     for (const { player, at, marked } of racers) {
       const [x, y] = this.#camera.toScreen(at);
       const text = player.name + (player.bot ? " · bot" : player.away ? " · away" : "");
-      const half = Math.min(text.length * size * LETTER_WIDTH, WIDEST_NAME) / 2;
+      const half = Math.min(text.length * size * LETTER_WIDTH, WIDEST_NAME * textScale) / 2;
       const covers = written.some(
         (other) => Math.abs(other.y - y) < size && Math.abs(other.x - x) < other.half + half,
       );
@@ -191,6 +195,11 @@ export class Painter {
     }
   }
 
+  #racerRadius() {
+    const trueSize = this.#rules.playerRadius * this.#camera.scale;
+    return Math.max(trueSize, this.#smallestRacer * this.surface.textScale);
+  }
+
   /** @param {string} text @param {string} font @param {number} x @param {number} y */
   #write(text, font, x, y) {
     Object.assign(this.#context, {
@@ -199,7 +208,7 @@ export class Painter {
       textAlign: "center",
       textBaseline: "top",
     });
-    this.#context.fillText(text, x, y, WIDEST_NAME);
+    this.#context.fillText(text, x, y, WIDEST_NAME * this.surface.textScale);
   }
 
   /** @param {number} x @param {number} y @param {number} radius @param {string} stroke */

@@ -61,6 +61,7 @@ async def test_a_whole_evening_works_by_keyboard_and_axe_finds_nothing(server, o
     await check_with_axe(page)
     assert await page.evaluate("document.getAnimations().length") == 0
 
+    await press(button(page, "Back to the lobby"))
     await in_phase(page, "WAITING")
     await press(page.get_by_role("link", name="Last match"))
     modal = page.frame_locator("#modal iframe")

@@ -1,4 +1,4 @@
-"""The lobby panel: inviting, the host's controls, and hosting from a big screen."""
+"""The lobby panel: inviting, and the host's controls."""
 
 import re
 
@@ -50,9 +50,13 @@ async def test_the_host_runs_the_lobby_and_the_next_player_inherits_it(server, o
     await expect(guest.locator("#roster .you bdi")).not_to_have_text("Gus")
     await expect(button(guest, "Rename")).to_be_hidden()
     await host.get_by_label("Max players").fill("1")
+    await button(host, "Start").click()  # only the server refuses that, and Start waits to hear
+    await expect(host.locator("#error-maxPlayers")).to_contain_text("for the 2 players here")
+    await expect(host.get_by_label("Max players")).to_be_focused()
+    await host.get_by_label("Max players").fill("9")
     await host.keyboard.press("Tab")
-    await expect(host.locator("#toasts")).to_contain_text("for the 2 players here")
-    await expect(host.get_by_label("Max players")).to_have_value("10")
+    await expect(guest.locator("#seats")).to_contain_text("2 of 9")
+    await expect(host.locator("#toasts")).not_to_contain_text("countdown stopped")
     await host.get_by_label("Bots", exact=True).fill("3")
     await host.keyboard.press("Tab")
     await expect(guest.locator("#roster .badge", has_text="bot")).to_have_count(2)
@@ -63,31 +67,6 @@ async def test_the_host_runs_the_lobby_and_the_next_player_inherits_it(server, o
     await button(guest, "Start").tap()
     await in_phase(guest, "ACTIVE")
     await expect(guest.locator("#panel")).to_be_hidden()
-
-
-async def test_a_teacher_hosts_thirty_without_a_seat_and_switches_game(server, connect, open_page):
-    host = await open_page(server.url, **SMALL)
-    await button(host, "Host on a big screen, without playing").click()
-    await expect(host.locator("#seats")).to_contain_text("0 of 40")
-    pupils = [await connect(server) for _ in range(30)]
-    for number, pupil in enumerate(pupils):
-        await pupil.join(f"Pupil {number}", code=host.url)
-    await host.reload()
-    await expect(host.locator("#seats")).to_contain_text("30 of 40")
-
-    await button(host, "Start").click()
-    await in_phase(host, "ACTIVE")
-    await button(host, "Menu").click()
-    await button(host, "End match").click()
-    await expect(host.locator("#standings li")).to_have_count(30)
-    await expect(host.locator("#evening li")).to_have_count(30)
-
-    await host.locator("#preset").select_option(label="Arena")
-    await eventually(lambda: pupils[-1].lobby["mode"] == "arena")
-    await expect(host.locator("#panel-title")).to_have_text("Arena")
-    await expect(host.locator(".race-standings")).to_have_count(0)
-    await expect(host.locator("#evening li")).to_have_count(30)
-    assert all(pupil.seated for pupil in pupils)
 
 
 async def test_an_owner_hands_the_lobby_over_and_the_new_host_is_told(server, open_page):

@@ -136,15 +136,3 @@ async def test_bots_push_no_person_off_the_results(server, open_page):
     await expect(page.locator("#standings li").last).to_contain_text("bots not listed")
     for name in "Ann", "Bob":
         await expect(page.locator("#standings").get_by_text(name)).to_be_in_viewport(ratio=0.9)
-
-
-async def test_a_projector_shows_who_has_joined_in_full(server, open_page):
-    harness = LobbyHarness()
-    page = await attach(open_page, server, harness.watch(hosting=True))
-    await expect(page.locator("#game.big-screen")).to_be_visible()
-    await page.evaluate(HOLD_TIMERS)
-    harness.join("Snappy Tapir")
-    harness.run(0.2)
-    name = page.locator(".chatter bdi")
-    await expect(name).to_be_in_viewport()
-    assert await name.evaluate("name => name.clientWidth === name.scrollWidth")

@@ -51,7 +51,7 @@ async def test_a_big_screen_that_is_closed_comes_back_as_the_big_screen(server, 
     await page.reload()
     await button(page, "Back to your game").click()
     await expect(button(page, "Start")).to_be_visible()
-    await expect(page.locator("#seats")).to_contain_text("0 of 40")
+    await expect(page.locator("#room-count")).to_contain_text("0 of 40")
     assert page.url == address
 
 

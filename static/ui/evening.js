@@ -1,0 +1,25 @@
+/**
+ * Tonight's score, as a list.
+ * @import {Lobby} from "../games/contract.js"
+ */
+
+import { element, showList } from "./dom.js";
+import { nameTag } from "./name-tag.js";
+import { counted } from "./wording.js";
+
+/** @param {HTMLElement} list @param {Lobby} lobby */
+export function showEvening(list, { evening = [] }) {
+  showList(
+    list,
+    evening.map((tally, index) => ({ ...tally, index })),
+    ({ name, wins, points, place }) =>
+      element(
+        "li",
+        {},
+        element("span", { className: "place" }, String(place)),
+        nameTag({ name }),
+        element("small", {}, counted(wins, "win")),
+        element("b", {}, counted(points, "pt")),
+      ),
+  );
+}
