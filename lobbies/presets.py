@@ -8,6 +8,7 @@ from django.conf import settings
 from django.utils.text import slugify
 
 from accounts.apps import site_catalog
+from accounts.templatetags.records import cover
 from engine.game import Mode
 from engine.lobby import MatchConfig
 from engine.phrases import phrase
@@ -135,6 +136,8 @@ def _describe(preset: Preset) -> dict[str, Any]:
         "mode": mode.name,
         "title": preset.title,
         "blurb": mode.blurb,
+        "author": mode.author,
+        "cover": cover(mode),
         "renderer": mode.renderer,
         "content": mode.content
         and next(each.key for each in describe(mode.settings) if each.name == mode.content.name),

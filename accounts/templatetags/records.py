@@ -4,11 +4,19 @@ from django import template
 from django.conf import settings
 from django.forms import BoundField
 from django.template.context import RequestContext
+from django.templatetags.static import static
 
 from accounts.identity import sessions
 from accounts.models import Switches
+from engine.game import Mode
 
 register = template.Library()
+
+
+@register.filter
+def cover(mode: Mode) -> str:
+    """The address of its picture."""
+    return mode.cover or f"{static(f'games/{mode.renderer}/cover.svg')}#{mode.name}"
 
 
 @register.filter

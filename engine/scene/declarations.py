@@ -172,7 +172,7 @@ def _check_metadata(game_class: type[SceneGame]) -> None:
 
 def _check_bots(game_class: type[SceneGame]) -> None:
     if not opt_ins.declares_bots(game_class):
-        if hasattr(game_class, "on_bot_tick") and not _is_used(game_class, "on_bot_tick"):
+        if hasattr(game_class, "on_bot_tick") and not is_used(game_class, "on_bot_tick"):
             problem = "is never called. Say how many bots there are, as in bots = 3."
             raise BadDeclaration(game_class, "on_bot_tick", problem)
         return
@@ -207,11 +207,11 @@ def _check_teams_and_leaderboards(game_class: type[SceneGame]) -> None:
             raise BadDeclaration(game_class, name, problem)
     for name, value in vars(game_class).items():
         for right, declared, kind, *_ in lists:
-            if not declared and opt_ins.holding(kind, value) and not _is_used(game_class, name):
+            if not declared and opt_ins.holding(kind, value) and not is_used(game_class, name):
                 raise BadDeclaration(game_class, name, f"is never used. Did you mean {right!r}?")
 
 
-def _is_used(game_class: type[SceneGame], name: str) -> bool:
+def is_used(game_class: type[SceneGame], name: str) -> bool:
     return name in _names_used(_own_classes(game_class))
 
 

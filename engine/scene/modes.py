@@ -7,6 +7,7 @@ import msgspec
 
 from engine.game import Mode
 from engine.scene.content.declared import DeclaredContent, declared_content
+from engine.scene.covers import generated_cover
 from engine.scene.declarations import check_declarations
 from engine.scene.game import SceneGame
 from engine.scene.opt_ins import (
@@ -25,12 +26,14 @@ def scene_mode(loaded: LoadedGame) -> Mode:
     game_class = loaded.game_class
     check_declarations(game_class)
     content = declared_content(game_class)
+    title = game_class.title or game_class.name.replace("-", " ").capitalize()
     return Mode(
         name=game_class.name,
-        title=game_class.title or game_class.name.replace("-", " ").capitalize(),
+        title=title,
         blurb=game_class.blurb,
         renderer="scene",
         author=declared_author(game_class),
+        cover=generated_cover(game_class.name, title),
         counts=("wins",),
         leaderboards=declared_leaderboards(game_class),
         authored=True,

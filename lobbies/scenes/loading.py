@@ -23,6 +23,7 @@ from engine.scene.declarations import check_declarations, unannotated_settings
 from engine.scene.modes import scene_mode
 from engine.scene.runtime.match import LoadedGame
 from lobbies.scenes.assets import load_bundle
+from lobbies.scenes.covers import Cover, cover_path, load_cover
 from lobbies.scenes.dumps import SignedPickler
 from lobbies.scenes.files import GameFiles
 from lobbies.scenes.importing import PACKAGE_PREFIX, run_game
@@ -40,16 +41,18 @@ class _Version(NamedTuple):
     mode: Mode
     path: Path
     bundle: tuple[str, bytes]
-    hashes: tuple[str, str]
+    cover: Cover | None
+    hashes: tuple[str, ...]
 
 
 class SceneLoader:
     def __init__(self, catalog: Catalog) -> None:
         self.bundles: dict[str, tuple[str, bytes]] = {}  # by game, each with its hash
         self.older_bundles: dict[str, tuple[str, bytes]] = {}  # for matches on the version before
+        self.covers: dict[str, Cover | None] = {}  # by game
         self.drafts: set[Path] = set()  # those that were given with `--game`
         self._catalog = catalog
-        self._hashes: dict[str, tuple[str, str]] = {}  # by game: of its source and its bundle
+        self._hashes: dict[str, tuple[str, ...]] = {}  # by game: of its source, bundle and cover
         self._paths: dict[str, Path] = {}  # by game: the file or folder that it came from
         self._files: dict[Path, GameFiles] = {}  # of the last save, good or bad
         self._mistakes: dict[Path, Mistake] = {}  # since the last good save
@@ -118,8 +121,10 @@ class SceneLoader:
         for source in (each for kind in tried for each in kind.assets.values()):
             if isinstance(source, str):
                 files.watch(files.folder / source)
+        for cover in filter(None, (cover_path(kind, files.folder) for kind in tried)):
+            files.watch(cover)
         known = {name: self._hashes[name] for name, it in self._paths.items() if it == path}
-        if known == {it.name: (files.hash(), _bundle(it, files)[0]) for it in tried}:
+        if known == {it.name: _hashes(it, files) for it in tried}:
             return
         versions = self._prepare(games_in(run_game(files, package)), files, path)
         self._add(versions)
@@ -148,16 +153,25 @@ class SceneLoader:
             url = f"/games/{kind.name}/{digest}.bundle" if data else None
             loaded = LoadedGame(kind, source_hash, url, files.source(), SignedPickler(kind))
             mode = replace(scene_mode(loaded), draft=path in self.drafts)
-            versions[kind.name] = _Version(mode, path, (digest, data), (source_hash, digest))
+            if cover := load_cover(kind, files.folder):
+                mode = replace(mode, cover=f"/games/{kind.name}/{cover.digest}.cover")
+            hashes = source_hash, digest, cover.digest if cover else ""
+            versions[kind.name] = _Version(mode, path, (digest, data), cover, hashes)
         return versions
 
     def _add(self, versions: dict[str, _Version]) -> None:
-        for name, (mode, path, bundle, hashes) in versions.items():
+        for name, (mode, path, bundle, cover, hashes) in versions.items():
             if self._hashes.get(name) != hashes:
                 if self.bundles.get(name, bundle) != bundle:
                     self.older_bundles[name] = self.bundles[name]
                 self._paths[name], self.bundles[name], self._hashes[name] = path, bundle, hashes
+                self.covers[name] = cover
                 self._catalog.add(mode)
+
+
+def _hashes(kind: type[SceneGame], files: GameFiles) -> tuple[str, ...]:
+    cover = load_cover(kind, files.folder)
+    return files.hash(), _bundle(kind, files)[0], cover.digest if cover else ""
 
 
 def _bundle(kind: type[SceneGame], files: GameFiles) -> tuple[str, bytes]:

@@ -1,4 +1,4 @@
-"""Serves each game's bundle, which is public, and the state of an author's drafts."""
+"""Serves each game's bundle and cover, which are public, and the state of an author's drafts."""
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.urls import path
@@ -7,6 +7,10 @@ from django.views.decorators.http import require_safe
 
 from lobbies import presets
 from lobbies.apps import scene_loader
+
+_FOR_EVER = "public, max-age=31536000, immutable"
+# An SVG that is opened as a page may then run no script, load nothing and has no origin.
+_PICTURE_ONLY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox"
 
 
 @require_safe
@@ -18,11 +22,22 @@ async def bundle(request: HttpRequest, game: str, digest: str) -> HttpResponse:
     older = loader.older_bundles.get(game)
     current, data = older if older and older[0] == digest else loader.bundles[game]
     headers = {
-        "Cache-Control": "public, max-age=31536000, immutable" if digest == current else "no-store",
+        "Cache-Control": _FOR_EVER if digest == current else "no-store",
         # Media is compressed already, and the gzip middleware would do it again for each request.
         "Content-Encoding": "identity",
     }
     return HttpResponse(data, content_type="application/octet-stream", headers=headers)
+
+
+@require_safe
+async def cover(request: HttpRequest, game: str, digest: str) -> HttpResponse:
+    if (found := scene_loader().covers.get(game)) is None:
+        raise Http404
+    headers = {
+        "Cache-Control": _FOR_EVER if digest == found.digest else "no-store",
+        "Content-Security-Policy": _PICTURE_ONLY,
+    }
+    return HttpResponse(found.data, content_type=found.content_type, headers=headers)
 
 
 @require_safe
@@ -38,4 +53,5 @@ def drafts(request: HttpRequest) -> JsonResponse:
 urlpatterns = [
     path("games/drafts", drafts, name="drafts"),
     path("games/<slug:game>/<slug:digest>.bundle", bundle, name="scene_bundle"),
+    path("games/<slug:game>/<slug:digest>.cover", cover),
 ]

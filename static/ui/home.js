@@ -108,6 +108,8 @@ export class Home {
     if (!this.#preset) return;
     lastPreset.value = this.#preset.preset;
     setText(byId("blurb"), this.#preset.blurb);
+    const { author } = this.#preset;
+    setText(byId("author"), author && t("By {author}", { author }));
     this.#preload(this.#preset.renderer); // so that it is here before Play is pressed
   }
 

@@ -17,6 +17,8 @@
  * @property {string} mode
  * @property {string} title
  * @property {string} blurb
+ * @property {string} author
+ * @property {string} cover
  * @property {string} renderer
  * @property {string | null} content The key of the setting that picks its words or table.
  * @property {Setting[]} settings

@@ -60,6 +60,7 @@ class Impostor(SceneGame):
     name = "impostor"
     title = "Impostor"
     blurb = "All but one of you know the secret word. Give a clue, then vote out the bluffer."
+    cover, author = "assets/impostor-cover.svg", "Orbgame"
     hint = "Type a clue to the secret word, then spot the bluffer."
     aspect_ratio = (2, 3)
     tick_rate = 10

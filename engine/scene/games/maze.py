@@ -54,6 +54,7 @@ class Maze(ViewableGame):
     name = "maze"
     title = "Maze"
     blurb = "Race through the dark to the key. You see only what your lantern lights."
+    cover, author = "assets/maze-cover.svg", "Orbgame"
     hint = (
         "Run with the arrow keys or WASD. The gold pointer leads to the key!",
         "Drag anywhere to run. The gold pointer leads to the key!",
