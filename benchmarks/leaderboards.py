@@ -1,8 +1,9 @@
 """Times the pages over a million results: `python -m benchmarks.leaderboards [--postgres URL]`.
 
 It works in a scratch database of its own. Every player is on every board, today's included, ties
-run to thousands, one player has 10,000 results and one arena 100,000 lives. Each request starts
-with an empty cache and a new connection. It exits with 1 if a page is over its budget.
+run to thousands, one player has 10,000 results and one arena 100,000 lives. The race is given
+two boards of its own and saved data, as a scene game may have. Each request starts with an empty
+cache and a new connection. It exits with 1 if a page is over its budget.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import django
@@ -23,7 +25,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from engine.leaderboards import Leaderboard
 from engine.lobby import Report, Result
+from engine.saved import SavedChange
 
 BUDGET_MS = 100
 RESULTS_PER_PLAYER = 10
@@ -31,6 +35,7 @@ RUNS = 7  # of each request, of which the median is reported
 COUNT_TO = (
     "WITH RECURSIVE n(i) AS (SELECT CAST(1 AS bigint) UNION ALL SELECT i + 1 FROM n WHERE i < {})"
 )
+OWN_BOARDS = Leaderboard("lap", "Lap", "lowest", "seconds"), Leaderboard("coins", "Coins", "sum")
 SUMMED = "wins, orbs, kills, deaths, milliseconds, rated, skill, certainty"
 
 
@@ -73,6 +78,12 @@ def fill(players: int) -> None:
             CASE WHEN SUM(rated) > 0 THEN 1100 + SUM(skill) / 25000 END, {sums}
         FROM accounts_result GROUP BY player_id, mode"""
         for period in periods.containing(today, ranked=True, today=today)
+    ]
+    statements += [
+        f"""INSERT INTO accounts_boardtotal (player_id, mode, period, board, games, merit)
+        SELECT player_id, mode, period, '{board.id}', games, {merit}
+        FROM accounts_standing WHERE mode = 'race'"""
+        for board, merit in zip(OWN_BOARDS, ("-ABS(skill) / 100", "orbs * 100"), strict=True)
     ]
     if connection.vendor == "postgresql":
         statements.append("VACUUM ANALYZE")  # as autovacuum would have
@@ -141,8 +152,19 @@ def store_races(count: int, players: int) -> None:
 
     def race(number: int) -> Report:
         identities = [f"id{(number * 10 + seat) % players + 1}" for seat in range(10)]
+        kept = {
+            "board_values": {board.id: number for board in OWN_BOARDS},
+            "saved": SavedChange("", f'{{"level":{number}}}'),
+        }
         results = [
-            Result(player=seat, score=10 - seat, place=seat + 1, identity=identity, name="Player")
+            Result(
+                player=seat,
+                score=10 - seat,
+                place=seat + 1,
+                identity=identity,
+                name="Player",
+                **kept,
+            )
             for seat, identity in enumerate(identities)
         ]
         facts = {
@@ -161,10 +183,12 @@ def store_races(count: int, players: int) -> None:
 
 
 def report(players: int, cpu: bool) -> bool:
+    from accounts.apps import site_catalog
     from accounts.models import User
     from accounts.views import short_cache
 
     short_cache.RENDERS_PER_SECOND = sys.maxsize  # no page comes from the cache
+    site_catalog().add(replace(site_catalog().mode("race"), leaderboards=OWN_BOARDS))
     client = Client(SERVER_NAME="localhost")
 
     def get(url: str) -> None:

@@ -10,7 +10,9 @@ from lobbies.apps import scene_loader
 
 _FOR_EVER = "public, max-age=31536000, immutable"
 # An SVG that is opened as a page may then run no script, load nothing and has no origin.
-_PICTURE_ONLY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox"
+_PICTURE_ONLY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; sandbox"
+)
 
 
 @require_safe

@@ -67,7 +67,8 @@
  * @typedef {object} Player
  * @property {number} id
  * @property {string} name
- * @property {number} look
+ * @property {number} look Their team's, if they have one.
+ * @property {string} [teamName]
  * @property {boolean} [bot]
  * @property {boolean} [account]
  * @property {boolean} [away]

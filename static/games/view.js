@@ -16,6 +16,8 @@ export class LobbyView {
   lobby = null;
   /** @type {Map<number, Player>} */
   players = new Map();
+  /** @type {{name: string, look: number}[]} */
+  #teams = [];
   /** @type {Map<number, Leaver>} */
   leavers = new Map();
   /** @type {number | null} */
@@ -54,6 +56,7 @@ export class LobbyView {
   hear(message) {
     if (message.type === "state") {
       this.lobby = message.lobby;
+      this.#teams = message.rules.teamList ?? [];
       this.players.clear();
       this.leavers.clear();
       for (const leaver of message.leavers ?? []) this.leavers.set(leaver.id, leaver);
@@ -61,7 +64,13 @@ export class LobbyView {
       this.lobby = /** @type {Lobby & Message} */ (message);
     }
     if (message.type === "state" || message.type === "roster") {
-      for (const player of message.players) this.players.set(player.id, player);
+      for (const player of message.players) {
+        const team = this.#teams[player.team - 1];
+        this.players.set(
+          player.id,
+          team ? { ...player, look: team.look, teamName: team.name } : player,
+        );
+      }
       for (const { id, why } of message.gone ?? []) {
         const gone = this.players.get(id);
         if (gone && !this.lobby?.endless)

@@ -7,7 +7,7 @@
  * @typedef {{code: string, mode: string, title: string, phase: string, players: number, maxPlayers: number}} Listing
  */
 
-import { messageOf } from "./language.js";
+import { messageOf, t } from "./language.js";
 import { byId, element, setText, showList } from "./dom.js";
 import { NAME_REFUSALS } from "./name.js";
 import { lastPreset } from "./visitor.js";

@@ -5,11 +5,11 @@ import { swatch } from "./swatch.js";
 import { t } from "./language.js";
 
 /**
- * @param {{name: string, look?: number, bot?: boolean, away?: boolean, left?: boolean}} person
+ * @param {{name: string, look?: number, teamName?: string, bot?: boolean, away?: boolean, left?: boolean}} person
  * @param {(string | false)[]} marks Further ones, such as "host".
  */
-export function nameTag({ name, look, bot, away, left }, ...marks) {
-  const badges = [...marks, bot && t("bot"), away && t("away"), left && t("left")];
+export function nameTag({ name, look, teamName, bot, away, left }, ...marks) {
+  const badges = [teamName, ...marks, bot && t("bot"), away && t("away"), left && t("left")];
   return element(
     "span",
     { className: "name-tag" },

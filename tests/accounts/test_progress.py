@@ -155,6 +155,11 @@ def test_friends_who_beat_only_bots_together_gain_no_win_or_rating():
     assert (totals("ann", "tug", "all").wins, len(listed(mode="tug", by="rating"))) == (1, 3)
 
 
+def test_a_bot_that_wins_is_not_said_to_lack_a_rival(client):
+    page = client.get(f"/matches/{play((BOT, 5), ('ann', 1), mode='tug').key}").text
+    assert "no rival" not in page
+
+
 def test_beating_ones_own_guest_with_a_teammate_is_no_win_once_they_are_merged():
     ann, visitor = member("Ann"), guest("Visitor")
     winners = {"team": 1, "place": 1, "won": True}

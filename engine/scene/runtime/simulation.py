@@ -273,7 +273,8 @@ class Simulation:
         if isinstance(player, Bot):
             player._simulation = self
         if team:
-            vars(player).update(team=self.teams[team - 1], _team_id=team)
+            side = self.teams[team - 1]
+            vars(player).update(team=side, color=side.color, _team_id=team)
         came, left = self.spans.get(number, (0, 0))
         if earlier := self.players.get(number):  # they left, and have come back
             player.score, player._progress = earlier.score, earlier._progress

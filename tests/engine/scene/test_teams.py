@@ -117,7 +117,7 @@ def test_a_team_as_an_audience_follows_its_members_and_reaches_no_spectator():
 
 def test_each_team_has_a_look_of_its_own_that_suits_its_name_or_colour():
     teams = Team("Lions"), Team("Red team"), Team("Tigers", "#ff0000"), Team("Blue")
-    _, game, _ = started("Ann", teams=teams)
+    _, game, ann = started("Ann", teams=teams)
     lions, red, tigers, blue = game.teams
     assert (red.color, blue.color, tigers.color) == (
         LOOK_COLORS[6],
@@ -125,6 +125,7 @@ def test_each_team_has_a_look_of_its_own_that_suits_its_name_or_colour():
         (255, 0, 0, 255),
     )
     assert len({each.look for each in (lions, red, tigers, blue)}) == 4
+    assert ann.player.color == lions.color
 
 
 def test_changing_what_orbgame_keeps_raises_on_that_line():
