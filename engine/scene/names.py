@@ -54,6 +54,7 @@ class Names:
     def __init__(self) -> None:
         self.current: dict[int, str] = {}
         self.loose: set[int] = set()
+        self.bots: set[int] = set()  # their names are nobody's, so a replay keeps them
         self.in_game = False  # outside, as in an author's test, names are plain strings
         self._marks: dict[tuple[int, str], str] = {}  # by player and name
         self._owners: dict[str, tuple[int, str | int]] = {}  # the reverse; a length once retracted
@@ -124,7 +125,8 @@ class Names:
             return text[:-had], reference(player)
         for case, change in _CASES.items():
             if text.endswith(change(had)):
-                return text.removesuffix(change(had)), reference(player, case)
+                kept = change(had) if player in self.bots else reference(player, case)
+                return text.removesuffix(change(had)), kept
         self.loose.add(player)
         return text, ""
 

@@ -21,7 +21,7 @@ def offered_rows(simulation: Simulation, source: str) -> bytes | None:
 
     def stored(cell: object) -> Cell:
         if isinstance(cell, Player):
-            return reference(cell.id)
+            return names.current[cell.id] if cell.id in names.bots else reference(cell.id)
         if isinstance(cell, Real) and not isinstance(cell, bool):
             return int(float(cell)) if float(cell).is_integer() else float(cell)
         text = "" if cell is None else format(cell) if isinstance(cell, Name) else str(cell)

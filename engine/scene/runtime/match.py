@@ -245,7 +245,7 @@ class SceneMatch(Game):
         return self.simulation.retract_name(player, name)
 
     def loose_names(self) -> Collection[int]:
-        return self.simulation.names.loose
+        return self.simulation.names.loose - self.simulation.names.bots
 
     def step(self) -> None:
         if self.simulation.game.finished and not self.simulation.game.started:

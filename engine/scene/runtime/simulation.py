@@ -272,6 +272,7 @@ class Simulation:
         player._scene_graph = self.graph
         if isinstance(player, Bot):
             player._simulation = self
+            self.names.bots.add(number)
         if team:
             side = self.teams[team - 1]
             vars(player).update(team=side, color=side.color, _team_id=team)

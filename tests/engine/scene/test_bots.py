@@ -2,14 +2,18 @@
 
 from types import SimpleNamespace
 
+import msgspec
 import pytest
 
 from engine.game import History
 from engine.lobby import Lobby, commands
-from engine.scene import Bot, Driver, Shape, Team, ViewableGame
+from engine.lobby.replay import with_names
+from engine.scene import Bot, Button, Driver, Shape, Team, Text, ViewableGame
 from engine.scene.declarations import BadDeclaration
 from engine.scene.modes import scene_mode
+from engine.scene.runtime.download import offered_rows
 from engine.scene.runtime.match import LoadedGame
+from engine.scene.squish.encoding import wide
 from lobbies.scenes.dumps import SignedPickler
 from tests.engine.scene.blank import blank, started
 from tests.engine.scene.test_lobby import playing
@@ -183,12 +187,36 @@ def test_a_match_with_bots_and_teams_is_restored_and_logs_nothing_for_them(throu
     assert play(through) == play("nothing")
 
 
-def test_a_replay_names_the_bots():
-    harness = playing(Tug)
+def test_a_bots_name_in_a_text_stays_in_the_replay_and_never_puts_it_at_risk():
+    def on_start(game):
+        bot = game.players[1]
+        game.root.add(Text(f"{bot.name.upper()} wins", 50, 50))
+        game.root.add(Text(", ".join([bot.name, "and more"]), 50, 60))
+
+    harness = playing(with_bots(1, on_start=on_start))
     ann = harness.join("Ann")
     harness.start()
-    harness.run_until(lambda: harness.reports)
-    assert all(ann.players[each]["name"].encode() in harness.replay() for each in bots_in(ann))
+    harness.apply(commands.End())
+    (bot,) = bots_in(ann)
+    served = with_names(harness.recorded(), {ann.id: "Ann"}, harness.catalog)
+    assert wide(f"{ann.players[bot]['name'].upper()} wins") in served
+    assert harness.replay_chunks[-1].loose_seats == []
+
+
+def test_a_download_holds_a_bots_name_since_no_result_can_give_it_later():
+    driver, game, _, bot = one_bot()
+    game.offer_csv(lambda: [[bot]])
+    assert msgspec.msgpack.decode(offered_rows(driver.match.simulation, "")) == [[bot.name]]
+
+
+def test_a_bot_answers_with_a_layouts_button_unless_it_is_disabled():
+    _, game, _, bot = one_bot()
+    answers = []
+    button = game.show(Button("Paris", on_click=lambda *it: answers.append(it)))
+    bot.click(button)
+    button.disabled = True
+    bot.click(button)
+    assert answers == [(bot, "Paris")]
 
 
 @pytest.mark.parametrize(
