@@ -38,6 +38,7 @@ from engine.scene.squish.wire import (
     WireText,
 )
 from engine.scene.teams import Team
+from engine.scene.tiles import TileMap
 from engine.scene.timers import Timer
 from engine.settings import Settings, about
 
@@ -80,6 +81,7 @@ __all__ = [
     "Table",
     "Team",
     "Text",
+    "TileMap",
     "Timer",
     "Title",
     "ViewableGame",

@@ -18,28 +18,26 @@ MAX_ASPECT = 2.5  # a sideways phone under its browser's bars. A longer screen s
 class Target(Protocol):
     id: int
 
-    @property
-    def x(self) -> float: ...
-
-    @property
-    def y(self) -> float: ...
+    def point_in_layer(self, x: float, y: float) -> Point: ...
 
 
 class Camera:
     """It never leaves the world."""
 
-    def __init__(self, world: Callable[[], Point], aspect: float | None, effects: Effects) -> None:
-        self._world, self._effects = world, effects
-        self._aspect, self._fills = aspect or 1.0, aspect is None
+    def __init__(
+        self, world: Callable[[], Point], aspect: float | None, fills: bool, effects: Effects
+    ) -> None:
+        self._world, self._fills, self._effects = world, fills, effects
+        self._aspect = aspect  # None for one that screens of all shapes share
         self._width = 100.0
         self._target: Target | None = None
-        self._center: Point | None = None  # as asked for, until it is first pointed
-        self._box = Box(0, 0, *self._size())
+        self._center: Point | None = None  # as asked for; None until it is first pointed
+        self._box = self._around(0, 0) if fills else Box(0, 0, *self._size())
         self._revision = 0  # counts every change but its target's moves
 
     @property
     def box(self) -> Box:
-        return self._around(self._target.x, self._target.y) if self._target else self._box
+        return self._around(*self._center_now()) if self._target else self._box
 
     def look_at(self, x: float, y: float, width: float | None = None) -> None:
         """Centre on a point. Give `width`, in the world's units, to zoom."""
@@ -47,7 +45,9 @@ class Camera:
 
     def follow(self, node: Target, width: float | None = None) -> None:
         """Stay centred on a sprite or a group, until `look_at`."""
-        self._point((node.x, node.y), node, width)
+        if getattr(node, "WIRE_KIND", None) not in ("sprite", "group"):
+            raise TypeError(f"A camera follows a Sprite or a Group, not {node!r}.")
+        self._point(node.point_in_layer(0, 0), node, width)
 
     def shake(self, strength: float = 1, seconds: float = 0.3) -> None:
         """Shake the world on this screen, by up to `strength` hundredths of the camera's width."""
@@ -60,7 +60,7 @@ class Camera:
 
     def _reshape(self, aspect: float) -> None:
         self._aspect = aspect
-        self._box = self._around(*self._center) if self._center else Box(0, 0, *self._size())
+        self._box = self._around(*self._center_now())
         self._revision += 1
 
     def _point(self, center: Point, target: Target | None, width: float | None) -> None:
@@ -69,7 +69,18 @@ class Camera:
         self._center, self._target, self._box = center, target, self._around(*center)
         self._revision += 1
 
+    def _center_now(self) -> Point:
+        if self._target:
+            return self._target.point_in_layer(0, 0)
+        return self._center or (0, 0)
+
+    def _described(self) -> tuple[float, ...]:
+        """Its left, top and width; or if it fills any screen, its centre and width."""
+        return (*self._center_now(), self._width) if self._fills else self.box[:3]
+
     def _size(self) -> Point:
+        if self._aspect is None:
+            return (self._width * MAX_ASPECT**0.5,) * 2
         across = self._width * self._aspect**0.5 if self._fills else self._width
         return across, across / self._aspect
 

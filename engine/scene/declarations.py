@@ -80,7 +80,10 @@ METADATA: dict[str, tuple[Callable[[Any], object], str]] = {
     ),
     "blurb": (lambda it: _is_text(it or ""), "text"),
     "hint": (lambda it: _is_text(it) or _pair(_is_text)(it), "text, or two: for keys and touch"),
-    "aspect_ratio": (_pair(_is_size), "two numbers above 0, such as (16, 9)"),
+    "aspect_ratio": (
+        lambda it: it is None or _pair(_is_size)(it),
+        "two numbers above 0, such as (16, 9), or None",
+    ),
     "tick_rate": _whole(MAX_TICK_RATE),
     "min_players": _whole(MAX_SEATS),
     "max_players": _whole(MAX_SEATS),

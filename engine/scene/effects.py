@@ -26,7 +26,8 @@ MAX_EFFECTS = 256  # in one frame. It also bounds what a restore, which builds n
 
 _byte = check.whole(1, 255)
 
-Reach = tuple[frozenset[int] | None, frozenset[int]]
+
+Reach = tuple[frozenset[int] | None, frozenset[int]]  # as in roles.py, which imports this
 
 
 class Effect(NamedTuple):

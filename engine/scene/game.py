@@ -4,18 +4,20 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from engine.scene import properties as check
 from engine.scene.assets import AssetId, kind_of
 from engine.scene.callbacks import check_callback
 from engine.scene.camera import Camera
+from engine.scene.colors import ColorLike
 from engine.scene.drawing import Asset
 from engine.scene.graph import SceneGraph
 from engine.scene.layout.parts import Layout
 from engine.scene.layout.texts import Child
 from engine.scene.names import unmarked
-from engine.scene.nodes import Layer, Node
+from engine.scene.nodes import Drawn, Layer, Node, resolved
 from engine.scene.players import Player
 from engine.scene.properties import Audience
-from engine.scene.roles import Host, RoleAttribute, Screen
+from engine.scene.roles import Host, Reach, RoleAttribute, Screen
 from engine.scene.spelling import refuse_assignment, refuse_slips
 from engine.scene.squish.wire import Point, Version
 from engine.scene.timers import Clock, Timer
@@ -125,11 +127,35 @@ class SceneGame:
         name = unmarked(key)
         return next((node for node in self._scene_graph.walk() if node.name == name), None)
 
-    def play(self, sound: str, audience: Audience = None) -> None:
-        """Play a sound once, for some players or for everyone."""
-        node = self.root.add(Asset(sound, audience=audience))
-        node.effect = True
-        self.after(_EFFECT_SECONDS, node.remove)
+    def play(self, sound: str, audience: Audience = None, at: Drawn | Point | None = None) -> None:
+        """Play a sound once, for some players or for everyone, or for those who see a place."""
+        effects, field = self._scene_graph.effects, _field(self)
+        if isinstance(at, Node):
+            place = at.point_in_layer(*at.pose_pivot()) if field.world else None
+            effects.play(sound, _reach(self, audience, at), place)
+        elif at is not None:
+            effects.play(sound, _reach(self, audience, field), at if field.world else None)
+        elif sound not in self.assets:
+            effects.play(sound, _reach(self, audience), None)
+        else:  # a node, which plain squish shows too
+            node = self.root.add(Asset(sound, audience=audience))
+            node.effect = True
+            self.after(_EFFECT_SECONDS, node.remove)
+
+    def burst(
+        self,
+        x: float,
+        y: float,
+        color: ColorLike = "white",
+        *,
+        count: int = 12,
+        radius: float = 6,
+        audience: Audience = None,
+    ) -> None:
+        """Throw particles out from a place in the world, or on the screen if there is no world."""
+        field = _field(self)
+        reach = _reach(self, audience, field)
+        self._scene_graph.effects.burst((x, y), color, count, radius, reach, field.world)
 
     def offer_csv(self, rows: Callable[[], Iterable[Sequence[object]]]) -> None:
         """Give the host a file. `rows` is called as the match ends, also if the host ends it."""
@@ -154,18 +180,19 @@ class SceneGame:
         vars(self).update(started=started, finished=False, players=())
         kinds = {key: kind_of(source) for key, source in self.assets.items()}
         across, down = self.aspect_ratio or (1, 1)
-        self._scene_graph = SceneGraph(across / down, kinds, last_id)
         self._clock = Clock(self.tick_rate)
+        self._scene_graph = SceneGraph(across / down, kinds, self._clock, last_id)
         self._scene_graph.layout = Layout(self, self._scene_graph, self._clock)
         self.root = self.add_layer()
-        self.spectator_camera = self._new_camera()
+        self.spectator_camera = self._new_camera(any_shape=True)
 
     def _world_size(self) -> Point:
         return 100, 100 / self._scene_graph.aspect
 
-    def _new_camera(self) -> Camera:
-        graph = self._scene_graph
-        return Camera(self._world_size, graph.aspect if self.aspect_ratio else None, graph.effects)
+    def _new_camera(self, any_shape: bool = False) -> Camera:
+        graph, fills = self._scene_graph, self.aspect_ratio is None
+        aspect = None if fills and any_shape else graph.aspect
+        return Camera(self._world_size, aspect, fills, graph.effects)
 
 
 class ViewableGame(SceneGame):
@@ -182,6 +209,20 @@ class ViewableGame(SceneGame):
 
     def _world_size(self) -> Point:
         return self.world_size
+
+
+def _field(game: SceneGame) -> Layer:
+    """The layer that bursts and sounds have their places in."""
+    return game.world if isinstance(game, ViewableGame) else game.root
+
+
+def _reach(game: SceneGame, audience: Audience, within: Node | None = None) -> Reach:
+    """Those of an audience who get a node."""
+    allowed, never = within.full_reach() if within else (None, frozenset[int]())
+    if audience is None:
+        return allowed, never
+    only, _ = resolved((check.ids(audience), frozenset()), game._scene_graph)
+    return allowed if only is None else only if allowed is None else only & allowed, never
 
 
 refuse_assignment(SceneGame, "players", "Keep a list of your own under another name.")

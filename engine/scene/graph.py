@@ -10,13 +10,14 @@ from zlib import crc32
 
 from msgspec.msgpack import Encoder
 
-from engine.scene.assets import BUILT_IN_SOUNDS, AssetKind
+from engine.scene.assets import BUILT_IN_SHAPES, BUILT_IN_SOUNDS, AssetKind
 from engine.scene.custom import Custom
 from engine.scene.drawing import Asset
 from engine.scene.effects import Effects
 from engine.scene.nodes import Layer, Node
 from engine.scene.roles import Host, Screen
 from engine.scene.spelling import did_you_mean
+from engine.scene.timers import Clock
 
 MAX_ORDER_BYTES = 255  # a frame gives it one length byte; that is at least 50 generations
 MAX_NODES = 100_000  # a game that never removes its nodes must not take the worker's memory
@@ -28,7 +29,9 @@ _PACKER = Encoder(enc_hook=callable, order="deterministic")
 class SceneGraph:
     layout: Any  # the game's `Layout`, which imports this module
 
-    def __init__(self, aspect: float, assets: Mapping[str, AssetKind], last_id: int = 0) -> None:
+    def __init__(
+        self, aspect: float, assets: Mapping[str, AssetKind], clock: Clock, last_id: int = 0
+    ) -> None:
         from engine.scene.pose_table import PoseTable
 
         self.poses = PoseTable()
@@ -37,6 +40,9 @@ class SceneGraph:
         self.layers: list[Layer] = []
         self.nodes: dict[int, Node] = {}
         self.touched: dict[int, Node] = {}  # changed, added or removed since `_distribute`
+        self.clock = clock
+        own_images = [key for key, kind in assets.items() if kind == "image"]
+        self.pictures = dict.fromkeys([*own_images, *BUILT_IN_SHAPES])
         own_sounds = [key for key, kind in assets.items() if kind == "audio"]
         self.effects = Effects([*dict.fromkeys([*own_sounds, *BUILT_IN_SOUNDS])])
         self.screen, self.host = Screen(self), Host(self)
@@ -71,6 +77,11 @@ class SceneGraph:
         except KeyError:
             known, hint = ", ".join(self._assets) or "none", did_you_mean(key, self._assets)
             raise ValueError(f"There is no asset {key!r}. This game has: {known}.{hint}") from None
+
+    def check_picture(self, key: str) -> None:
+        if key not in self.pictures:
+            known, hint = ", ".join(self.pictures), did_you_mean(key, self.pictures)
+            raise ValueError(f"There is no image {key!r}. This game has: {known}.{hint}")
 
     def enter(self, root: Node) -> None:
         customs = []

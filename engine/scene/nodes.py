@@ -20,6 +20,8 @@ from engine.scene.roles import ROLES, Host, Reach, Screen, resolve
 from engine.scene.spelling import did_you_mean
 from engine.scene.squish.wire import Point, WireNode
 from engine.scene.teams import with_members
+from engine.scene.timers import Clock
+from engine.scene.tweens import start_tween
 
 if TYPE_CHECKING:
     from engine.scene.pose_table import PoseTable
@@ -67,12 +69,15 @@ class Graph(Protocol):
     poses: "PoseTable"
     team_members: dict[int, frozenset[int]]
     layout: Any
+    clock: Clock
+    pictures: dict[str, None]
 
     def enter(self, root: "Node") -> None: ...
     def exit(self, root: "Node") -> None: ...
     def layer_of(self, node: "Node") -> "Layer": ...
     def stretch(self, node: "Node") -> float: ...
     def asset_kind(self, key: str) -> AssetKind: ...
+    def check_picture(self, key: str) -> None: ...
 
 
 class _Audience(Property[Audience, frozenset[int] | None]):
@@ -200,22 +205,43 @@ class Node:
     def show(self) -> None:
         self.set_pose_value(VISIBLE, True)
 
+    def animate(
+        self,
+        *,
+        x: float | None = None,
+        y: float | None = None,
+        angle: float | None = None,
+        scale: float | None = None,
+        opacity: float | None = None,
+        seconds: float = 0,
+        ease: str = "in-out",
+        then: Callable[[], object] | None = None,
+    ) -> Self:
+        """Take these to new values over some seconds, and call `then` if it gets there."""
+        given = enumerate((x, y, angle, scale, opacity))
+        goals = {column: self._checked_pose(column, it) for column, it in given if it is not None}
+        start_tween(self, goals, seconds, ease, then)
+        return self
+
     def pose_value(self, column: int) -> float:
         graph = self.scene_graph
         value: float = graph.poses.cells[self.pose_row, column] if graph else self.kept_pose[column]
         return value
 
-    def set_pose_value(self, column: int, given: Any) -> None:
+    def _checked_pose(self, column: int, given: Any) -> float:
         name, checked = _POSE_CHECKS[column]
         try:
-            value = checked(given)
+            return checked(given)
         except (TypeError, ValueError) as error:
             raise ValueError(f"{type(self).__name__}.{name}: {error}") from None
+
+    def set_pose_value(self, column: int, given: Any) -> None:
+        value = self._checked_pose(column, given)
         if graph := self.scene_graph:
             before = graph.poses.cells[self.pose_row, column]
             graph.poses.set(self.pose_row, column, value)
             if value != before:
-                self.property_changed(name)
+                self.property_changed(_POSE_CHECKS[column][0])
         else:
             self.kept_pose = (*self.kept_pose[:column], value, *self.kept_pose[column + 1 :])
 
@@ -264,9 +290,7 @@ class Node:
     def own_reach(self) -> Reach:
         """As `full_reach`, whatever its ancestors allow."""
         own, graph = (self.audience, self.hidden_from), self.scene_graph
-        if graph and graph.team_members:
-            own = with_members(own, graph.team_members)
-        return resolve(own, graph.screen, graph.host) if graph else own
+        return resolved(own, graph) if graph else own
 
     def is_for_role(self) -> bool:
         """Whether it was meant for the screen or the host, and so can be used without a seat."""
@@ -293,6 +317,13 @@ class Node:
         return list(map(self.__dict__.__getitem__, self._DEFAULTS))
 
     def _shift(self, dx: float, dy: float) -> None: ...
+
+
+def resolved(own: Reach, graph: Graph) -> Reach:
+    """With the viewers whom its teams and roles mean now."""
+    if graph.team_members:
+        own = with_members(own, graph.team_members)
+    return resolve(own, graph.screen, graph.host)
 
 
 class Layer(Node):

@@ -14,11 +14,16 @@ from engine.scene.properties import Property, optional
 from engine.scene.spelling import refuse_slips
 from engine.scene.squish.wire import Point
 
+_SELDOM_SET = ("tint", "sheet", "frame", "fps", "upright")
+
 
 class SpriteOptions(DrawnOptions, total=False):
     size: float
     tint: ColorLike | None
+    sheet: tuple[int, int]
     frame: int
+    fps: float
+    upright: bool
     visible: bool
 
 
@@ -85,6 +90,12 @@ class Posed(Custom):
         return there[0] - x, there[1] - y
 
 
+def _sheet(value: tuple[int, int]) -> tuple[int, ...]:
+    if not isinstance(value, tuple | list) or len(value) != 2:
+        raise TypeError(f"{value!r} must be its columns and rows, such as (4, 1)")
+    return tuple(map(check.whole(1, 100), value))
+
+
 class Sprite(Posed):
     """An image or a built-in shape, `size` across, with its middle at `x` and `y`."""
 
@@ -92,7 +103,10 @@ class Sprite(Posed):
     key = Property[str, str](str, "")
     size = Property(check.length, 8.0)
     tint = Property(optional(rgba), None)
+    sheet = Property(_sheet, (1, 1))  # the image's columns and rows of frames
     frame = Property(check.whole(0, 9999), 0)
+    fps = Property(check.length, 0.0)  # at which the browser plays along the frame's row
+    upright = Property[bool, bool](bool, False)  # mirrored, not turned, when it points left
 
     def __init__(
         self, key: str, x: float = 0, y: float = 0, **options: Unpack[SpriteOptions]
@@ -100,8 +114,19 @@ class Sprite(Posed):
         given: dict[str, Any] = {"key": key, "x": x, "y": y, **options}
         super().__init__(**given)
 
+    def entered_scene(self) -> None:
+        assert self.scene_graph
+        self.scene_graph.check_picture(self.key)
+
+    def property_changed(self, name: str) -> None:
+        if name == "key" and self.scene_graph:
+            self.scene_graph.check_picture(self.key)
+        super().property_changed(name)
+
     def wire_fields(self) -> dict[str, Any]:
-        return {"key": self.key, "size": self.size, "tint": self.tint, "frame": self.frame}
+        values, defaults = vars(self), self._DEFAULTS
+        chosen = {name: values[name] for name in _SELDOM_SET if values[name] != defaults[name]}
+        return {"key": self.key, "size": self.size, **chosen}
 
     def wire_extent(self) -> Box:
         down = self.size * self.unit_stretch()

@@ -65,6 +65,10 @@ class Controls(ABC):
     def mute(self, muted: bool = True) -> None:
         self.act(do="mute", muted=muted)
 
+    def resize(self, width: float, height: float) -> None:
+        """Give the screen's shape, for a game that fills any screen."""
+        self.act(do="resize", aspect=width / height)
+
     def _let_go(self) -> None:
         """As a socket closes. The count goes on, since the server may still hold the last."""
         self._input = InputState(presses=self._input.presses)

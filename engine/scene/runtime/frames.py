@@ -109,7 +109,7 @@ class FrameBuilder:
         """All that a viewer had at the last flush."""
         shown = (self._encoded[number] for number in sorted(viewer.shown))
         entries = (self._recorded(each) if viewer.is_recorder else each.data for each in shown)
-        return write_frame(viewer.last_camera, (), entries, self._head(viewer, b""))
+        return write_frame(viewer.camera._described(), (), entries, self._head(viewer, b""))
 
     def _extent(self, node: Node) -> Box:
         if isinstance(node, Custom) or not isinstance(node, Drawn):
@@ -171,7 +171,7 @@ class FrameBuilder:
         if viewer.is_recorder:
             entries = [self._recorded(self._encoded[number]) for number in common]
         if camera != viewer.last_camera:
-            moved = viewer.last_camera = camera
+            moved, viewer.last_camera = viewer.camera._described(), camera
             viewer.window = window_of(camera)
             to_check = viewer.shown_world.union(touched, *self._near(viewer.window))
         if viewer.stale:
@@ -216,7 +216,7 @@ class FrameBuilder:
 
     def _head(self, viewer: ViewerState, effects: bytes) -> Head:
         camera = viewer.camera
-        following = (camera._target.id, camera._world()) if camera._target else None
+        following = (camera._target.id if camera._target else 0, camera._world())
         return Head(self._graph.poses.tick, viewer.control, effects, following)
 
     def _near(self, window: Box) -> list[set[int]]:

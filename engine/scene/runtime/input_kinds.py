@@ -20,3 +20,4 @@ class InputKind(IntEnum):
     REWIND = 13
     SCREEN = 30
     HOST = 31
+    RESHAPE = 55

@@ -180,7 +180,11 @@ class Mute(msgspec.Struct, tag="mute", tag_field="do"):
     muted: bool
 
 
-Action = Click | Type | Mute
+class Resize(msgspec.Struct, tag="resize", tag_field="do"):
+    aspect: Annotated[float, msgspec.Meta(gt=0, le=1e9)]  # the screen's width over its height
+
+
+Action = Resize | Click | Type | Mute
 
 
 def clean_text(typed: str, limit: int) -> str:

@@ -15,11 +15,12 @@ import msgspec
 
 from engine.game import RECORDER, Dump, Frame, Game, GameContext, History, LogChunk, Score, Team
 from engine.refusals import Refusal
-from engine.scene.game import SceneGame
+from engine.scene.game import SceneGame, ViewableGame
 from engine.scene.intent import FIRE, JUMP
 from engine.scene.nodes import Drawn
 from engine.scene.players import Player
 from engine.scene.roles import HOST, SCREEN
+from engine.scene.runtime.cameras import Director, ScreenShapes
 from engine.scene.runtime.download import offered_rows
 from engine.scene.runtime.frames import FrameBuilder, ViewerState
 from engine.scene.runtime.heading import HeadingReader
@@ -31,6 +32,7 @@ from engine.scene.runtime.inputs import (
     Click,
     InputState,
     Mute,
+    Resize,
     clean_text,
     hundredths,
     without_heading,
@@ -38,7 +40,7 @@ from engine.scene.runtime.inputs import (
 from engine.scene.runtime.lineup import Lineup
 from engine.scene.runtime.scoring import player_scores, team_scores
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
-from engine.scene.runtime.spectators import Spectators
+from engine.scene.runtime.spectators import FOLLOWERS, Spectators
 from engine.scene.runtime.visibility import clickable_box, sees
 from engine.scene.runtime.whole_scene import whole_scene
 from engine.scene.squish.wire import Point
@@ -107,6 +109,8 @@ class SceneMatch(Game):
         self._hears_pointer = self._overrides("on_pointer_down", "on_pointer_up", "on_pointer_move")
         self._squish_ids: dict[int, int] = {}  # by player: one byte each, and reused
         self._spectators = Spectators()
+        self._shapes = ScreenShapes()
+        self._directors: dict[int, Director] = {}  # of the views that are no player's
         # Each player's count, as last received. None until a newcomer or a new socket sends one,
         # and missing after a restore, when old steering may come again.
         self._presses: dict[int, int | None] = {}
@@ -132,7 +136,9 @@ class SceneMatch(Game):
         keys, touch = (hint, hint) if isinstance(hint, str) else hint
         return {
             "squish": game_class.squish_version,
-            "aspect": self.simulation.graph.aspect,
+            "aspect": self.simulation.graph.aspect if game_class.aspect_ratio else None,
+            "hasWorld": issubclass(game_class, ViewableGame),
+            "sounds": list(self.simulation.graph.effects.sounds),
             "bundle": self._loaded.bundle_url,
             "hint": {"keys": keys, "touch": touch},
             "keyCodes": KEYS,
@@ -159,6 +165,7 @@ class SceneMatch(Game):
         del self._squish_ids[player], self._viewers[player], self._presses[player]
         self._held.pop(player, None)
         self._headings.forget(player)
+        self._shapes.forget(player)
         self._lineup.leave(self.simulation, player, self._squish_ids)
 
     def set_away(self, player: int, away: bool) -> None:
@@ -168,16 +175,23 @@ class SceneMatch(Game):
             self.simulation.do(InputKind.AWAY, player, away)
 
     def watch(self, viewer: int, target: int | None) -> None:
-        """All spectators get the same public view, whomever they follow."""
+        """Whom a spectator follows matters only where cameras follow nodes."""
+        game = self.simulation.game
         if viewer == RECORDER:
-            camera = self.simulation.game.spectator_camera
-            self._viewers[RECORDER] = ViewerState(SCREEN, camera, is_recorder=True)
-        else:
-            self._spectators.ids[viewer] = None
+            self._viewers[RECORDER] = ViewerState(SCREEN, game.spectator_camera, is_recorder=True)
+            self._directors[RECORDER] = Director(self.simulation)
+            return
+        follows = game.aspect_ratio is None or any(each.camera._target for each in game.players)
+        chosen = target if follows else None
+        if self._spectators.ids.get(viewer, chosen) != chosen:
+            self._context.refresh([viewer])
+        self._spectators.ids[viewer] = chosen
+        self._fit_views()
 
     def unwatch(self, viewer: int) -> None:
         self._spectators.ids.pop(viewer, None)
         self._spectators.hovered.pop(viewer, None)
+        self._fit_views()
 
     def set_roles(self, host: int | None, screens: Collection[int]) -> None:
         spectators = self._spectators
@@ -185,7 +199,7 @@ class SceneMatch(Game):
             self._context.refresh([it for it in (host, spectators.host) if it in spectators.ids])
         spectators.host, spectators.screens = host, screens
         self._log_roles()
-        self._fit_hosts_view()
+        self._fit_views()
         self._hover_roles()
 
     def steer(self, player: int, data: bytes) -> None:
@@ -224,7 +238,10 @@ class SceneMatch(Game):
             raise Refusal("BAD_MESSAGE", f"That is not an action in this game: {error}.") from None
         if seatless := player in self._spectators.ids:
             player = self._spectators.role_of(player)
-        if isinstance(parsed, Mute):
+        if isinstance(parsed, Resize):
+            if not seatless:
+                self._shapes.ask(self.simulation, player, parsed.aspect)
+        elif isinstance(parsed, Mute):
             if not seatless:  # their view is shared
                 state = self._viewers[player]
                 state.stale |= state.muted != parsed.muted
@@ -251,6 +268,7 @@ class SceneMatch(Game):
         if self.simulation.game.finished and not self.simulation.game.started:
             self._begin(self._carryover(), started=False)
         if self.simulation.clock.tick % self.step_rate == 0:
+            self._shapes.settle(self.simulation)
             for player in *self._squish_ids, *self._lineup.bots:
                 name = self._context.player(player).name
                 if name != self.simulation.players[player].name:
@@ -259,11 +277,13 @@ class SceneMatch(Game):
         self.simulation.step()
 
     def frames(self) -> Sequence[Frame]:
+        for view, director in self._directors.items():
+            self._viewers[view].camera = director.camera()
         flushed = self._frames.flush(list(self._viewers.values()))
         return [
             (data, to)
             for viewer, data in zip(self._viewers, flushed, strict=True)
-            if data and (to := self._spectators.in_role(viewer) if viewer < 0 else [viewer])
+            if data and (to := self._spectators.in_view(viewer) if viewer < 0 else [viewer])
         ]
 
     def keyframe(self, viewer: int) -> bytes:
@@ -350,6 +370,7 @@ class SceneMatch(Game):
         self._held.clear()
         self._lineup.seat_all(self.simulation, self._squish_ids)
         self._log_roles()
+        self._shapes.carry_into(self.simulation)
         if started:
             self.simulation.do(InputKind.START, 0)
         for player, carried in carryover.items():
@@ -367,13 +388,13 @@ class SceneMatch(Game):
         self._frames = FrameBuilder(
             sim.graph, self._game_class.squish_version, sim.names, self._loaded.source
         )
-        self._viewers = {SCREEN: ViewerState(SCREEN, sim.game.spectator_camera)}
+        self._viewers, self._directors = {}, {}
         for player in self._squish_ids:
             self._viewers[player] = ViewerState(player, sim.players[player].camera, player in muted)
-        self._fit_hosts_view()
+        self._fit_views()
 
     def _view_of(self, viewer: int) -> ViewerState:
-        return self._viewers.get(viewer) or self._viewers[self._spectators.role_of(viewer)]
+        return self._viewers.get(viewer) or self._viewers[self._spectators.view_of(viewer)]
 
     def _log_roles(self) -> None:
         sim, host = self.simulation, self._spectators.host
@@ -383,12 +404,18 @@ class SceneMatch(Game):
         if viewer != sim.graph.host.viewer:
             sim.do(InputKind.HOST, viewer)
 
-    def _fit_hosts_view(self) -> None:
-        """Only while it is needed, since every view costs time in each tick."""
-        if self.simulation.graph.host.viewer != HOST:
-            self._viewers.pop(HOST, None)
-        elif HOST not in self._viewers:
-            self._viewers[HOST] = ViewerState(HOST, self.simulation.game.spectator_camera)
+    def _fit_views(self) -> None:
+        """Keep only those that are needed, since every view costs time in each tick."""
+        sim = self.simulation
+        wanted = {SCREEN, *map(self._spectators.view_of, self._spectators.ids)} - {HOST}
+        if sim.graph.host.viewer == HOST:
+            wanted.add(HOST)
+        for view in self._directors.keys() - wanted - {RECORDER}:
+            del self._viewers[view], self._directors[view]
+        for view in wanted - self._directors.keys():
+            role = HOST if view == HOST else SCREEN
+            self._viewers[view] = ViewerState(role, sim.game.spectator_camera)
+            self._directors[view] = Director(sim, FOLLOWERS - view if view < FOLLOWERS else None)
 
     def _hover_roles(self) -> None:
         for role in SCREEN, HOST:

@@ -337,6 +337,8 @@ class Simulation:
                 node.dispatch_click(player, *rest)
             case InputKind.TYPE if node := self.node(first):
                 node.dispatch_input(player, *rest)
+            case InputKind.RESHAPE:
+                player.camera._reshape(first)
             case InputKind.AWAY:
                 player.away = first
             case InputKind.RENAME:

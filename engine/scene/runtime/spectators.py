@@ -1,16 +1,19 @@
 """A scene's viewers who have no seat, and the part that each of them has.
 
-Spectators and big screens share one view, `SCREEN`. A host with no seat has another, `HOST`.
+Spectators and big screens share one view, `SCREEN`. A host with no seat has another, `HOST`, and
+those who follow one player have one of their own.
 """
 
 from collections.abc import Collection
 
 from engine.scene.roles import HOST, SCREEN
 
+FOLLOWERS = -100  # less a player's id, the view of those who follow them
+
 
 class Spectators:
     def __init__(self) -> None:
-        self.ids: dict[int, None] = {}  # an ordered set
+        self.ids: dict[int, int | None] = {}  # each with the player whom they follow
         self.host: int | None = None  # the member who hosts, seated or not
         self.screens: Collection[int] = ()
         self.hovered: dict[int, int] = {}  # the node under each big screen's pointer
@@ -18,10 +21,12 @@ class Spectators:
     def role_of(self, viewer: int) -> int:
         return HOST if viewer == self.host else SCREEN
 
-    def in_role(self, role: int) -> list[int]:
-        if role == HOST:
-            return [self.host] if self.host in self.ids else []
-        return [each for each in self.ids if each != self.host]
+    def view_of(self, viewer: int) -> int:
+        followed = self.ids.get(viewer)
+        return FOLLOWERS - followed if followed and viewer != self.host else self.role_of(viewer)
+
+    def in_view(self, view: int) -> list[int]:
+        return [each for each in self.ids if self.view_of(each) == view]
 
     def hovered_by(self, role: int) -> int:
         """Several big screens are one viewer to the game, so the first that hovers counts."""

@@ -2,7 +2,7 @@
 
 import { ascii } from "./squish.js";
 
-const [IMAGE, AUDIO, FONT] = [1, 2, 3];
+export const [IMAGE, AUDIO, FONT] = [1, 2, 3];
 const [HEADER_BYTES, KEY_BYTES] = [44, 32];
 const RETRY_MS = 2000;
 const DECODING_RATE = 48000; // samples a second; playback converts to the device's own
@@ -15,14 +15,26 @@ export class Bundle {
   sounds = new Map();
   /** @type {Map<string, string>} Each font's family. */
   fonts = new Map();
+  /** @type {Set<string> | null} Each with its kind; null until the bundle has come. */
+  #keys = null;
 
   /** @param {string | null} url */
   constructor(url) {
     if (url) this.#load(url);
+    else this.#keys = new Set();
   }
 
+  /** Grows whenever there is more to draw with. */
   get size() {
-    return this.images.size + this.sounds.size + this.fonts.size;
+    return this.images.size + this.sounds.size + this.fonts.size + (this.#keys ? 1 : 0);
+  }
+
+  /**
+   * Whether the game is known to have no such asset, so that a built-in one applies.
+   * @param {number} kind @param {string} key
+   */
+  lacks(kind, key) {
+    return this.#keys?.has(`${kind} ${key}`) === false;
   }
 
   /** @param {string} url */
@@ -38,10 +50,12 @@ export class Bundle {
       return;
     }
     const bytes = new Uint8Array(data);
+    this.#keys = new Set();
     for (let at = 0; at < bytes.length;) {
       const kind = bytes[at + 1];
       const length = parseInt(ascii(bytes.subarray(at + 2, at + 12)), 36) - KEY_BYTES;
       const key = ascii(bytes.subarray(at + 12, at + HEADER_BYTES)).replace(/\0+$/, "");
+      this.#keys.add(`${kind} ${key}`);
       const file = data.slice(at + HEADER_BYTES, (at += HEADER_BYTES + length));
       this.#decode(kind, key, file).catch((cause) =>
         console.warn(`The asset "${key}" is unreadable.`, cause),

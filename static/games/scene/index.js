@@ -9,11 +9,15 @@ import { announce } from "../../ui/announcer.js";
 import { element, setText } from "../../ui/dom.js";
 import { sound } from "../../ui/sound.js";
 import { Bundle } from "./bundle.js";
+import { Effects } from "./effects.js";
 import { Layout } from "./layout/index.js";
 import { Overlay } from "./overlay.js";
 import { Input } from "./input.js";
 import { Viewport } from "./viewport.js";
 import { Painter } from "./painter.js";
+import { Placements } from "./placements.js";
+import { Resizing } from "./resizing.js";
+import { TileMaps } from "./tiles.js";
 import { Flag, SceneView } from "./view.js";
 import { Sounds } from "./sounds.js";
 
@@ -21,14 +25,17 @@ const TRANSCRIPT_LINES = 200; // keeps the DOM small when a scene has very many 
 
 /** @implements {Renderer} */
 class Scene {
-  framed = true;
   #shell;
   #view;
   #bundle;
   #surface;
   #viewport;
   #painter;
+  #placements;
   #sounds;
+  #effects;
+  #resizing;
+  #tileMaps = new TileMaps();
   #layout;
   /** @type {Overlay | null} */
   #overlay = null;
@@ -43,14 +50,18 @@ class Scene {
   constructor(shell) {
     const { rules } = shell;
     this.#shell = shell;
+    this.framed = Boolean(rules.aspect);
     this.ownsKeys = rules.hearsKeys;
     this.#view = new SceneView(rules.squish);
     // A bundle is fetched once, however many matches use it.
     this.#bundle = (shell.persistent.bundles ??= {})[rules.bundle] ??= new Bundle(rules.bundle);
     this.#surface = new Surface(shell, shell.lobby.title);
-    this.#viewport = new Viewport(rules.aspect);
-    this.#painter = new Painter(this.#surface, this.#viewport, this.#bundle);
+    this.#viewport = new Viewport(rules, this.#view);
+    this.#placements = new Placements(this.#view, this.#viewport);
+    this.#painter = new Painter(this.#surface, this.#viewport, this.#bundle, this.#placements);
     this.#sounds = new Sounds(shell, this.#bundle);
+    this.#effects = new Effects(shell, this.#viewport, this.#sounds);
+    this.#resizing = new Resizing(shell);
     shell.root.append(this.#transcript);
     this.#layout = new Layout(shell, this.#view, this.#bundle);
     if (shell.me === null && !shell.screen) return;
@@ -64,7 +75,10 @@ class Scene {
   /** @param {Frame} frame */
   frame(frame) {
     const changes = this.#view.apply(frame);
-    this.#viewport.follow(frame, this.#view.camera, changes);
+    this.#viewport.follow(frame, changes);
+    this.#placements.follow(frame, changes);
+    this.#tileMaps.follow(this.#view, changes);
+    this.#effects.follow(frame, this.#view.effects);
     this.#layout.follow(changes);
     this.#sounds.follow(this.#view, changes, frame.keyframe);
     for (const { entry, old } of changes) {
@@ -76,27 +90,36 @@ class Scene {
 
   /** @param {Message} message */
   hear({ type }) {
-    if (type === "state" && this.#shell.me !== null) this.#tellMute();
+    if (type !== "state") return;
+    this.#resizing.forget();
+    if (this.#shell.me !== null) this.#tellMute();
   }
 
   /** @param {Moment} moment */
   draw(moment) {
-    const { step } = moment;
+    const { step, now, dt } = moment;
     this.#layout.draw(moment);
     const surface = this.#surface;
-    const moved = this.#viewport.aim(surface, step);
+    const { pictures } = this.#painter;
+    pictures.seconds += dt * this.#shell.speed;
+    const hasLeft = this.#placements.advance(step);
+    const hasEffects = this.#effects.advance(moment);
+    const target = this.#placements.origin(this.#view.following?.id ?? 0);
+    const hasMoved = this.#viewport.aim(surface, step, target, this.#effects.shake);
+    const moved = hasLeft || hasEffects || hasMoved || pictures.isPlaying;
     const paintedFor = `${surface.width} ${surface.height} ${devicePixelRatio} ${this.#bundle.size}`;
     if (this.#changed) {
       this.#overlay?.update(this.#view);
       this.#transcribe();
     }
     if (this.#changed || moved || paintedFor !== this.#paintedFor) {
-      this.#painter.paint(this.#view.ordered);
+      this.#painter.paint((context) => this.#effects.paint(context));
       this.#overlay?.place();
     }
     this.#changed = false;
     this.#paintedFor = paintedFor;
     this.#sounds.play();
+    this.#resizing.tell(surface, now);
     this.#input?.send();
   }
 

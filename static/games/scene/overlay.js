@@ -13,6 +13,7 @@
 
 import { element } from "../../ui/dom.js";
 import { isElement } from "./layout/widgets.js";
+import { place } from "./placements.js";
 import { Flag } from "./view.js";
 import { SubType } from "./squish.js";
 import { sendTyped } from "./typing.js";
@@ -91,8 +92,14 @@ export class Overlay {
     Object.assign(this.#layer.style, pixels(plane));
     for (const widget of this.#widgets.values()) {
       const { entry } = widget;
-      const box = this.#painter.box(entry);
-      const style = { ...pixels({ ...box, x: box.x - plane.x, y: box.y - plane.y }), clipPath: "" };
+      const { box, placement } = this.#painter.target(entry);
+      const [x, y] = place(placement, box.x, box.y);
+      const { cos, sin } = placement;
+      const style = {
+        ...pixels({ ...box, x: x - plane.x, y: y - plane.y }),
+        transform: cos === 1 && !sin ? "" : `matrix(${[cos, sin, -sin, cos]}, 0, 0)`,
+        clipPath: "",
+      };
       if (entry.subType === SubType.CIRCLE && !widget.isField) style.clipPath = "circle(50%)";
       if (entry.subType === SubType.POLYGON && !widget.isField) {
         style.clipPath = `polygon(${this.#painter.corners(entry).map(([x, y]) => `${x - box.x}px ${y - box.y}px`)})`;

@@ -11,7 +11,7 @@
 export const REST = [0, 0, 0, 1, 1];
 const [X, Y, ANGLE] = [0, 1, 2];
 const OVERSHOOT = 1.70158;
-const JUMP = 25; // units from one frame to the next: a longer move is not drawn on its way
+export const JUMP = 25; // units from one frame to the next: a longer move is not drawn on its way
 const KEPT_SAMPLES = 128; // two seconds at 60 Hz, which is more than the drawing ever trails by
 
 /** @type {((share: number) => number)[]} */

@@ -1,5 +1,5 @@
 /**
- * Plays a scene's audio nodes. A sound stops when its node is removed; an effect plays to its end.
+ * Plays a scene's sounds. A node's stops when its node is removed; an effect plays to its end.
  *
  * @import {Shell} from "../contract.js"
  * @import {Bundle} from "./bundle.js"
@@ -7,7 +7,11 @@
  */
 
 import { sound } from "../../ui/sound.js";
+import { AUDIO } from "./bundle.js";
+import { SOUNDS, synthesise } from "./synth.js";
 import { Flag } from "./view.js";
+
+const MAX_EFFECTS = 12; // at once: any more would only clip
 
 export class Sounds {
   #shell;
@@ -38,10 +42,7 @@ export class Sounds {
     for (const { entry, old } of changes) {
       if (!entry.asset || this.#bundle.images.has(entry.asset.key)) continue;
       if (entry.flags & Flag.EFFECT) {
-        const voice = !keyframe && !old && !document.hidden && this.#start(entry);
-        if (!voice) continue;
-        this.#effects.add(voice);
-        voice.onended = () => this.#effects.delete(voice);
+        if (!keyframe && !old && !document.hidden) this.#playOut(this.#start(entry));
       } else if (!this.#lasting.has(entry.id)) {
         this.#lasting.set(entry.id, { entry, voice: null });
       }
@@ -56,6 +57,35 @@ export class Sounds {
       if (this.#bundle.images.has(playing.entry.asset?.key ?? "")) this.#lasting.delete(id);
       else playing.voice ??= this.#start(playing.entry);
     }
+  }
+
+  /**
+   * Play one of the game's own sounds, or else a built-in one.
+   * @param {string} key
+   * @param {number[]} [offset] From the screen's middle, where 1 is its edge.
+   */
+  playEffect(key, [x, y] = [0, 0]) {
+    const out = sound.output();
+    if (!out || this.#effects.size >= MAX_EFFECTS) return;
+    const isBuiltIn = key in SOUNDS && this.#bundle.lacks(AUDIO, key);
+    const buffer = isBuiltIn
+      ? ((this.#shell.persistent.builtInSounds ??= {})[key] ??= synthesise(SOUNDS[key]))
+      : this.#bundle.sounds.get(key);
+    if (!buffer) return;
+    const voice = new AudioBufferSourceNode(out, { buffer });
+    voice
+      .connect(new GainNode(out, { gain: 1 / (1 + 2 * (x * x + y * y)) }))
+      .connect(new StereoPannerNode(out, { pan: Math.min(Math.max(x * 0.7, -1), 1) }))
+      .connect(out.destination);
+    voice.start();
+    this.#playOut(voice);
+  }
+
+  /** @param {AudioBufferSourceNode | null} voice */
+  #playOut(voice) {
+    if (!voice) return;
+    this.#effects.add(voice);
+    voice.onended = () => this.#effects.delete(voice);
   }
 
   /** @param {Entry} entry */

@@ -2,6 +2,7 @@
  * Breaks a text into lines, and shrinks it until they fit.
  *
  * @import {Entry} from "./view.js"
+ * @import {Projection} from "./viewport.js"
  * @typedef {{lines: string[], font: string, width: number, height: number, leading: number}} Layout
  */
 
@@ -14,10 +15,10 @@ const words = new Intl.Segmenter(undefined, { granularity: "word" });
  * @param {CanvasRenderingContext2D} context
  * @param {Entry} entry
  * @param {string} family
- * @param {number} unit Pixels.
+ * @param {Projection} projection
  * @returns {Layout}
  */
-export function layOut(context, { text, numbers, wrap }, family, unit) {
+export function layOut(context, { text, numbers, wrap }, family, { unit, scaleX }) {
   const paragraphs = text?.text.split("\n") ?? [];
   const fullSize = Math.max(numbers[2], 0.01) * unit;
   const measure = (/** @type {string} */ line) => context.measureText(line).width;
@@ -25,13 +26,13 @@ export function layOut(context, { text, numbers, wrap }, family, unit) {
     const font = (context.font = `${size}px ${family}`);
     const lines =
       wrap && wrap[1] > 1
-        ? paragraphs.flatMap((each) => wrapLines(each, wrap[0] * unit, measure))
+        ? paragraphs.flatMap((each) => wrapLines(each, wrap[0] * scaleX, measure))
         : paragraphs;
     const width = lines.reduce((widest, line) => Math.max(widest, measure(line)), 0);
     const leading = size * LINE_HEIGHT;
     const height = lines.length * leading;
     const fits =
-      !wrap || (width <= wrap[0] * unit && height <= wrap[1] * fullSize * LINE_HEIGHT + 0.01);
+      !wrap || (width <= wrap[0] * scaleX && height <= wrap[1] * fullSize * LINE_HEIGHT + 0.01);
     if (fits || size < fullSize * SMALLEST) return { lines, font, width, height, leading };
   }
 }
