@@ -81,7 +81,7 @@ class Player(Client):
                 self.point(50 + 40 * x, 50 + 40 * y)
             else:
                 self.steer(x, y)
-            idle = self.lobby["phase"] == "WAITING" and self.lobby["startsIn"] is None
+            idle = self.lobby["phase"] != "ACTIVE" and self.lobby["startsIn"] is None
             if idle and self.lobby["host"] == self.player_id and keep_going.is_set():
                 self.send("start")
 

@@ -101,7 +101,8 @@ def remove(lobby: LobbyCore, member: Member, why: Refusal) -> None:
 
 def rename(lobby: LobbyCore, member: Member, person: Person) -> None:
     lobby.changes.members_changed(*lobby.roster.rename(member, person))
-    lobby.changes.lobby_changed()  # the results and the evening show names too
+    if lobby.state.results or lobby.state.evening:  # which show names too
+        lobby.changes.lobby_changed()
 
 
 def _needed(lobby: LobbyCore, person: Person) -> Person:

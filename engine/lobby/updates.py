@@ -25,12 +25,16 @@ from engine.lobby.serializers import describe_lobby, describe_player, describe_s
 # Large lobbies therefore send changes in batches: one every 0.4 s with 400 viewers.
 BATCH_GAP_PER_VIEWER = SECOND // 1000
 MAX_BATCH_GAP = SECOND
+# The lobby's fields go whole, and with the results and evening of 250 players that is 30 KB for
+# each of them. So a change that can wait, such as a rename, waits until the last has been paid for.
+FIELD_BYTES_A_SECOND = 1_000_000
+MAX_FIELDS_GAP = 10 * SECOND
 
 
 class Updates:
     def __init__(self, lobby: LobbyCore) -> None:
         self._lobby = lobby
-        self._next_batch_at = 0
+        self._next_batch_at = self._next_fields_at = 0
         self._recording: Match | None = None
         self._follow_match()  # a restored match may end before its first snapshot
 
@@ -48,7 +52,10 @@ class Updates:
         if self._recording and not lobby.match.state.replay_dropped:
             self._record(snapshot, lobby_changed)
         if lobby_changed and not changes.all_need_keyframes:
-            snapshot.events.append((encode({"type": "lobby", **describe_lobby(lobby)}), None))
+            fields = encode({"type": "lobby", **describe_lobby(lobby)})
+            snapshot.events.append((fields, None))
+            gap = len(fields) * lobby.roster.viewer_count * SECOND // FIELD_BYTES_A_SECOND
+            self._next_fields_at = lobby.now + min(gap, MAX_FIELDS_GAP)
         changes.all_need_keyframes = False
         changes.need_keyframes.clear()
         return snapshot
@@ -73,8 +80,11 @@ class Updates:
         """The events that are due, and whether the lobby's fields are due too."""
         lobby, changes = self._lobby, self._lobby.changes
         events, changes.events = changes.events, []
-        is_due = changes.urgent or changes.all_need_keyframes or lobby.now >= self._next_batch_at
-        if not (is_due and (changes.players or changes.gone or changes.lobby)):
+        at_once = changes.urgent or changes.all_need_keyframes
+        if not (at_once or lobby.now >= self._next_batch_at):
+            return events, False
+        lobby_changed = changes.lobby and (at_once or lobby.now >= self._next_fields_at)
+        if not (changes.players or changes.gone or lobby_changed):
             return events, False
         gap = lobby.roster.viewer_count * BATCH_GAP_PER_VIEWER
         self._next_batch_at = lobby.now + min(gap, MAX_BATCH_GAP)
@@ -82,8 +92,8 @@ class Updates:
             players = [describe_player(member) for member in changes.players.values()]
             gone = [{"id": player, "why": why} for player, why in changes.gone.items()]
             events.insert(0, ({"type": "roster", "players": players, "gone": gone}, None))
-        lobby_changed = changes.lobby
-        changes.players, changes.gone, changes.lobby, changes.urgent = {}, {}, False, False
+        changes.players, changes.gone, changes.urgent = {}, {}, False
+        changes.lobby &= not lobby_changed
         return events, lobby_changed
 
     def _follow_match(self) -> None:

@@ -157,7 +157,8 @@ async def test_a_deletion_or_a_moderators_rename_reaches_everything(hosted, mode
 
     await do(act, person)
     await host.until(lambda: host.lobby["kicked"][0]["name"] == shown)
-    assert shown in [row["name"] for row in host.lobby["evening"]]
+    host.send("unkick", playerId=client.player_id)
+    await host.until(lambda: shown in [row["name"] for row in host.lobby["evening"]])
 
     async def is_gone():
         return not await do(tables_with, "Quilla")

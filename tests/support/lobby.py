@@ -170,7 +170,8 @@ class LobbyHarness:
                 if client.id not in snapshot.keyframes:
                     client.see(payload, keyframe=False)
         for viewer, (payload, recap) in snapshot.keyframes.items():
-            client = self.clients[viewer]
+            if not (client := self.clients.get(viewer)):  # one of a crowd, who joined by `apply`
+                continue
             client.hear(snapshot.state)
             client.see(payload, keyframe=True)
             for text in recap:

@@ -155,7 +155,8 @@ class SceneMatch(Game):
 
     def join(self, player: int) -> None:
         self.unwatch(player)
-        self._squish_ids[player] = next(n for n in count(1) if n not in self._squish_ids.values())
+        taken = set(self._squish_ids.values())
+        self._squish_ids[player] = next(n for n in count(1) if n not in taken)
         self._presses[player] = None
         self._lineup.join(self.simulation, player, self._squish_ids)
         self._viewers[player] = ViewerState(player, self.simulation.players[player].camera)

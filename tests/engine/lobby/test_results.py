@@ -130,3 +130,19 @@ def test_the_absent_are_looked_at_only_when_a_deadline_is_due(monkeypatch):
     assert not looked_at
     harness.skip(timeouts.PRIVATE_GRACE / SECOND)
     assert len(harness.core.roster.players) == 1
+
+
+def test_renames_in_a_lobby_of_250_do_not_send_its_results_again_each_time():
+    harness = LobbyHarness(maxPlayers=250)
+    ada, tokens = harness.join("Ada"), [f"Pupil {number}" for number in range(249)]
+    for token in tokens:
+        harness.apply(commands.Join(Person(token, token)), token)
+    play(harness)
+    ada.events.clear()
+    for token in tokens[:20]:
+        harness.apply(commands.Rename(Person(f"New {token}")), token)
+        harness.skip(0.25)
+    assert len(ada.heard("roster")) >= 10
+    assert len(ada.heard("lobby")) <= 1
+    harness.skip(10)
+    assert "New Pupil 19" in [row["name"] for row in ada.lobby["evening"]]

@@ -218,5 +218,6 @@ async def test_a_deployed_game_that_is_renamed_finishes_its_match_first(loader, 
     follow(harness)
     assert ann.lobby["phase"] == "ACTIVE"
     ann.send(commands.End())
-    harness.run_until(lambda: harness.lobby.closed)
+    ann.send(commands.Continue())
+    assert harness.lobby.closed
     assert [each.outcome for each in harness.reports] == ["finished"]

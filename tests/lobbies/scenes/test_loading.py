@@ -194,7 +194,8 @@ async def test_a_deployed_game_finishes_its_match_on_its_old_code_and_assets(loa
     response = await AsyncClient(SERVER_NAME="localhost").get(ann.rules["bundle"])
     assert response.content.endswith(b"old picture")
     ann.send(commands.End())
-    harness.run_until(lambda: ann.lobby["phase"] == "WAITING")
+    ann.send(commands.Continue())
+    harness.step()
     assert ([each.outcome for each in harness.reports], ann.view.texts) == (
         ["finished"],
         ["second"],
