@@ -17,6 +17,7 @@ import msgspec
 
 from engine.content import Content
 from engine.leaderboards import Leaderboard
+from engine.refusals import Refusal
 from engine.saved import SavedChange
 from engine.settings import Settings, Value
 
@@ -54,6 +55,13 @@ class Team(msgspec.Struct, kw_only=True):
     score: int
     place: int = 0
     won: bool = False
+
+
+class SentFile(msgspec.Struct, array_like=True):
+    node: int  # that it was sent to
+    name: str  # untrusted
+    data: bytes
+    key: str = ""  # a picture's, under which the site has stored it
 
 
 class LogChunk(NamedTuple):
@@ -174,6 +182,14 @@ class Game(ABC):
 
     def act(self, player: int, action: Mapping[str, Any]) -> None:  # noqa: B027
         """Take one untrusted JSON action, such as a click. May raise `Refusal`."""
+
+    def take_file(self, player: int, file: SentFile) -> None:
+        """May raise `Refusal`."""
+        raise Refusal("GAME_NOT_ACTIVE", "The game is not taking a file from you now.")
+
+    def kept_files(self) -> Collection[str]:
+        """The keys of the pictures that it may still show. The site deletes the others."""
+        return ()
 
     def watch(self, viewer: int, target: int | None) -> None:  # noqa: B027
         """Add a spectator, or change whom they follow. None, or someone gone, is the leader."""

@@ -1,4 +1,4 @@
-"""Removes old replays, and has accounts remove its own old rows. No leaderboard changes."""
+"""Removes old replays and uploads, and has accounts remove its own. No leaderboard changes."""
 
 from datetime import timedelta
 
@@ -7,9 +7,10 @@ from django.db.models import F, Sum, Window
 from django.utils import timezone
 
 from accounts import pruning
-from lobbies.models import Replay
+from lobbies.models import Replay, Upload
 
 MAX_STORED_REPLAY_BYTES = 2 << 30  # about 100,000 races of ten
+UPLOADS_KEPT = timedelta(days=1)  # they go with their match, unless a crash lost track of them
 
 
 def prune() -> None:
@@ -19,4 +20,5 @@ def prune() -> None:
     excess = Replay.objects.annotate(total=newest_first).filter(total__gt=MAX_STORED_REPLAY_BYTES)
     first_excess = excess.order_by("-created").values_list("created", flat=True).first()
     Replay.objects.filter(created__lte=max(cutoff, first_excess or cutoff)).delete()
+    Upload.objects.filter(created__lt=timezone.now() - UPLOADS_KEPT).delete()
     pruning.prune()

@@ -1,6 +1,7 @@
 from django.urls import include, path, re_path
 
 from lobbies import views
+from lobbies.content import uploads
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -9,4 +10,6 @@ urlpatterns = [
     re_path(r"^play/(?P<code>[^/]{1,40})/?$", views.home, name="play"),
     path("matches/<slug:key>/replay", views.replay, name="replay"),
     path("sets/", include("lobbies.content.views")),
+    re_path(r"^uploads/(?P<node>[0-9]{1,10})$", uploads.upload),
+    re_path(r"^uploads/(?P<key>[0-9a-f]{32})\.jpg$", uploads.picture),
 ]

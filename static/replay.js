@@ -28,7 +28,13 @@ const stateOf = (record) =>
   "message" in record && record.message.type === "state" ? record.message : null;
 
 class ReplayPlayer {
-  #view = new LobbyView(byId("stage"), { replay: true, steer() {}, act() {}, hint() {} });
+  #view = new LobbyView(byId("stage"), {
+    replay: true,
+    steer() {},
+    act() {},
+    hint() {},
+    token: () => "",
+  });
   #seek = byId("seek", HTMLInputElement);
   #speed = byId("speed", HTMLSelectElement);
   #records;

@@ -100,6 +100,7 @@ class LobbyCore:
         if not state.match.started:  # its game may have changed since the checkpoint
             state.match.config = state.match.config.fitted(catalog)
         self.match = self._create_match(history)
+        self.files = set(self.match.game.kept_files())  # the keys of stored pictures
         self.steps = now // self._step_length
         self._on_finished = on_finished
 

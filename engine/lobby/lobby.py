@@ -155,6 +155,13 @@ class Lobby:
         """Store it with the next checkpoint, which leaves it out."""
         return self._core.match.game.take_log()
 
+    def take_released_files(self) -> list[str]:
+        """The keys of the pictures to delete along with the next checkpoint."""
+        core = self._core
+        released = core.files.difference(core.match.game.kept_files())
+        core.files -= released
+        return list(released)
+
     def dump(self) -> Dump:
         """Only straight after `take_log`, and if `may_dump`. Raising does the lobby no harm."""
         return self._core.match.game.dump()

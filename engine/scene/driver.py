@@ -8,7 +8,7 @@ from typing import Any, Generic, Self, TypeVar, cast
 import msgspec
 
 from engine.content import Cell
-from engine.game import GameContext, Score, Team
+from engine.game import GameContext, Score, SentFile, Team
 from engine.saved import decode_saved
 from engine.scene.content.declared import declared_content
 from engine.scene.driver_lobby import DriverLobby, Member
@@ -17,7 +17,7 @@ from engine.scene.modes import scene_mode
 from engine.scene.names import resolved
 from engine.scene.players import Player
 from engine.scene.progress import checked_json
-from engine.scene.runtime.controls import Controls
+from engine.scene.runtime.controls import Controls, Target
 from engine.scene.runtime.match import LoadedGame, SceneMatch
 from engine.scene.runtime.simulation import Simulation
 from engine.scene.runtime.view import SceneView
@@ -25,6 +25,8 @@ from engine.scene.spelling import did_you_mean
 from engine.standings import rank
 
 G = TypeVar("G", bound=SceneGame)
+
+_PICTURE_STARTS = (b"\xff\xd8\xff", b"\x89PNG", b"GIF8")
 
 
 class Driver(Generic[G]):
@@ -103,7 +105,8 @@ class Driver(Generic[G]):
         self._owner = client.id
         self.flush()
 
-    def start(self) -> None:
+    def start(self, *, public: bool = False) -> None:
+        self._context.public = public
         if self._people < self.match.min_players:
             raise ValueError(f"{self._game_class.name} needs {self.match.min_players} players.")
         self.match.start()
@@ -224,6 +227,12 @@ class PlayerClient(_InputClient):
     def recorded(self) -> dict[str, float]:
         """Their values in this match, by leaderboard."""
         return self.player._progress.recorded()
+
+    def upload(self, data: bytes, name: str = "file", into: Target = "") -> None:
+        """Unlike a server, this hands a JPEG, PNG or GIF over as it is."""
+        key = f"{next(self._driver._context.ids):032x}" if data.startswith(_PICTURE_STARTS) else ""
+        self._match().take_file(self.id, SentFile(self._file_button(into), name, data, key))
+        self._driver.flush()
 
     def rename(self, name: str) -> None:
         """The game hears of it within a second."""

@@ -17,6 +17,7 @@ class Member:
 class DriverLobby:
     def __init__(self, seed: int) -> None:
         self.seed = seed
+        self.public = False
         self.ids = count(1)
         self.members: dict[int, Member] = {}
         self.refreshed = False

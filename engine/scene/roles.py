@@ -72,6 +72,7 @@ class Host(Role):
 
     id = HOST
     viewer: int  # a player's id, `HOST` for a big screen, or 0 for nobody
+    public = False  # whether the lobby is, so that its host is just one of the players
     player: Player | None  # None if the host has no seat
 
     def __init__(self, graph: Any) -> None:

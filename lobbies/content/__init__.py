@@ -1,1 +1,1 @@
-"""The sets that hosts bring: their pages, and the way from the database into a lobby."""
+"""What people bring to a game: a host's sets, and players' files."""

@@ -78,12 +78,13 @@ class Checkpointer:
         chunk = None if closed else self._lobby.take_log()
         state = None if closed else self._state(relays, tick_ms, final=final)
         replay = self._take_replay(at_once=final or closed or bool(self._reports))
-        if not (state or self._reports or replay or closed or self._brought):
+        released = self._lobby.take_released_files()
+        if not (state or self._reports or replay or closed or self._brought or released):
             return None
         history = self._history_write(chunk, final=final) if state else None
         reports, self._reports = self._reports, []
         brought, self._brought = self._brought, None
-        optional = history, brought, self._lobby.saved_request()
+        optional = history, brought, released, self._lobby.saved_request()
         return PendingWrite(self._id, self._epoch, state, reports, replay, closed, *optional)
 
     def _take_replay(self, *, at_once: bool) -> list[ReplayChunk]:

@@ -17,7 +17,7 @@ from accounts.models import Download, Result
 from accounts.results import saved, storing
 from engine.lobby import Report, SavedRequest, Summary, commands, replay
 from lobbies.database import brief_transaction
-from lobbies.models import BroughtSets, Checkpoint, Lobby, Replay, ReplayChunk
+from lobbies.models import BroughtSets, Checkpoint, Lobby, Replay, ReplayChunk, Upload
 from lobbies.worker import history
 from lobbies.worker.history import HistoryWrite
 
@@ -51,6 +51,7 @@ class PendingWrite:
     closed: bool
     history: HistoryWrite | None = None
     brought: bytes | None = None
+    released_files: Sequence[str] = ()
     saved_request: SavedRequest | None = None
 
     def then(self, later: "PendingWrite") -> "PendingWrite":
@@ -63,6 +64,7 @@ class PendingWrite:
             replay_chunks=self.replay_chunks + later.replay_chunks,
             history=both or later.history or self.history,
             brought=later.brought or self.brought,
+            released_files=[*self.released_files, *later.released_files],
         )
 
 
@@ -96,6 +98,8 @@ def write(writes: Sequence[PendingWrite]) -> dict[int, commands.UpdateSaved]:
         unique_fields=["lobby"],
         update_fields=["data"],
     )
+    if released := [key for each in writes for key in each.released_files]:
+        Upload.objects.filter(key__in=released).delete()
     if closed := [each.lobby for each in writes if each.closed]:
         Lobby.objects.filter(id__in=closed).delete()
     return _read_saved({each.lobby: each.saved_request for each in writes if each.saved_request})

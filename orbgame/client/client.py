@@ -6,7 +6,9 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from time import monotonic
 from typing import Any, Self, TypeVar
+from urllib.parse import quote, urljoin
 
+import requests
 from msgspec import json
 
 from engine.catalog import Catalog
@@ -16,7 +18,7 @@ from engine.scene.runtime.controls import Controls, Target
 from engine.scene.runtime.view import SceneView
 from engine.scene.squish.wire import WireNode
 from lobbies.gateway.connection import HEADER, KEYFRAME
-from orbgame.client.socket import Socket
+from orbgame.client.socket import CONNECT_SECONDS, Socket
 
 T = TypeVar("T")
 
@@ -121,6 +123,17 @@ class Client(Controls):
 
     def act(self, **action: Any) -> None:
         self.send("act", action=action)
+
+    async def upload(self, data: bytes, name: str = "file", into: Target = "") -> None:
+        """Send a file to a `FileButton`: the one in front, unless another is named."""
+        address = urljoin(self.url, f"/uploads/{self._file_button(into)}")
+        headers = {**self._headers, "X-Seat-Token": self.token, "X-File-Name": quote(name)}
+        answer = await asyncio.to_thread(
+            requests.post, address, data, headers=headers, timeout=CONNECT_SECONDS
+        )
+        if answer.status_code == 400:
+            raise Refusal(answer.json()["reason"], answer.json()["message"])
+        answer.raise_for_status()
 
     def steer(self, x: float, y: float) -> None:
         """Head in a direction until told otherwise. Longer than 1 is cut to 1."""

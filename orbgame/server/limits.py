@@ -2,7 +2,7 @@
 
 from lobbies.gateway.protocol import MAX_MESSAGE_BYTES
 
-# No page takes a file, and the largest form is a few kilobytes. This is nginx's default too.
+# A host's set or a player's file has at most a million bytes. This is nginx's default too.
 MAX_BODY_BYTES = 1 << 20
 BODY_TOO_LARGE = b"A request's body can have at most 1 MiB.\n"
 # Of a frame, or of a message's fragments together. The consumer explains its own limit to a client

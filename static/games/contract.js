@@ -34,6 +34,7 @@
  * @property {(action: object, how?: {reliable: boolean, onRefused?: () => void}) => void} act Send
  *   one action. It is lost if the connection is, unless it is `reliable`: that one arrives once,
  *   however late, or is refused.
+ * @property {() => string} token The seat's, for a request that is too large for the socket.
  * @property {(lines: Hints) => void} hint Show the one line that teaches the controls.
  *
  * @typedef {object} Renderer

@@ -67,6 +67,7 @@ export class Game {
   #seat = { id: 0, watching: false };
   /** @type {number | null} */
   #startsAt = null;
+  #token = "";
   #drawingSince = 0;
   #shownFor = "";
   #refusals = 0;
@@ -80,6 +81,7 @@ export class Game {
       steer: (bytes) => this.#live?.stream.steer(bytes, this.#drawingSince),
       act: (action, how) =>
         how?.reliable ? this.#outbox.add(action, how.onRefused) : send({ type: "act", action }),
+      token: () => this.#token,
       hint: (lines) => this.#hint.show(lines),
     });
     this.#view = view;
@@ -196,7 +198,8 @@ export class Game {
   }
 
   /** @param {Message} joined */
-  #takeSeat({ playerId, watching, following, code, link }) {
+  #takeSeat({ playerId, watching, following, code, link, token }) {
+    this.#token = token;
     this.#seat = { id: playerId, watching };
     this.#view.id = playerId;
     this.#view.me = watching ? null : playerId;

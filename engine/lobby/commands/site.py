@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from engine.game import SentFile
 from engine.lobby import naming, seating, serializers
 from engine.lobby.commands.base import SiteCommand
 from engine.lobby.config import MatchConfig
@@ -42,6 +43,22 @@ class Evict(SiteCommand):
     def handle(self, lobby: LobbyCore) -> None:
         if member := lobby.roster.members.get(self.member):
             seating.remove(lobby, member, Refusal(self.reason, self.message))
+
+
+class SendFile(SiteCommand):
+    """A player's file, which came by HTTP because it is too large for their socket."""
+
+    sender: str  # the hash of their token
+    file: SentFile
+
+    def handle(self, lobby: LobbyCore) -> None:
+        member = lobby.roster.member(self.sender)
+        if not lobby.match.has(member.id):
+            raise Refusal("GAME_NOT_ACTIVE", "The game is not taking a file from you now.")
+        lobby.match.game.take_file(member.id, self.file)
+        member.active_at = lobby.now
+        if self.file.key:
+            lobby.files.add(self.file.key)
 
 
 class UpdateProfile(SiteCommand):

@@ -68,7 +68,9 @@ class DeclaredContent(ABC, Generic[T]):
 
     def supply(self, settings: Settings, items: Sequence[Item]) -> bool:
         fits = (() if isinstance(items[0], str) else tuple(items[0])) == self.columns
-        setattr(settings, _BROUGHT, items if fits else ())
+        if fits:
+            setattr(settings, _BROUGHT, items)
+            setattr(settings, self.name, None)  # which tells a game that its host brought them
         return fits
 
     def test_settings(self, kind: type[Settings], values: dict[str, Any]) -> Settings:

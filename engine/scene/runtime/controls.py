@@ -35,6 +35,10 @@ class Controls(ABC):
         """Send text to a field; to the one in front, unless another is named."""
         self.act(do="type", node=self._find(into, 0), text=text)
 
+    def clear_photo(self, photo: Node | CustomNode) -> None:
+        """Only the host can."""
+        self.act(do="clear", node=photo.id)
+
     def hover(self, target: Target | None) -> None:
         self._change(hovered=0 if target is None else self._find(target, HOVER))
 
@@ -86,6 +90,15 @@ class Controls(ABC):
         self._screen()  # raises if the game is no scene
         self._input = self._input._replace(**changes)
         self._send_steering(self._input.encode())
+
+    def _file_button(self, target: Target) -> int:
+        if not isinstance(target, str):
+            return target.id
+        for node in reversed(self._screen().nodes):
+            match node:
+                case CustomNode(kind="file") if target in ("", node.words.get("text")):
+                    return node.id
+        raise LookupError(f"This player has no {target or 'FileButton'!r} to use.")
 
     def _find(self, target: Target, flag: int) -> int:
         """The front node that takes this kind of input, and has `target` on or under it."""

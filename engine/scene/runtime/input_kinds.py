@@ -20,4 +20,7 @@ class InputKind(IntEnum):
     REWIND = 13
     SCREEN = 30
     HOST = 31
+    FILE = 45
+    CLEAR_FILE = 46
+    PUBLIC = 47
     RESHAPE = 55

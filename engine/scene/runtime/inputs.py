@@ -184,7 +184,11 @@ class Resize(msgspec.Struct, tag="resize", tag_field="do"):
     aspect: Annotated[float, msgspec.Meta(gt=0, le=1e9)]  # the screen's width over its height
 
 
-Action = Resize | Click | Type | Mute
+class Clear(msgspec.Struct, tag="clear", tag_field="do"):
+    node: int  # a `Photo`
+
+
+Action = Resize | Click | Type | Mute | Clear
 
 
 def clean_text(typed: str, limit: int) -> str:

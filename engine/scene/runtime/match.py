@@ -13,7 +13,18 @@ from typing import Any, Literal, Protocol
 
 import msgspec
 
-from engine.game import RECORDER, Dump, Frame, Game, GameContext, History, LogChunk, Score, Team
+from engine.game import (
+    RECORDER,
+    Dump,
+    Frame,
+    Game,
+    GameContext,
+    History,
+    LogChunk,
+    Score,
+    SentFile,
+    Team,
+)
 from engine.refusals import Refusal
 from engine.scene.game import SceneGame, ViewableGame
 from engine.scene.intent import FIRE, JUMP
@@ -29,6 +40,7 @@ from engine.scene.runtime.inputs import (
     KEYS,
     POINTER,
     Action,
+    Clear,
     Click,
     InputState,
     Mute,
@@ -41,6 +53,7 @@ from engine.scene.runtime.lineup import Lineup
 from engine.scene.runtime.scoring import player_scores, team_scores
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
 from engine.scene.runtime.spectators import FOLLOWERS, Spectators
+from engine.scene.runtime.uploads import MAX_NAME_CHARACTERS
 from engine.scene.runtime.visibility import clickable_box, sees
 from engine.scene.runtime.whole_scene import whole_scene
 from engine.scene.squish.wire import Point
@@ -247,6 +260,9 @@ class SceneMatch(Game):
                 state = self._viewers[player]
                 state.stale |= state.muted != parsed.muted
                 state.muted = parsed.muted
+        elif isinstance(parsed, Clear):
+            if player == self.simulation.graph.host.viewer:
+                self.simulation.do(InputKind.CLEAR_FILE, player, parsed.node)
         # A node may have gone while the action was on its way. To say so would also tell a modified
         # client which ids exist, so it is ignored.
         elif node := self._visible_node(player, parsed.node):
@@ -258,6 +274,14 @@ class SceneMatch(Game):
             elif node.on_input and (text := clean_text(parsed.text, node.max_length)):
                 self._context.check_text(text)
                 self.simulation.do(InputKind.TYPE, player, node.id, text)
+
+    def take_file(self, player: int, file: SentFile) -> None:
+        self.simulation.uploads.check(player, self._visible_node(player, file.node), file)
+        self._context.check_text(name := clean_text(file.name, MAX_NAME_CHARACTERS))
+        self.simulation.do(InputKind.FILE, player, file.node, name, file.data, file.key)
+
+    def kept_files(self) -> Collection[str]:
+        return self.simulation.uploads.keys
 
     def retract_name(self, player: int, name: str) -> bool:
         return self.simulation.retract_name(player, name)
@@ -372,6 +396,8 @@ class SceneMatch(Game):
         self._lineup.seat_all(self.simulation, self._squish_ids)
         self._log_roles()
         self._shapes.carry_into(self.simulation)
+        if started and self._context.public:
+            self.simulation.do(InputKind.PUBLIC, 0)
         if started:
             self.simulation.do(InputKind.START, 0)
         for player, carried in carryover.items():

@@ -24,6 +24,7 @@ from engine.scene.runtime.attributes import attribute_digests
 from engine.scene.runtime.bots import Bot
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import AIM_UNITS, POINTER, SEEN_UNITS
+from engine.scene.runtime.uploads import Uploads
 from engine.scene.teams import gather, teams_for_match
 from engine.settings import Settings
 from engine.steering import decode_direction
@@ -68,6 +69,7 @@ class Simulation:
             vars(game)["teams"] = self.teams
         self.hovered: dict[int, int] = {}
         self.names = Names()
+        self.uploads = Uploads(self.graph)
         self._retracted = False
         self._seed, self._started = seed, started
         self._log = bytearray()
@@ -218,6 +220,8 @@ class Simulation:
                 self._leave(self.players[player])
             elif kind == InputKind.START:
                 self.game.on_start()
+            elif kind == InputKind.PUBLIC:
+                self.graph.host.public = True
             elif kind == InputKind.SCREEN:
                 self.graph.screen.set_present(*details)
                 self._role_changed(self.graph.screen)
@@ -339,6 +343,10 @@ class Simulation:
                 node.dispatch_input(player, *rest)
             case InputKind.RESHAPE:
                 player.camera._reshape(first)
+            case InputKind.FILE:
+                self.uploads.deliver(player, first, *rest)
+            case InputKind.CLEAR_FILE:
+                self.uploads.clear(first)
             case InputKind.AWAY:
                 player.away = first
             case InputKind.RENAME:

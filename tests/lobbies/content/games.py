@@ -1,4 +1,4 @@
-from engine.scene import SceneGame, Table, Text, WordList
+from engine.scene import FileButton, Photo, SceneGame, Table, Text, WordList
 
 
 def check(row):
@@ -41,4 +41,23 @@ class Charades(SceneGame):
     words = WordList({"Pets": "cat, dog"})
 
 
-GAMES = Cards, Initials, Charades
+class Album(SceneGame):
+    """Shows each picture to its sender and the host, and names any other file."""
+
+    name = "album"
+
+    def on_start(self):
+        self.files = []
+        self.show(
+            FileButton("Any file", on_file=self.got),
+            FileButton("Small picture", on_file=self.got, pictures_only=True, max_bytes=5000),
+        )
+
+    def got(self, player, file):
+        self.files.append(file)
+        if file.is_picture:
+            self.show(Photo(file, audience=[player, self.host]), at="left")
+        player.show(f"{file.name}: {len(file.data)} bytes")
+
+
+GAMES = Cards, Initials, Charades, Album

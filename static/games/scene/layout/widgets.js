@@ -23,6 +23,7 @@ import { bar, list, score } from "./charts.js";
 import { button, field } from "./controls.js";
 import { countdown } from "./countdown.js";
 import { feed } from "./feed.js";
+import { file, photo } from "./files.js";
 import { playerTag, setWords } from "./words.js";
 
 /** @type {Record<string, (context: Context) => Widget>} */
@@ -35,6 +36,8 @@ export const WIDGETS = {
   title,
   label,
   picture,
+  photo,
+  file,
   button,
   field,
   countdown,
