@@ -10,6 +10,7 @@ from pathlib import Path
 from time import monotonic
 
 from benchmarks.arena import AS_THE_PEERS
+from benchmarks.quiz import quiz
 from benchmarks.references.racers import ColyseusRacer, Racer
 from engine.catalog import Catalog
 from engine.settings import describe
@@ -233,4 +234,5 @@ GROUPS = {
         "split-cells": split_cells,
         "scene": scene,
     },
+    "party": {"quiz": quiz},
 }
