@@ -141,21 +141,15 @@ export class Painter {
   }
 
   /** @param {CanvasRenderingContext2D} context @param {Placed} node */
-  #tiles(context, { entry, parent }) {
+  #tiles(context, { entry, parent, placement }) {
     if (parent?.entry.kind !== "tilemap") return;
     const { density } = this.#surface;
-    const projection = this.#viewport.projection(entry);
-    const { x, y, scaleX, scaleY } = projection;
-    const inDevicePixels = {
-      ...projection,
-      x: x * density,
-      y: y * density,
-      scaleX: scaleX * density,
-      scaleY: scaleY * density,
-    };
+    const { x, y, scaleX, scaleY } = this.#viewport.projection(entry);
+    const [left, top] = place(placement, x, y).map((edge) => Math.round(edge * density));
+    const { cos, sin } = placement;
     context.save();
-    context.scale(1 / density, 1 / density);
-    paintChunk(context, entry, parent.entry, inDevicePixels, this.pictures);
+    context.setTransform(cos, sin, -sin, cos, left, top);
+    paintChunk(context, entry, parent.entry, [scaleX * density, scaleY * density], this.pictures);
     context.restore();
   }
 

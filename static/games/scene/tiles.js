@@ -4,7 +4,6 @@
  *
  * @import {Pictures} from "./pictures.js"
  * @import {Entry, SceneView} from "./view.js"
- * @import {Projection} from "./viewport.js"
  *
  * @typedef {object} TileMap
  * @property {number} x @property {number} y @property {number} tileSize
@@ -54,19 +53,19 @@ export class TileMaps {
 
 /**
  * Tiles begin and end on whole device pixels, so that they have no seams and are plain copies.
- * @param {CanvasRenderingContext2D} context It draws in device pixels.
+ * @param {CanvasRenderingContext2D} context It draws in device pixels, from the layer's origin.
  * @param {Entry} chunk
  * @param {Entry} map
- * @param {Projection} projection In device pixels.
+ * @param {number[]} scale Device pixels to a unit, across and down.
  * @param {Pictures} pictures
  */
-export function paintChunk(context, chunk, map, { x, y, scaleX, scaleY }, pictures) {
+export function paintChunk(context, chunk, map, [scaleX, scaleY], pictures) {
   const { at, tileSize, looks } = map.fields ?? {};
   const { data = [], fields } = chunk;
   const [across, down] = [tileSize * scaleX, tileSize * scaleY];
   const [lefts, tops] = [
-    edges(x + at[0] * scaleX, across, fields?.at[0]),
-    edges(y + at[1] * scaleY, down, fields?.at[1]),
+    edges(at[0] * scaleX, across, fields?.at[0]),
+    edges(at[1] * scaleY, down, fields?.at[1]),
   ];
   const [width, height] = [Math.ceil(across), Math.ceil(down)];
   /** @type {(HTMLCanvasElement | undefined)[]} By kind. */
