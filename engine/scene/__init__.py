@@ -11,7 +11,7 @@ from engine.scene.cropping import viewport
 from engine.scene.drawing import Asset, Shape, Text
 from engine.scene.driver import Driver
 from engine.scene.game import SceneGame, ViewableGame
-from engine.scene.geometry import Box, collisions, rectangle, straight_path, triangle
+from engine.scene.geometry import Box, Hit, rectangle, straight_path, triangle
 from engine.scene.grids import Grid, maze, terrain
 from engine.scene.guesses import is_close, is_right
 from engine.scene.layout.charts import Bars, Scoreboard
@@ -20,6 +20,7 @@ from engine.scene.layout.controls import Button, Field
 from engine.scene.layout.countdown import Countdown
 from engine.scene.layout.files import FileButton, Photo, Upload
 from engine.scene.layout.texts import Label, Picture, Title
+from engine.scene.motion.overlaps import collisions
 from engine.scene.nodes import Layer, Node
 from engine.scene.players import Player
 from engine.scene.roles import Host, Screen
@@ -45,9 +46,9 @@ from engine.settings import Settings, about
 
 __all__ = [
     "Asset", "AssetId", "Bars", "Bot", "Box", "Button", "Camera", "Color", "Column", "Countdown",
-    "Driver", "Feed", "Field", "FileButton", "Grid", "GridLayout", "Group", "Host", "Label",
-    "Layer", "Leaderboard", "Node", "NodeClass", "NotRepeatable", "Photo", "Picture", "Player",
-    "Row", "SceneGame", "Scoreboard", "Screen", "Settings", "Shadow", "Shape", "Sprite",
+    "Driver", "Feed", "Field", "FileButton", "Grid", "GridLayout", "Group", "Hit", "Host",
+    "Label", "Layer", "Leaderboard", "Node", "NodeClass", "NotRepeatable", "Photo", "Picture",
+    "Player", "Row", "SceneGame", "Scoreboard", "Screen", "Settings", "Shadow", "Shape", "Sprite",
     "SquishError", "SubType", "Table", "Team", "Text", "TileMap", "Timer", "Title", "Upload",
     "ViewableGame", "WireAsset", "WireNode", "WireText", "WordList", "about", "bundle",
     "collisions", "colors", "is_close", "is_right", "maze", "random_color", "rectangle", "rgba",

@@ -46,5 +46,8 @@ class DriverLobby:
     def remove_bot(self, player: int) -> None:
         del self.members[player]
 
+    def emit(self, event: object, to: Collection[int] | None = None) -> None:
+        """A scene's events are for prediction, which only a browser does."""
+
     def refresh(self, viewers: Collection[int] | None = None) -> None:
         self.refreshed |= viewers is None or bool(viewers)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from engine.scene import properties as check
 from engine.scene.assets import AssetId, kind_of
@@ -10,11 +10,12 @@ from engine.scene.callbacks import check_callback
 from engine.scene.camera import Camera
 from engine.scene.colors import ColorLike
 from engine.scene.drawing import Asset
+from engine.scene.geometry import Hit
 from engine.scene.graph import SceneGraph
 from engine.scene.layout.parts import Layout
 from engine.scene.layout.texts import Child
 from engine.scene.names import unmarked
-from engine.scene.nodes import Drawn, Layer, Node, resolved
+from engine.scene.nodes import Drawn, Layer, Node, Nodes, resolved
 from engine.scene.players import Player
 from engine.scene.properties import Audience
 from engine.scene.roles import Host, Reach, RoleAttribute, Screen
@@ -22,6 +23,9 @@ from engine.scene.spelling import refuse_assignment, refuse_slips
 from engine.scene.squish.wire import Point, Version
 from engine.scene.timers import Clock, Timer
 from engine.settings import Settings
+
+if TYPE_CHECKING:
+    from engine.scene.motion.api import Motion
 
 _EFFECT_SECONDS = 0.25  # how long a sound effect's node stays: longer than a frame can be late
 
@@ -162,6 +166,27 @@ class SceneGame:
         check_callback(rows)
         self._offered_csv = rows
 
+    def shoot(
+        self,
+        player: Player | None,
+        origin: Drawn | Point,
+        angle: float,
+        *,
+        reach: float | None = None,
+        solid: Nodes = None,
+        hits: Nodes = None,
+    ) -> Hit:
+        """An instant shot, at the targets as the player saw them."""
+        return self._start_motion().shoot(player, origin, angle, reach, solid, hits)
+
+    def can_see(self, start: Drawn | Point, end: Drawn | Point, *, solid: Nodes) -> bool:
+        """Whether no solid is on the straight line between two nodes or points."""
+        return self._start_motion().can_see(start, end, solid)
+
+    def path(self, player: Player, target: Drawn | Point) -> Point:
+        """The direction to steer in now, to get round the player's solids to a node or point."""
+        return self._start_motion().path(player, target)
+
     def finish(self, scores: Mapping[Player, int] | None = None) -> None:
         """End the match and record each player's `score`, after setting any that are given."""
         if not isinstance(scores or {}, Mapping) or not all(
@@ -182,12 +207,21 @@ class SceneGame:
         across, down = self.aspect_ratio or (1, 1)
         self._clock = Clock(self.tick_rate)
         self._scene_graph = SceneGraph(across / down, kinds, self._clock, last_id)
+        self._scene_graph.start_motion = self._start_motion
         self._scene_graph.layout = Layout(self, self._scene_graph, self._clock)
         self.root = self.add_layer()
         self.spectator_camera = self._new_camera(any_shape=True)
 
     def _world_size(self) -> Point:
         return 100, 100 / self._scene_graph.aspect
+
+    def _start_motion(self) -> "Motion":
+        graph = self._scene_graph
+        if not graph.motion:
+            from engine.scene.motion.api import Motion  # it loads Numba
+
+            graph.motion = Motion(graph, self._clock, self._world_size)
+        return cast("Motion", graph.motion)
 
     def _new_camera(self, any_shape: bool = False) -> Camera:
         graph, fills = self._scene_graph, self.aspect_ratio is None

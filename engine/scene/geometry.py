@@ -1,9 +1,9 @@
 """Boxes, outlines and paths on the plane. Nothing here knows about nodes."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple
 
 from engine.scene.squish.wire import Point
 
@@ -62,21 +62,16 @@ class Box(NamedTuple):
         return Box(x - margin, y - margin, width + 2 * margin, height + 2 * margin)
 
 
+class Hit(NamedTuple):
+    """Where a shot ended. `node` is None unless it met one of its targets."""
+
+    node: Any
+    x: float
+    y: float
+    distance: float
+
+
 PLANE = Box(0, 0, 100, 100)
-
-
-class Boxed(Protocol):
-    @property
-    def box(self) -> Box: ...
-
-
-B = TypeVar("B", bound=Boxed)
-
-
-def collisions(subject: Boxed | Box, others: Iterable[B]) -> list[B]:
-    """Those of `others` whose boxes overlap the subject's. Nothing collides with itself."""
-    box = subject if isinstance(subject, Box) else subject.box
-    return [other for other in others if other is not subject and box.overlaps(other.box)]
 
 
 def rectangle(x: float, y: float, width: float, height: float) -> Points:

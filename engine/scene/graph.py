@@ -4,7 +4,7 @@ A node's `draw_order` is its parent's plus its place among its siblings, so sort
 parent before its children, depth first, and adding a node never renumbers another.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from zlib import crc32
 
@@ -36,6 +36,8 @@ class SceneGraph:
 
         self.poses = PoseTable()
         self.motion: Any = None  # a `Motion`, once the game has used one
+        self.start_motion: Callable[[], Any]  # the game's, which returns it
+        self.unindexed: dict[int, Node] | None = None  # changes, once a `Motion` wants them
         self.aspect = aspect  # width over height
         self.layers: list[Layer] = []
         self.nodes: dict[int, Node] = {}
@@ -99,7 +101,7 @@ class SceneGraph:
             if node.id_owner is not self:  # new here, or made outside any match and used in several
                 self._last_id += 1
                 node.id, node.id_owner = self._last_id, self
-            node.scene_graph, node.cached_entry = self, None
+            node.scene_graph, node.cached_entry, node._cached_edges = self, None, None
             node.pose_row = self.poses.add(node.id, node.kept_pose)
             self.nodes[node.id] = self.touched[node.id] = node
             if isinstance(node, Custom):
@@ -109,7 +111,7 @@ class SceneGraph:
 
     def exit(self, root: Node) -> None:
         for node in root.walk():
-            node.scene_graph = None
+            node.scene_graph = node._cached_edges = None
             node.kept_pose, node.pose_row = self.poses.remove(node.pose_row), -1
             self.touched[node.id] = self.nodes.pop(node.id)
 
@@ -128,6 +130,12 @@ class SceneGraph:
         self._distribute()
         unreported, self._unreported = self._unreported, {}
         return unreported
+
+    def take_unindexed(self) -> dict[int, Node]:
+        """The nodes that changed since the spatial index was last brought up to date."""
+        self._distribute()
+        unindexed, self.unindexed = self.unindexed or {}, {}
+        return unindexed
 
     def digest(self) -> int:
         """A checksum of every node, at the cost of those that changed since the last one."""
@@ -148,4 +156,6 @@ class SceneGraph:
             self._unsent |= self.touched
             self._unreported |= self.touched
             self._unhashed |= self.touched
+            if self.unindexed is not None:
+                self.unindexed |= self.touched
             self.touched.clear()

@@ -5,6 +5,7 @@ It is kept as numbers in a table, so that the movement kernel reads it with no c
 
 import math
 from array import array
+from typing import Any
 
 from engine.scene.squish.wire import Point
 from engine.steering import direction
@@ -23,6 +24,7 @@ class Intent:
         self.direction: Point = (0.0, 0.0)
         self.aimed: float | None = None  # until the player aims, they aim the way that they go
         self.rewind = 0.0  # how many ticks behind the player sees others
+        self.body: Any = None  # the `Body` that it drives
         self._table, self._at = array("d", [0] * len(FIELDS)), 0
 
     @property
@@ -45,6 +47,11 @@ class Intent:
 
     def aim(self, degrees: float) -> None:
         self.aimed = self._table[self._at + _ANGLE] = degrees % 360
+
+    def start_at(self, degrees: float) -> None:
+        """A new body aims the way that it points, until its player moves or aims."""
+        if self.aimed is None and not any(self.direction):
+            self._table[self._at + _ANGLE] = degrees % 360
 
     def key(self, key: str, down: bool) -> None:
         if fields := _KEYS.get(key):

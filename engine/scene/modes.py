@@ -1,6 +1,7 @@
 """Turns a game's class into a mode of the catalog."""
 
 from functools import partial
+from importlib import import_module
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -43,7 +44,13 @@ def scene_mode(loaded: LoadedGame) -> Mode:
         create=partial(SceneMatch, loaded),
         view=SceneView,
         name_filler=name_filler,
+        warm=load_kernels,
     )
+
+
+def load_kernels() -> None:
+    """Compiling takes longer than a game may, so it must come before any is played."""
+    import_module("engine.scene.motion.api")
 
 
 def _settings(game_class: type[SceneGame], content: DeclaredContent[Any] | None) -> type[Settings]:

@@ -7,7 +7,7 @@ Authors keep attributes of their own on nodes, so the engine's avoid plain words
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, Self, SupportsIndex, TypedDict, TypeVar, Unpack
 
 from engine.scene import properties as check
@@ -67,6 +67,7 @@ class Graph(Protocol):
     screen: Screen
     host: Host
     poses: "PoseTable"
+    start_motion: Callable[[], Any]
     team_members: dict[int, frozenset[int]]
     layout: Any
     clock: Clock
@@ -101,6 +102,7 @@ class Node:
     _WORDS: tuple[str, ...] = ()  # those of them that players read
     _POSE_OPTIONS = {"angle": ANGLE, "scale": SCALE, "opacity": OPACITY}
     pose_row = -1  # in the graph's pose table, while it is in a game
+    _cached_edges: object = None  # for `collisions`, until a property or its layer changes
     kept_pose: Sequence[float] = REST  # while it is not
     name = Property(check.node_name, "")
     audience = _Audience(optional(check.ids), None)
@@ -304,6 +306,7 @@ class Node:
 
     def property_changed(self, name: str) -> None:
         """Called by a property that was given a new value."""
+        self._cached_edges = None
         if not (graph := self.scene_graph):
             return
         if name in ("audience", "hidden_from", "visible"):
@@ -317,6 +320,9 @@ class Node:
         return list(map(self.__dict__.__getitem__, self._DEFAULTS))
 
     def _shift(self, dx: float, dy: float) -> None: ...
+
+
+Nodes = Node | Iterable[Node] | None
 
 
 def resolved(own: Reach, graph: Graph) -> Reach:

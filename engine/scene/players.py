@@ -1,13 +1,14 @@
 """A player, as a game's author sees them."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypedDict, Unpack
 
 from engine.scene.camera import Camera
 from engine.scene.colors import rgba
 from engine.scene.intent import Intent
 from engine.scene.names import Names
 from engine.scene.progress import Progress
-from engine.scene.spelling import refuse_slips
+from engine.scene.spelling import did_you_mean, refuse_slips
 from engine.scene.squish.wire import Point
 
 # The colours of the roster's looks, as in static/render/looks.js.
@@ -17,6 +18,30 @@ LOOK_COLORS = tuple(
         "56b4e9 f0a12b 1fc497 e58fc0 f0e442 5b86ff f76a3c eef1fb b195ff a5e05a 8ff0ec c9a58a"
     ).split()
 )
+
+
+class ControlOptions(TypedDict, total=False):
+    speed: float
+    solid: Any
+    face: Any
+    gravity: float
+    jump: float
+    size: float | Point
+    aim: Any
+    on_fire: Callable[["Player"], object]
+    reload: float
+    touches: Any
+    on_touch: Callable[["Player", Any], object]
+
+
+_CONTROL_OPTIONS = ControlOptions.__optional_keys__
+
+
+class _Aim:
+    """Has no `__set__`, so that a game may keep an `aim` of its own."""
+
+    def __get__(self, player: "Player | None", owner: type) -> float:
+        return player._intent.angle if player else 0.0
 
 
 class Player:
@@ -78,6 +103,21 @@ class Player:
     @saved.deleter
     def saved(self) -> None:
         del vars(self)["saved"]
+
+    aim = _Aim()
+
+    def control(self, node: Any, **options: Unpack[ControlOptions]) -> Any:
+        """Let this player move a sprite or a group, and return its `Body`. None lets go."""
+        if node is None:
+            if self._intent.body:
+                self._intent.body.release()
+            return None
+        if not getattr(node, "scene_graph", None):
+            raise ValueError(f"Only a sprite or group in the scene can be controlled, not {node}.")
+        for name in sorted(options.keys() - _CONTROL_OPTIONS):
+            hint = did_you_mean(name, _CONTROL_OPTIONS)
+            raise TypeError(f"control has no option {name!r}.{hint}")
+        return node.scene_graph.start_motion().control(self, node, **options)
 
     def record(self, leaderboard: str, value: float) -> None:
         """Put a value on one of the game's leaderboards."""

@@ -8,13 +8,14 @@ from engine.scene import properties as check
 from engine.scene.colors import ColorLike, rgba
 from engine.scene.custom import Custom
 from engine.scene.geometry import Box
-from engine.scene.nodes import Drawn, DrawnOptions, Node, NodeOptions
+from engine.scene.nodes import Drawn, DrawnOptions, Node, NodeOptions, Nodes
+from engine.scene.players import Player
 from engine.scene.pose import ANGLE, OPACITY, SCALE, VISIBLE, X, Y
 from engine.scene.properties import Property, optional
 from engine.scene.spelling import refuse_slips
 from engine.scene.squish.wire import Point
 
-_SELDOM_SET = ("tint", "sheet", "frame", "fps", "upright")
+_SELDOM_SET = ("tint", "sheet", "frame", "fps", "upright", "collider")
 
 
 class SpriteOptions(DrawnOptions, total=False):
@@ -24,6 +25,7 @@ class SpriteOptions(DrawnOptions, total=False):
     frame: int
     fps: float
     upright: bool
+    collider: str
     visible: bool
 
 
@@ -76,6 +78,22 @@ class Posed(Custom):
     def move_to(self, x: float, y: float) -> None:
         self.x, self.y = x, y
 
+    def launch(
+        self,
+        angle: float,
+        speed: float = 80,
+        *,
+        solid: Nodes = None,
+        hits: Nodes = None,
+        on_hit: Callable[[Any, Any], object] | None = None,
+        by: Player | None = None,
+        reach: float | None = None,
+    ) -> None:
+        """Fly straight on, and leave the scene at a solid, a target, or the end of the reach."""
+        if not self.scene_graph:
+            raise ValueError(f"Add {self} to the scene before it is launched.")
+        self.scene_graph.start_motion().launch(self, angle, speed, solid, hits, on_hit, by, reach)
+
     def angle_to(self, other: Drawn | Point) -> float:
         """In degrees, clockwise from the right, to a point or to another node's middle."""
         dx, dy = self._way_to(other)
@@ -104,6 +122,7 @@ class Sprite(Posed):
     size = Property(check.length, 8.0)
     tint = Property(optional(rgba), None)
     sheet = Property(_sheet, (1, 1))  # the image's columns and rows of frames
+    collider = Property(check.one_of("circle", "box"), "circle")
     frame = Property(check.whole(0, 9999), 0)
     fps = Property(check.length, 0.0)  # at which the browser plays along the frame's row
     upright = Property[bool, bool](bool, False)  # mirrored, not turned, when it points left

@@ -20,7 +20,7 @@ from engine.catalog import Catalog
 from engine.game import Mode
 from engine.scene import SceneGame
 from engine.scene.declarations import check_declarations, unannotated_settings
-from engine.scene.modes import scene_mode
+from engine.scene.modes import load_kernels, scene_mode
 from engine.scene.runtime.match import LoadedGame
 from lobbies.scenes.assets import load_bundle
 from lobbies.scenes.covers import Cover, cover_path, load_cover
@@ -115,6 +115,7 @@ class SceneLoader:
         package = PACKAGE_PREFIX + hashlib.sha256(bytes(path)).hexdigest()[:12]
         with files.noting_reads():
             tried = games_in(run_game(files, f"{package}_trial"))
+            load_kernels()
             with guard():
                 for kind in tried:
                     try_game(kind)

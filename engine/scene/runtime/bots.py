@@ -6,11 +6,12 @@ That code is deterministic, so a bot's input is not logged: playing the log agai
 from typing import TYPE_CHECKING
 
 from engine.scene import properties as check
-from engine.scene.nodes import Node
+from engine.scene.nodes import Drawn, Node
 from engine.scene.players import Player
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import POINTER, check_key, clean_text, hundredths
 from engine.scene.runtime.visibility import clickable_box, sees
+from engine.scene.squish.wire import Point
 
 if TYPE_CHECKING:
     from engine.scene.runtime.simulation import Simulation
@@ -26,12 +27,17 @@ class Bot(Player):
         """It and `aim_at` go straight to the intent, since a game may call them on every tick."""
         if self in self._simulation.bots:
             direction = self._intent.steer(x, y)
-            if self._simulation.game.steered:
+            if self._simulation.game.steered or self._intent.body:
                 self.direction = direction
 
-    def aim_at(self, degrees: float) -> None:
+    def aim_at(self, target: float | Drawn | Point) -> None:
+        """An angle, or a node or point as seen from the node that it controls."""
+        if isinstance(target, Drawn | tuple):
+            if not self._intent.body:
+                raise ValueError(f"{self} controls no node to aim from.")
+            target = self._intent.body.node.angle_to(target)
         if self in self._simulation.bots:
-            self._intent.aim(check.number(degrees))
+            self._intent.aim(check.number(target))
 
     def hold(self, key: str) -> None:
         if key not in self.keys:

@@ -16,6 +16,7 @@ import msgspec
 from engine.game import (
     RECORDER,
     Dump,
+    Event,
     Frame,
     Game,
     GameContext,
@@ -50,6 +51,7 @@ from engine.scene.runtime.inputs import (
     without_heading,
 )
 from engine.scene.runtime.lineup import Lineup
+from engine.scene.runtime.reports import Reports
 from engine.scene.runtime.scoring import player_scores, team_scores
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
 from engine.scene.runtime.spectators import FOLLOWERS, Spectators
@@ -180,6 +182,7 @@ class SceneMatch(Game):
         self._held.pop(player, None)
         self._headings.forget(player)
         self._shapes.forget(player)
+        self._reports.forget(player)
         self._lineup.leave(self.simulation, player, self._squish_ids)
 
     def set_away(self, player: int, away: bool) -> None:
@@ -300,6 +303,8 @@ class SceneMatch(Game):
                     self.simulation.do(InputKind.RENAME, player, name)
         self._headings.catch_up(self.simulation)
         self.simulation.step()
+        if motion := self.simulation.graph.motion:
+            self._reports.update(motion, self._viewers)
 
     def frames(self) -> Sequence[Frame]:
         for view, director in self._directors.items():
@@ -313,6 +318,9 @@ class SceneMatch(Game):
 
     def keyframe(self, viewer: int) -> bytes:
         return self._frames.keyframe(self._view_of(viewer))
+
+    def recap(self, viewer: int) -> Sequence[Event]:
+        return self._reports.recap(viewer)
 
     def whole_scene(self, viewer: int) -> bytes:
         """What a viewer sees, in the form that squishjs reads."""
@@ -415,6 +423,7 @@ class SceneMatch(Game):
         self._frames = FrameBuilder(
             sim.graph, self._game_class.squish_version, sim.names, self._loaded.source
         )
+        self._reports = Reports(self._context)
         self._viewers, self._directors = {}, {}
         for player in self._squish_ids:
             self._viewers[player] = ViewerState(player, sim.players[player].camera, player in muted)

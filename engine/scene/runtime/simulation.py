@@ -182,7 +182,7 @@ class Simulation:
             [(each.id, str(each.score), tuple(each.camera.box)) for each in self.players.values()],
             [repr(unmarked(each) if isinstance(each, str) else each) for each in attributes],
         )
-        return crc32(_PACKER.encode(state))
+        return crc32(_PACKER.encode(state), self.graph.motion.digest() if self.graph.motion else 0)
 
     def _attribute_digests(self) -> dict[str, int]:
         """Empty once a name is retracted, since anything may have been made from it."""
@@ -198,12 +198,16 @@ class Simulation:
             for bot in self.bots:  # in turns, so that no tick has them all
                 if not ((self.clock.tick + bot.id) % self._bot_period or game.finished):
                     game.on_bot_tick(bot)
+            if self.graph.motion and not game.finished:
+                self.graph.motion.step()
             if not game.finished:
                 game.on_tick()
             self.graph.layout.refresh_scores()
             if changed := self.graph.take_unreported():
                 for listener in tuple(game._listeners):
                     listener([changed[number] for number in sorted(changed)])
+        if self.graph.motion:
+            self.graph.motion.colliders.remember()
         if game.finished or not self.clock.tick % self.clock.rate:
             for player in self.players.values():
                 player._progress.check_saved()
@@ -295,6 +299,8 @@ class Simulation:
             self.graph.host.appoint(0, None)
         if not self.game.finished:
             self.game.on_leave(player)
+        if self.graph.motion:
+            self.graph.motion.release(player)
         self.graph.layout.forget(player)
 
     def _set_players(self, players: tuple[Player, ...]) -> None:
@@ -309,7 +315,7 @@ class Simulation:
         match kind:
             case InputKind.STEER:
                 direction = player._intent.steer(*decode_direction(first))
-                if game.steered:
+                if game.steered or self.graph.motion:
                     player.direction = direction
             case InputKind.AIM:
                 player._intent.aim(first / AIM_UNITS)

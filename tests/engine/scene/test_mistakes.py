@@ -165,7 +165,7 @@ def test_a_wrong_declaration_says_what_is_wanted(wrong, said):
 
 def test_every_option_and_hook_of_a_game_is_checked():
     declared = {*vars(SceneGame), "world_size"} - {"time", "after", "every", "play", "finish"}
-    declared -= {"burst"}
+    declared -= {"burst", "show", "offer_csv", "shoot", "can_see", "path"}
     declared -= {"players", "started", "finished"}
     declared -= {"screen", "host"}
     verbs = ("_", "add_", "remove_", "find_")

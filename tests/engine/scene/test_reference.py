@@ -41,7 +41,7 @@ def games():
         if block.language == "python":
             body = f"class Part(SceneGame):\n    name = 'part'\n{indent(block.text, '    ')}"
             names = {"Annotated": Annotated, **vars(scene), "__name__": __name__}
-            exec(block.text if "SceneGame" in block.text else body, names)
+            exec(block.text if "Game):" in block.text else body, names)
             yield list(names.values())[-1]
 
 

@@ -1,0 +1,1 @@
+"""Controlled nodes, shells, rays and paths. docs/action.md is their reference."""

@@ -1,0 +1,175 @@
+"""What an author asks of motion, checked: `control`, `launch`, `shoot`, `path` and `can_see`."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from engine.scene import properties as check
+from engine.scene.callbacks import check_callback
+from engine.scene.geometry import Hit
+from engine.scene.motion.bodies import Body, amount
+from engine.scene.motion.kernels import compiled
+from engine.scene.motion.kernels.sweeps import MISS
+from engine.scene.motion.kernels.tables import NO_SET
+from engine.scene.motion.shapes import check_placed, middle, outline
+from engine.scene.motion.shells import Course, Flight, OnHit
+from engine.scene.motion.state import MotionState
+from engine.scene.nodes import Drawn, Node, Nodes
+from engine.scene.players import Player
+from engine.scene.pose import SCALE
+from engine.scene.sprites import Posed
+from engine.scene.squish.wire import Point
+
+_MAX_FLIGHT_TICKS = 60_000
+
+
+class Motion(MotionState):
+    def control(
+        self,
+        player: Player,
+        node: Posed,
+        *,
+        speed: float = 30,
+        solid: Nodes = None,
+        face: Posed | bool = False,
+        gravity: float = 0,
+        jump: float = 0,
+        size: float | Point | None = None,
+        aim: Posed | bool | None = None,
+        on_fire: Callable[[Player], object] | None = None,
+        reload: float = 0.25,
+        touches: Nodes = None,
+        on_touch: Callable[[Player, Any], object] | None = None,
+    ) -> Body:
+        self._check_movable(node, "controlled")
+        if jump and not gravity:
+            raise ValueError("A jump needs gravity, such as gravity=300.")
+        if (touches is None) != (on_touch is None):
+            raise ValueError("Give touches and on_touch together.")
+        body = Body(self, player, node)
+        body.size = size
+        body.speed, body.gravity, body.jump, body.reload = speed, gravity, jump, reload
+        body.face, body.aims = _part("face", node, face), bool(aim)
+        body.turret = None if aim is True else _part("aim", node, aim)
+        if on_fire is not None:
+            check_callback(on_fire, "player")
+        if on_touch is not None:
+            check_callback(on_touch, "player", "node")
+        body.on_fire, body.on_touch = on_fire, on_touch
+        body.solid, body.touches = solid, self.colliders.set_of(touches, "touched")
+        record = body.record
+        record["touches"] = body.touches.number if body.touches else NO_SET
+        record["armed"], record["watched"] = bool(on_fire), not type(player).bot
+        self.attach(body)
+        player._intent.start_at((body.turret or body.face or node).angle)
+        player.direction = player._intent.direction
+        if self.graph.layer_of(node).world:
+            player.camera.follow(node)
+        return body
+
+    def launch(
+        self,
+        node: Posed,
+        angle: float,
+        speed: float,
+        solid: Nodes,
+        hits: Nodes,
+        on_hit: OnHit,
+        by: Player | None,
+        reach: float | None,
+    ) -> None:
+        self._check_movable(node, "launched")
+        if node.id in self.colliders.body_ids:
+            raise ValueError(f"{node} is controlled, so it cannot be launched. Push its body.")
+        if not amount("speed", speed):
+            raise ValueError("A launch needs a speed above 0.")
+        if on_hit is not None:
+            check_callback(on_hit, "shell", "target")
+        angle, stride = check.number(angle), speed / self.clock.rate
+        ticks = math.ceil(self._reach(reach, node.x, node.y, angle) / stride)
+        course = Course(angle, stride, min(max(ticks, 1), _MAX_FLIGHT_TICKS))
+        sets = self.colliders.set_of(solid, "solid"), self.colliders.set_of(hits, "hit", True)
+        self.shells.launch(Flight(node, on_hit), course, sets, *_shooter(by))
+        if by and (body := by._intent.body) and not type(by).bot:
+            body.launched.append((node.id, *sets))
+            self.unreported[by.id] = by
+
+    def shoot(
+        self,
+        player: Player | None,
+        origin: Drawn | Point,
+        angle: float,
+        reach: float | None,
+        solid: Nodes,
+        hits: Nodes,
+    ) -> Hit:
+        (x, y), (own, rewind), angle = middle(origin), _shooter(player), check.number(angle)
+        reach, turn = self._reach(reach, x, y, angle), math.radians(angle)
+        dx, dy = math.cos(turn) * reach, math.sin(turn) * reach
+        skipped = own or (origin.id if isinstance(origin, Node) else 0)
+        sets = self._number(solid, "solid"), self._number(hits, "hit", True)
+        share, node = compiled.strike(self.space(), *sets, (x, y, dx, dy), 0.0, skipped, rewind)
+        share = min(share, 1.0)
+        return Hit(self.graph.nodes.get(node), x + dx * share, y + dy * share, reach * share)
+
+    def can_see(self, start: Drawn | Point, end: Drawn | Point, solid: Nodes) -> bool:
+        (x, y), (to_x, to_y), solids = middle(start), middle(end), self._number(solid, "solid")
+        ray, own = (x, y, to_x - x, to_y - y), start.id if isinstance(start, Node) else 0
+        share, node = compiled.strike(self.space(), NO_SET, solids, ray, 0.0, own, 0.0)
+        return share == MISS or (isinstance(end, Node) and node == end.id)
+
+    def path(self, player: Player, target: Drawn | Point) -> Point:
+        if not (isinstance(player, Player) and (body := player._intent.body)):
+            raise ValueError(f"A path is for a player who controls a node, not {player!r}.")
+        solids = body.solids or self.colliders.set_of((), "solid")
+        assert solids
+        space, node = self.space(), body.node
+        routes = self.paths.routes(solids, body.shape, self.world())
+        return compiled.way_to(space, routes, node.x, node.y, *middle(target))
+
+    def collisions(self, subject: Drawn, others: Node) -> list[Any]:
+        if not isinstance(subject, Drawn):
+            raise TypeError(f"Only a node can meet a node's children, not {subject!r}.")
+        across, down, radius = outline(subject) or (*(it / 2 for it in subject.box[2:]), 0.0)
+        scale, number = subject.pose_value(SCALE), self._number(others, "touched")
+        shape, space = (across * scale, down * scale, radius * scale), self.space()
+        count = compiled.overlapping(space, number, *middle(subject), shape, subject.id)
+        found = (self.graph.nodes[each] for each in set(space.near["node"][:count].tolist()))
+        return sorted(found, key=lambda node: node.draw_order)
+
+    def _number(self, nodes: Nodes, use: str, rewinds: bool = False) -> int:
+        group = self.colliders.set_of(nodes, use, rewinds)
+        return group.number if group else NO_SET
+
+    def _reach(self, reach: float | None, x: float, y: float, angle: float) -> float:
+        """No further than the edge of the world."""
+        turn, most = math.radians(angle), math.inf
+        for at, way, size in zip(
+            (x, y), (math.cos(turn), math.sin(turn)), self.world(), strict=True
+        ):
+            if abs(way) > 1e-9:
+                most = min(most, max(((size if way > 0 else 0) - at) / way, 0.0))
+        return most if reach is None else min(most, amount("reach", reach, check.MAX_NUMBER))
+
+    def _check_movable(self, node: Node, use: str) -> None:
+        if node.scene_graph is not self.graph or not isinstance(node, Posed):
+            raise TypeError(f"{node} cannot be {use}. Use a Sprite or a Group.")
+        check_placed(node, use)
+
+
+def _part(name: str, node: Posed, given: Posed | bool | None) -> Posed | None:
+    if given is None or isinstance(given, bool):
+        return node if given else None
+    if not isinstance(given, Posed) or node not in (given, given.parent):
+        raise ValueError(f"{name} must be True, {node}, or a sprite or group in it, not {given!r}.")
+    return given
+
+
+def _shooter(player: Player | None) -> tuple[int, float]:
+    """The id of the node that their shots pass through, and how far behind they see others."""
+    if player is None:
+        return 0, 0.0
+    if not isinstance(player, Player):
+        raise TypeError(f"A shot is by a player, a bot or None, not {player!r}.")
+    intent = player._intent
+    return intent.body.node.id if intent.body else 0, intent.rewind

@@ -1,0 +1,183 @@
+"""Keeps the kernels' `Space` in step with the scene.
+
+Apart from the past, it is all a cache: no answer depends on which sets it holds, or in what order.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from engine.scene.graph import SceneGraph
+from engine.scene.intent import MAX_REWIND_SECONDS
+from engine.scene.motion.kernels import compiled, tables
+from engine.scene.motion.kernels.tables import BRANCH, Space, Table
+from engine.scene.motion.sets import NodeSet
+from engine.scene.motion.shapes import check_placed, members
+from engine.scene.nodes import Drawn, Node, Nodes
+from engine.scene.sprites import Group
+from engine.scene.tiles import TileMap
+
+_SPARE_SETS = 16  # kept for the next shot at the same list, though nothing uses them now
+_SORT_TICKS = 64  # between two packings, as nodes that move drift away from their branch
+_WORLD_EDGES = 4
+
+
+class Colliders:
+    def __init__(self, graph: SceneGraph, rate: int, in_use: Callable[[], set[int]]) -> None:
+        self.graph, self._in_use = graph, in_use
+        self.body_ids: set[int] = set()
+        self.root_changes = 0  # counts changes to the nodes that a game named
+        self._sets: dict[tuple[Node, ...], NodeSet] = {}
+        self._most_sets = _SPARE_SETS
+        self._rooted: dict[Node, list[NodeSet]] = {}
+        self._holding: dict[int, list[NodeSet]] = {}  # by node
+        kept, rows = math.ceil(MAX_REWIND_SECONDS * rate) + 2, len(graph.poses.ids)
+        self._past: tuple[Table, Table, Table] = (
+            np.zeros((kept, rows, 2)),
+            np.zeros((kept, rows), np.int64),
+            np.zeros(1, np.int64),
+        )
+        self._maps: list[tuple[TileMap, int]] = []  # each with the revision that is in the space
+        self._space: Space | None = None
+        self._fitted_at = self._sorted_at = -1
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_space": None}  # a dump would part it from the arrays that it shares
+
+    def set_of(self, nodes: Nodes, use: str, rewinds: bool = False) -> NodeSet | None:
+        if nodes is None:
+            return None
+        roots = tuple(nodes) if isinstance(nodes, Iterable) else (nodes,)
+        for root in roots:
+            if not isinstance(root, Node):
+                raise TypeError(f"What is {use} must be a node or a list of nodes, not {root!r}.")
+            # For a set that is known too, so that the cache cannot change what a game does.
+            if root.parent and (root.parent.parent or root.unit_stretch() != 1):
+                check_placed(root, use)
+        group = self._sets.get(roots) or self._new_set(roots)
+        if rewinds and not group.rewinds:
+            group.rewinds, self._space = True, None
+        return group
+
+    def notice(self, nodes: Iterable[Node]) -> None:
+        """Take in nodes that have changed, come or gone."""
+        for node in nodes:
+            if node in self._rooted:
+                self.root_changes += 1
+            parent = node.parent
+            if isinstance(parent, Group) and next(iter(parent._children)) is node:
+                node = parent
+            if isinstance(node, Drawn):
+                self._file(node)
+
+    def space(self, fitted: bool = True) -> Space:
+        """Unless `fitted`, the kernel that gets it must call `refit` itself."""
+        space, poses = self._space, self.graph.poses
+        if space is None or space.poses is not poses.values or self._has_new_tiles():
+            space = self._space = self._pack()
+            self._fitted_at = -1
+        if poses.tick >= self._sorted_at + _SORT_TICKS or self._sorted_at < 0:
+            self._sorted_at, self._fitted_at = poses.tick, -1
+            compiled.refit(space)
+            for group in self._sets.values():
+                group.sort()
+        if fitted and self._fitted_at != poses.tick:
+            compiled.refit(space)
+        self._fitted_at = poses.tick
+        return space
+
+    def remember(self) -> None:
+        """Note where everything is, as a tick ends."""
+        poses = self.graph.poses
+        self._grow_past()
+        compiled.remember(poses.values, poses.ids, *self._past, poses.count, poses.tick)
+
+    def _has_new_tiles(self) -> bool:
+        for tiles, revision in self._maps:  # noqa: SIM110 - `any` costs several times as much
+            if tiles.revision != revision:
+                return True
+        return False
+
+    def _file(self, node: Drawn) -> None:
+        groups: list[NodeSet] = []
+        above: Node | None = node if node.scene_graph is self.graph else None
+        while above and (above is node or not isinstance(above, Drawn)):
+            groups += self._rooted.get(above, ())
+            above = above.parent
+        had = self._holding.pop(node.id, ())
+        if not (groups or had):
+            return
+        for group in had:
+            if group not in groups:
+                group.drop(node.id)
+        for group in groups:
+            group.put(node, node.id in self.body_ids)
+        if groups:
+            self._holding[node.id] = groups
+        self._fitted_at = -1
+        if any(group.resized for group in (*had, *groups)):
+            self._space = None
+
+    def _new_set(self, roots: tuple[Node, ...]) -> NodeSet:
+        if len(self._sets) >= self._most_sets:
+            self._drop_unused_sets()
+        taken = {each.number for each in self._sets.values()}
+        group = self._sets[roots] = NodeSet(roots, next(n for n in count() if n not in taken))
+        for root in roots:
+            self._rooted.setdefault(root, []).append(group)
+            for node in members(root) if root.scene_graph is self.graph else ():
+                self._holding.setdefault(node.id, []).append(group)
+                group.put(node, node.id in self.body_ids)
+        self._space = None
+        if len(group.records) > 4 * BRANCH:
+            self._sorted_at = -1
+        return group
+
+    def _drop_unused_sets(self) -> None:
+        used = self._in_use()
+        self._sets = {roots: it for roots, it in self._sets.items() if it.number in used}
+        self._most_sets = 2 * len(self._sets) + _SPARE_SETS
+        self._rooted, self._holding = _only(self._rooted, used), _only(self._holding, used)
+
+    def _grow_past(self) -> None:
+        places, ids, clock = self._past
+        while ids.shape[1] < len(self.graph.poses.ids):
+            places, ids = (np.concatenate([it, np.zeros_like(it)], axis=1) for it in (places, ids))
+            self._past, self._space = (places, ids, clock), None
+
+    def _pack(self) -> Space:
+        """Lay all sets end to end. Each keeps its records as a view, and writes straight in."""
+        self._grow_past()
+        groups = self._sets.values()
+        sets = np.zeros(max((each.number + 1 for each in groups), default=0), tables.SET)
+        colliders = np.zeros(sum(len(each.records) for each in groups), tables.COLLIDER)
+        shown = {number: it for each in groups for number, it in each.maps.items()}
+        self._maps = [(each, each.revision) for each in shown.values()]
+        cells, described = [np.zeros(0, np.uint8)], {}
+        for number, each in shown.items():
+            rows, columns = each.solid_grid.shape
+            sizes = columns, rows, sum(map(len, cells)), each.revision
+            described[number] = each.x, each.y, each.tile_size, number, *sizes
+            cells.append(each.solid_grid.ravel())
+        maps: list[Any] = []
+        at = 0
+        for group in groups:
+            end, first_map = at + len(group.records), len(maps)
+            colliders[at:end] = group.records
+            group.records, group.resized = colliders[at:end], False
+            maps += map(described.get, group.maps)
+            sets[group.number] = 0, at // BRANCH, end // BRANCH, first_map, len(maps), group.rewinds
+            at = end
+        branches, every_cell = np.zeros(at // BRANCH, tables.BOUNDS), np.concatenate(cells)
+        near = np.empty(at + len(every_cell) + _WORLD_EDGES, tables.NEAR)
+        poses, tile_maps = self.graph.poses, np.array(maps, tables.TILE_MAP)
+        index = sets, branches, colliders, tile_maps, every_cell, near
+        return Space(poses.values, poses.ids, *self._past, *index)
+
+
+def _only(groups: dict[Any, list[NodeSet]], numbers: set[int]) -> dict[Any, list[NodeSet]]:
+    kept = {key: [each for each in it if each.number in numbers] for key, it in groups.items()}
+    return {key: it for key, it in kept.items() if it}

@@ -1,0 +1,1 @@
+"""Compiled by Numba. `stepping` is one step, and `compiled` has the entry points."""

@@ -1,0 +1,37 @@
+"""The compiled functions that Python calls. Importing this compiles them or loads them."""
+
+import numpy as np
+
+from engine.jit import Compiler
+from engine.scene import intent, pose
+from engine.scene.motion.kernels import index, movement, rays, routes, stepping, sweeps, tables
+
+COMPILER = Compiler(intent, pose, tables, sweeps, movement, index, rays, stepping, routes)
+
+_SPACE = tables.Space(
+    np.zeros((1, 1)),
+    np.zeros(1, np.int64),
+    np.zeros((1, 1, 1)),
+    np.zeros((1, 1), np.int64),
+    np.zeros(1, np.int64),
+    np.zeros(1, tables.SET),
+    np.zeros(1, tables.BOUNDS),
+    np.zeros(1, tables.COLLIDER),
+    np.zeros(1, tables.TILE_MAP),
+    np.zeros(1, np.uint8),
+    np.zeros(1, tables.NEAR),
+)
+_MOVERS = tables.Movers(
+    np.zeros(1, tables.BODY),
+    np.zeros(1, tables.INTENT),
+    np.zeros(1, tables.SHELL),
+    np.zeros((1, 1, 1)),
+    np.zeros(1, tables.EVENT),
+)
+
+step = COMPILER.compile(stepping.step, _SPACE, _MOVERS, 0, 0.0, 0.0, 0.0)
+remember = COMPILER.compile(index.remember, *_SPACE[:5], 0, 0)
+refit = COMPILER.compile(index.refit, _SPACE)
+strike = COMPILER.compile(rays.strike, _SPACE, 0, 0, (0.0,) * 4, 0.0, 0, 0.0)
+overlapping = COMPILER.compile(rays.overlapping, _SPACE, 0, 0.0, 0.0, rays.POINT, 0)
+way_to = COMPILER.compile(routes.way_to, _SPACE, tables.new_routes(1), 0.0, 0.0, 0.0, 0.0)

@@ -1,0 +1,96 @@
+"""The records that the kernels work on.
+
+Everything that collides is a rounded box: a core, grown all round by a radius. So a circle has a
+core of no size, and a box has no radius.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.scene.intent import FIELDS
+
+Record = Any
+Table = Any
+
+
+def _record(floats: str, wholes: str = "") -> np.dtype[Any]:
+    fields = [(name, "f8") for name in floats.split()] + [(name, "i8") for name in wholes.split()]
+    return np.dtype(fields, align=True)
+
+
+NO_SET = -1
+EVERY_BODY = -1  # in place of the id of a node to leave out
+BRANCH = 16  # colliders under one box of the index
+REPORT, FIRED, TOUCHED, HIT, SPENT = range(5)  # kinds of event
+
+# A node in a set. `refit` works out the fields from `x` on, from those before and the node's pose.
+COLLIDER = _record(
+    "offset_x offset_y half_width half_height radius x y scale",
+    "node row is_body present",
+)
+BOUNDS = _record("left top right bottom")
+# Its colliders start at `BRANCH * first_branch`. `layout` is a checksum of where they are.
+SET = _record("layout", "first_branch end_branch first_map end_map rewinds")
+TILE_MAP = _record("x y tile_size", "node columns rows first_cell revision")
+NEAR = _record("left top right bottom radius", "node")  # what a search found
+
+BODY = _record(
+    "half_width half_height radius speed gravity jump reload "  # as the author set them
+    "x y vx vy coyote buffer reloading last_x last_y jumps fires",
+    "node row solids touches face face_row turret turret_row armed watched "
+    "on_ground rising trigger touched",
+)
+INTENT = _record(" ".join(FIELDS))
+SHELL = _record("x y radius rewind", "node row solids targets owner end")
+EVENT = _record("", "kind index node")
+
+
+class Space(NamedTuple):
+    """All that a search reads."""
+
+    poses: Table
+    ids: Table  # of each pose's node
+    past_places: Table  # [tick modulo its length, pose's row, x or y]
+    past_ids: Table  # 0 where the node was hidden
+    clock: Table  # one number: the last tick in the past
+    sets: Table
+    branches: Table
+    colliders: Table
+    maps: Table
+    cells: Table
+    near: Table
+
+
+class Movers(NamedTuple):
+    bodies: Table
+    intents: Table  # a row for each body
+    shells: Table
+    glides: Table
+    events: Table
+
+
+class Routes(NamedTuple):
+    """A grid of points over the world, and walking distances on it, for one size of body."""
+
+    grid: Table  # one ROUTE_GRID
+    edges: Table  # [point, way]: 0 until it is known
+    goals: Table  # the point that each field leads to, or -1
+    fields: Table  # [field, point]: steps to the goal, or -1
+    queue: Table
+
+
+ROUTE_GRID = _record(
+    "x y spacing half_width half_height radius layout", "columns rows solids oldest"
+)
+_FIELDS = 16  # goals whose distances are kept
+
+
+def new_routes(points: int) -> Routes:
+    return Routes(
+        np.zeros(1, ROUTE_GRID),
+        np.zeros((points, 4), np.uint8),
+        np.zeros(_FIELDS, np.int64),
+        np.zeros((_FIELDS, points), np.int32),
+        np.zeros(points, np.int32),
+    )

@@ -1,0 +1,103 @@
+"""Tells each player's browser what it needs to predict their body. docs/scene-protocol.md has both.
+
+Settings seldom change, and go as events. The state that a pose does not hold goes in frames. Only
+nodes that the player may be sent are named, and the browser takes their outlines from its frames.
+"""
+
+import struct
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from engine.game import Event, GameContext
+from engine.scene.players import Player
+from engine.scene.roles import admits
+from engine.scene.runtime.frames import ViewerState
+from engine.scene.squish.wire import Point
+
+if TYPE_CHECKING:
+    from engine.scene.motion.api import Motion
+    from engine.scene.motion.bodies import Body
+    from engine.scene.motion.sets import NodeSet
+
+# A count that makes each report differ, flags, vx, vy, and coyote time and buffer in milliseconds
+_STATE = struct.Struct("<BB2f2B")
+_ON_GROUND, _RISING = 1, 2
+
+
+class Reports:
+    def __init__(self, context: GameContext) -> None:
+        self._context = context
+        self._told: dict[int, Event] = {}
+        self._shell_sets: dict[int, tuple[NodeSet | None, NodeSet | None]] = {}
+        self._counts: dict[int, int] = {}
+        self._basis: tuple[Point, int] | None = None  # what everyone's settings are made from
+
+    def recap(self, viewer: int) -> list[Event]:
+        return [self._told[viewer]] if viewer in self._told else []
+
+    def forget(self, player: int) -> None:
+        for each in self._told, self._shell_sets, self._counts:
+            each.pop(player, None)
+
+    def update(self, motion: "Motion", viewers: Mapping[int, ViewerState]) -> None:
+        """Call it after a step, and before the frames."""
+        motion.catch_up()
+        if (basis := (motion.world(), motion.colliders.root_changes)) != self._basis:
+            for body in motion.bodies.values():
+                motion.reconfigured[body.player.id] = body.player
+                if not self._basis:
+                    motion.unreported[body.player.id] = body.player
+            self._basis = basis
+        if motion.unreported:
+            for number, player in motion.unreported.items():
+                if number in viewers and (body := player._intent.body):
+                    if body.launched and body.launched[-1][1:] != self._shell_sets.get(number):
+                        self._shell_sets[number] = body.launched[-1][1:]
+                        motion.reconfigured[number] = player
+                    viewers[number].control = self._state(body)
+            motion.unreported.clear()
+        if motion.reconfigured:
+            for number, player in motion.reconfigured.items():
+                if number in viewers:
+                    self._tell(player, motion.world())
+            motion.reconfigured.clear()
+
+    def _state(self, body: "Body") -> bytes:
+        number, record = body.player.id, body.record
+        count = self._counts[number] = (self._counts.get(number, 0) + 1) % 256
+        flags = bool(record["on_ground"]) * _ON_GROUND | bool(record["rising"]) * _RISING
+        timers = int(record["coyote"] * 1000), int(record["buffer"] * 1000)
+        state = _STATE.pack(count, flags, record["vx"], record["vy"], *timers)
+        shells = struct.pack(f"<{len(body.launched)}I", *(each[0] for each in body.launched))
+        body.launched.clear()
+        return state + shells
+
+    def _tell(self, player: Player, world: Point) -> None:
+        event: Event = {"type": "control", "body": None}
+        if body := player._intent.body:
+            shell_solids, targets = self._shell_sets.get(player.id, (None, None))
+            event["body"] = {
+                "node": body.node.id,
+                "shape": body.shape,
+                "speed": body.speed,
+                "gravity": body.gravity,
+                "jump": body.jump,
+                "world": world,
+                "solid": _orders(body.solids, player),
+                "face": body.face and body.face.id,
+                "turret": body.turret and body.turret.id,
+                "aims": body.aims,
+                "fires": bool(body.on_fire),
+                "shells": {
+                    "solid": _orders(shell_solids, player),
+                    "hits": _orders(targets, player),
+                },
+            }
+        if event != self._told.get(player.id):
+            self._told[player.id] = event
+            self._context.emit(event, [player.id])
+
+
+def _orders(group: "NodeSet | None", player: Player) -> list[str]:
+    roots = (each for each in (group.roots if group else ()) if each.scene_graph)
+    return [each.draw_order.hex() for each in roots if admits(each.full_reach(), player.id)]
