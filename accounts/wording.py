@@ -1,7 +1,9 @@
 """Puts what the engine and the games say into the language of the page."""
 
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import get_language, gettext, ngettext
 
+from accounts import catalogues
+from engine.game import Mode
 from engine.phrases import Phrase, as_phrase, filled
 
 
@@ -14,3 +16,9 @@ def translated(text: str | Phrase) -> str:
     if found.plural:
         return filled(ngettext(found.text, found.plural, int(values["count"])), values)
     return filled(gettext(found.text), values)
+
+
+def game_text(text: str, mode: Mode | None) -> str:
+    """What a game declares, such as its title: from its own catalogue, or else from the site's."""
+    own = mode and catalogues.of_game(mode, get_language())["messages"].get(text)
+    return own if isinstance(own, str) else gettext(text)

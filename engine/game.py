@@ -302,6 +302,10 @@ class Mode:
     per_life: bool = False  # in a match that has no end, each life is a result of its own
     counts: tuple[str, ...] = ("wins", "orbs")  # the totals that its leaderboards rank by
     leaderboards: tuple[Leaderboard, ...] = ()  # its own, beside those
+    min_players: int = 1  # people, as opposed to bots
+    usual_minutes: int | None = None  # that a match takes
+    how_to_play: str = ""
+    locale_folder: str = ""  # of its own catalogues; the site's has the texts of a mode without
     author: str = ""
     cover: str = ""  # a picture's address; if empty, its renderer's cover.svg has it
     # Restoring plays some of the match again, so a worker does it off its event loop.

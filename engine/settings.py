@@ -44,6 +44,14 @@ class Field:
     per_seat: float | None
     choices: tuple[str, ...]
 
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+    @property
+    def choice_labels(self) -> dict[str, str]:
+        return {each: each[:1].upper() + each[1:] for each in self.choices}
+
 
 class Settings(msgspec.Struct, kw_only=True, rename="camel", forbid_unknown_fields=True):
     """What every game has. Numbers are clamped here, wherever the values come from."""

@@ -1,14 +1,12 @@
 """Match configs from presets and the environment, and what a player may choose on top of them."""
 
 from collections.abc import Mapping
-from functools import cache, lru_cache, partial
-from typing import Any
+from functools import cache, partial
 
 from django.conf import settings
 from django.utils.text import slugify
 
 from accounts.apps import site_catalog
-from accounts.templatetags.records import cover
 from engine.game import Mode
 from engine.lobby import MatchConfig
 from engine.phrases import phrase
@@ -96,7 +94,7 @@ def player_config(mode: str | None, slug: str | None, chosen: Mapping[str, Value
     asked, usual = config.settings(site_catalog()), match_config(preset).settings(site_catalog())
     for field in describe(type(asked)):
         value = getattr(asked, field.name)
-        most = _highest_choice(field, usual, settings.ORBGAME_MAX_PRIVATE_SEATS)
+        most = highest_choice(field, usual, settings.ORBGAME_MAX_PRIVATE_SEATS)
         if field.key in chosen and most is not None and value is not None and value > most:
             raise Refusal(
                 "BAD_MESSAGE",
@@ -112,54 +110,9 @@ def player_config(mode: str | None, slug: str | None, chosen: Mapping[str, Value
     return match_config(preset, clamped)
 
 
-def _highest_choice(field: Field, usual: Settings, most_seats: int) -> float | None:
+def highest_choice(field: Field, usual: Settings, most_seats: int) -> float | None:
     """The highest value that a player may choose. What the admin's preset has is always allowed."""
     if field.per_seat is None or field.high is None:
         return field.high
     preset: float = getattr(usual, field.name) or 0
     return min(field.high, max(field.per_seat * most_seats, preset))
-
-
-def listed_presets() -> list[dict[str, Any]]:
-    """What the home page and the host's panel list: default presets first, in catalog order."""
-    order = list(site_catalog().modes)
-    offered = [preset for preset in presets() if preset.offered]
-    offered.sort(key=lambda preset: (not preset.is_default, order.index(preset.mode)))
-    return [_describe(preset) for preset in offered]
-
-
-def _describe(preset: Preset) -> dict[str, Any]:
-    mode, values = site_catalog().mode(preset.mode), match_config(preset).values
-    most_seats = settings.ORBGAME_MAX_PRIVATE_SEATS
-    return {
-        "preset": preset.slug,
-        "mode": mode.name,
-        "title": preset.title,
-        "blurb": mode.blurb,
-        "author": mode.author,
-        "cover": cover(mode),
-        "renderer": mode.renderer,
-        "content": mode.content
-        and next(each.key for each in describe(mode.settings) if each.name == mode.content.name),
-        "isDefault": preset.is_default,
-        "settings": _choices(mode.settings, tuple(values.items()), most_seats),
-    }
-
-
-@lru_cache  # every view of the home page needs these
-def _choices(
-    settings_class: type[Settings], values: tuple[tuple[str, Value], ...], most_seats: int
-) -> list[dict[str, Any]]:
-    usual = resolve(settings_class, dict(values))
-    return [
-        {
-            "key": field.key,
-            "kind": field.kind.__name__,
-            "value": getattr(usual, field.name),
-            "low": field.low,
-            "high": _highest_choice(field, usual, most_seats),
-            "help": field.help,
-            "choices": field.choices,
-        }
-        for field in describe(settings_class)
-    ]

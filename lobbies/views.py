@@ -20,7 +20,7 @@ from accounts.results import storing
 from engine.lobby.matchmaking import clean_code
 from engine.lobby.replay import with_names
 from engine.refusals import Refusal
-from lobbies import presets
+from lobbies import listing, presets
 from lobbies.apps import scene_loader
 from lobbies.models import Lobby, Replay
 
@@ -37,7 +37,7 @@ def home(request: HttpRequest, code: str = "") -> HttpResponse:
         "me": {name: value for name, value in asdict(who).items() if name != "identity"},
         "code": _clean(code) or code,
         "switches": Switches.current(),
-        "presets": presets.listed_presets(),
+        "presets": listing.listed_presets(),
         "has_drafts": bool(scene_loader().drafts),
     }
     return render(request, "lobbies/home.html", context)
@@ -47,7 +47,7 @@ def home(request: HttpRequest, code: str = "") -> HttpResponse:
 @never_cache
 def lobby_list(request: HttpRequest) -> JsonResponse:
     """What may change under an open home page. `yours` are holding a seat for the visitor."""
-    titles = {preset.slug: preset.title for preset in presets.presets()}
+    titles = {preset.slug: listing.title_of(preset) for preset in presets.presets()}
     running, identity = Lobby.objects.running(), current_identity(request)
 
     def listed(lobbies: QuerySet[Lobby]) -> list[dict[str, object]]:

@@ -36,6 +36,8 @@ MODES: tuple[Mode, ...] = (
         name="arena",
         title="Arena",
         blurb="Eat orbs to grow, then eat everyone smaller than you.",
+        how_to_play="Steer with the mouse, the keys or a finger. Swallow orbs and smaller players, "
+        "and keep away from larger ones.",
         settings=ArenaSettings,
         presets={"Arena at 60 Hz": {"snapshotRate": 60}},
     ),
@@ -43,12 +45,16 @@ MODES: tuple[Mode, ...] = (
         name="arena-split",
         title="Split arena",
         blurb="Split to pounce, eject to feed, and keep clear of the viruses.",
+        how_to_play="Grow as in the arena. Split to leap at your prey, and eject mass to feed a "
+        "friend or a virus. A virus bursts a cell that is larger than it.",
         settings=SplitSettings,
     ),
     _arena(
         name="arena-teams",
         title="Team arena",
         blurb="Three teams. Feed your friends and outweigh the rest.",
+        how_to_play="Split and eject as in the split arena, but teammates cannot eat each other. "
+        "The team with the most mass leads.",
         settings=TeamSettings,
     ),
 )

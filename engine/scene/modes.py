@@ -12,7 +12,7 @@ from engine.scene.covers import generated_cover
 from engine.scene.declarations import check_declarations
 from engine.scene.game import SceneGame
 from engine.scene.opt_ins import (
-    declared_author,
+    declared,
     declared_bots,
     declared_leaderboards,
     declares_bots,
@@ -28,12 +28,16 @@ def scene_mode(loaded: LoadedGame) -> Mode:
     check_declarations(game_class)
     content = declared_content(game_class)
     title = game_class.title or game_class.name.replace("-", " ").capitalize()
+    hint = [game_class.hint] if isinstance(game_class.hint, str) else game_class.hint
     return Mode(
         name=game_class.name,
         title=title,
         blurb=game_class.blurb,
         renderer="scene",
-        author=declared_author(game_class),
+        min_players=1 if declared_bots(game_class) else game_class.min_players,
+        usual_minutes=declared(game_class, "usual_minutes", int),
+        how_to_play=declared(game_class, "how_to_play", str) or (hint[0] if hint else ""),
+        author=declared(game_class, "author", str) or "",
         cover=generated_cover(game_class.name, title),
         counts=("wins",),
         leaderboards=declared_leaderboards(game_class),
@@ -58,11 +62,7 @@ def _settings(game_class: type[SceneGame], content: DeclaredContent[Any] | None)
     seats = about("Seats for people.", game_class.min_players, game_class.max_players, per_seat=1)
     fields: list[Any] = [("max_players", Annotated[int, seats], game_class.max_players)]
     if declares_bots(game_class):
-        bots = declared_bots(game_class)
-        explained = (
-            f"Bots, while there is room for them. Blank is {bots} beside a lone player, and one "
-            "fewer for each further person."
-        )
+        explained = "Bots, while there is room for them. If blank, each person replaces a bot."
         bounds = about(explained, 0, game_class.max_players - 1, per_seat=1)
         fields.append(("bots", Annotated[int | None, bounds], None))
     if content:

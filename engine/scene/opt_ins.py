@@ -36,12 +36,13 @@ def declared_leaderboards(game_class: type) -> tuple[Leaderboard, ...]:
     return holding(Leaderboard, getattr(game_class, "leaderboards", ()))
 
 
-def declared_author(game_class: type) -> str:
-    author = getattr(game_class, "author", "")
-    return author if isinstance(author, str) else ""
+def declared(game_class: type, name: str, kind: type[T]) -> T | None:
+    """A fact that is only shown, such as `author`. One of another type is the game's own."""
+    value = getattr(game_class, name, None)
+    return value if isinstance(value, kind) else None
 
 
-def holding(kind: type[T], declared: object) -> tuple[T, ...]:
+def holding(kind: type[T], value: object) -> tuple[T, ...]:
     """All that was declared, if any of it is of this kind. One alone needs no tuple."""
-    listed = tuple(declared) if isinstance(declared, tuple | list) else (declared,)
+    listed = tuple(value) if isinstance(value, tuple | list) else (value,)
     return listed if any(isinstance(each, kind) for each in listed) else ()

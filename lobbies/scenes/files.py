@@ -23,6 +23,7 @@ from django.core.exceptions import ImproperlyConfigured
 from lobbies.scenes.written import WrittenFiles
 
 MAIN_FILE = "game.py"  # of a folder
+LOCALE_FOLDER = "locale"  # beside it, with a folder of catalogues for each game
 FILES_GLOBAL = "__game_files__"  # in each of a game's modules: its `GameFiles`
 MAX_FILES = 2000  # in a folder: each is looked at four times a second
 # What editors, Python, tests and packaging leave in a folder.
@@ -30,6 +31,7 @@ _IGNORED = (
     ".*", "*~", "#*#", "*.sw?", "*.tmp", "*.bak", "*.orig", "*___jb_*", "4913", "Thumbs.db",
     "__pycache__", "*.pyc", "*.egg-info", "node_modules", "*.log",
     "tests", "test_*.py", "*_test.py", "conftest.py",
+    "*.po",  # the site reads these, so a new translation is no new version of the game
 )  # fmt: skip
 
 _reader: ContextVar["GameFiles | None"] = ContextVar("reader", default=None)

@@ -25,7 +25,7 @@ from engine.scene.runtime.match import LoadedGame
 from lobbies.scenes.assets import load_bundle
 from lobbies.scenes.covers import Cover, cover_path, load_cover
 from lobbies.scenes.dumps import SignedPickler
-from lobbies.scenes.files import GameFiles
+from lobbies.scenes.files import LOCALE_FOLDER, GameFiles
 from lobbies.scenes.importing import PACKAGE_PREFIX, run_game
 from lobbies.scenes.mistakes import Mistake, explain
 from lobbies.scenes.sources import games_in, installed_files, installed_games
@@ -153,7 +153,8 @@ class SceneLoader:
             digest, data = _bundle(kind, files)
             url = f"/games/{kind.name}/{digest}.bundle" if data else None
             loaded = LoadedGame(kind, source_hash, url, files.source(), SignedPickler(kind))
-            mode = replace(scene_mode(loaded), draft=path in self.drafts)
+            locale = str(files.folder / LOCALE_FOLDER / kind.name)
+            mode = replace(scene_mode(loaded), draft=path in self.drafts, locale_folder=locale)
             if cover := load_cover(kind, files.folder):
                 mode = replace(mode, cover=f"/games/{kind.name}/{cover.digest}.cover")
             hashes = source_hash, digest, cover.digest if cover else ""

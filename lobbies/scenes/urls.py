@@ -5,7 +5,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from lobbies import presets
+from lobbies import listing
 from lobbies.apps import scene_loader
 
 _FOR_EVER = "public, max-age=31536000, immutable"
@@ -49,7 +49,7 @@ def drafts(request: HttpRequest) -> JsonResponse:
     if not scene_loader().drafts:
         raise Http404
     mistakes = [each._asdict() for each in scene_loader().draft_mistakes()]
-    return JsonResponse({"mistakes": mistakes, "presets": presets.listed_presets()})
+    return JsonResponse({"mistakes": mistakes, "presets": listing.listed_presets()})
 
 
 urlpatterns = [

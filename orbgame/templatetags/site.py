@@ -7,11 +7,12 @@ from django.conf import settings
 from django.utils.html import format_html, json_script
 from django.utils.translation import get_language
 
-from accounts.wording import translated
+from accounts.wording import game_text, translated
 from orbgame.languages import catalogues
 
 register = template.Library()
 register.filter(translated)
+register.filter(game_text)
 
 
 @register.filter

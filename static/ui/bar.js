@@ -8,6 +8,7 @@
 import { isForGame, onKeyDown } from "../input/keys.js";
 import { byId, element, setText } from "./dom.js";
 import { EMOTES } from "./emotes.js";
+import { t } from "./language.js";
 import { connectMute } from "./mute.js";
 import { toast } from "./toast.js";
 import { nameTag } from "./name-tag.js";
@@ -60,7 +61,7 @@ export class Bar {
 
   /** @param {number} roundTrip In milliseconds. */
   showPing(roundTrip) {
-    setText(this.#ping, roundTrip ? `${Math.ceil(roundTrip)} ms` : "");
+    setText(this.#ping, roundTrip ? t("{count} ms", { count: Math.ceil(roundTrip) }) : "");
   }
 
   /** @param {Player | undefined} player @param {number} emote */

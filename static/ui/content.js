@@ -8,14 +8,14 @@
  * @typedef {object} Choice
  * @property {string} mode
  * @property {string} label
- * @property {string[]} titles Of the game's own sets.
+ * @property {[title: string, label: string][]} titles Of the game's own sets.
  * @property {string} title The one that is played unless a set is brought.
  * @property {number | undefined} brought The id of the set that the lobby has a copy of.
  * @property {(title: string) => void} choose
  */
 
 import { byId, element, setText, showList } from "./dom.js";
-import { t, translated } from "./language.js";
+import { t } from "./language.js";
 
 export class ContentPicker {
   #select = byId("content-set", HTMLSelectElement);
@@ -56,10 +56,7 @@ export class ContentPicker {
     const own = this.#own.map(({ id, title, size }) => ({ id, text: `${title} (${size})` }));
     if (brought && !own.some(({ id }) => id === brought))
       own.push({ id: brought, text: t("A set that was brought") });
-    const options = [
-      ...own,
-      ...titles.map((each) => ({ id: each, text: translated({ text: each }) })),
-    ];
+    const options = [...own, ...titles.map(([id, text]) => ({ id, text }))];
     showList(this.#select, options, ({ id, text }) =>
       element("option", { value: JSON.stringify(id), translate: typeof id === "string" }, text),
     );

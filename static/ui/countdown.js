@@ -5,8 +5,8 @@
 
 import { announce } from "./announcer.js";
 import { byId, element, setText } from "./dom.js";
+import { plural, t } from "./language.js";
 import { sound } from "./sound.js";
-import { counted } from "./wording.js";
 
 const COUNTED_FROM = 3; // only the last seconds are heard and announced
 const GO_MS = 700;
@@ -16,11 +16,15 @@ export function waitingFor({ lobby, players, hosting, startsIn }) {
   const missing = lobby.minPlayers - [...players.values()].filter(({ bot }) => !bot).length;
   if (lobby.phase === "ACTIVE") return "";
   if (startsIn !== null)
-    return lobby.phase === "FINISHED" ? `Next match in ${startsIn}` : "Get ready…";
+    return lobby.phase === "FINISHED"
+      ? t("Next match in {seconds}", { seconds: startsIn })
+      : t("Get ready…");
   if (missing > 0)
-    return `Waiting for ${counted(missing, players.size ? "more player" : "player")}`;
-  if (lobby.public) return "Waiting for the next match";
-  return hosting ? "Start when everyone is here" : "Waiting for the host to start";
+    return players.size
+      ? plural("Waiting for {count} more player", "Waiting for {count} more players", missing)
+      : plural("Waiting for {count} player", "Waiting for {count} players", missing);
+  if (lobby.public) return t("Waiting for the next match");
+  return hosting ? t("Start when everyone is here") : t("Waiting for the host to start");
 }
 
 export class Countdown {
@@ -46,14 +50,16 @@ export class Countdown {
   #showCount(count, started) {
     if (count === this.#count) return;
     this.#count = count;
-    this.#flash(count === null ? (started ? "Go!" : "") : String(count));
+    this.#flash(count === null ? (started ? t("Go!") : "") : String(count));
     if (count === null && started) {
       sound.play("go");
-      announce("Go!");
+      announce(t("Go!"));
       this.#timer = setTimeout(() => this.#flash(""), GO_MS);
     } else if (count !== null && count <= COUNTED_FROM) {
       sound.play("tick");
-      announce(count === COUNTED_FROM ? `Starting in ${count}` : String(count));
+      announce(
+        count === COUNTED_FROM ? t("Starting in {seconds}", { seconds: count }) : String(count),
+      );
     }
   }
 

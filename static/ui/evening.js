@@ -4,8 +4,8 @@
  */
 
 import { element, showList } from "./dom.js";
+import { plural } from "./language.js";
 import { nameTag } from "./name-tag.js";
-import { counted } from "./wording.js";
 
 /** @param {HTMLElement} list @param {Lobby} lobby */
 export function showEvening(list, { evening = [] }) {
@@ -18,8 +18,8 @@ export function showEvening(list, { evening = [] }) {
         {},
         element("span", { className: "place" }, String(place)),
         nameTag({ name }),
-        element("small", {}, counted(wins, "win")),
-        element("b", {}, counted(points, "pt")),
+        element("small", {}, plural("{count} win", "{count} wins", wins)),
+        element("b", {}, plural("{count} pt", "{count} pts", points)),
       ),
   );
 }

@@ -29,12 +29,13 @@ import { Stream } from "../net/stream.js";
 import { everyFrame } from "../render/loop.js";
 import { Bar } from "./bar.js";
 import { Countdown } from "./countdown.js";
-import { messageOf } from "./language.js";
+import { messageOf, t } from "./language.js";
 import { byId, setText } from "./dom.js";
 import { Hint } from "./hint.js";
 import { Invite } from "./invite.js";
 import { Panel } from "./panel.js";
 import { matchLink, openLinksOverGame } from "./modal.js";
+import { titleOf } from "./presets.js";
 import { Results } from "./results.js";
 import { trackSize } from "./size.js";
 import { Spectating } from "./spectating.js";
@@ -43,9 +44,12 @@ import { WakeLock } from "./wake-lock.js";
 
 const CONNECTION_WARNINGS = {
   up: null,
-  silent: "Waiting for the server…",
-  down: "Connection lost. Reconnecting…",
+  silent: t("Waiting for the server…"),
+  down: t("Connection lost. Reconnecting…"),
 };
+
+const SITE_NAME = document.querySelector("meta[name=application-name]")?.getAttribute("content");
+const setPageTitle = (/** @type {string} */ title) => (document.title = `${title} · ${SITE_NAME}`);
 
 export class Game {
   #page = byId("game");
@@ -170,7 +174,7 @@ export class Game {
     this.#spectating.reset();
     this.#showBigScreen(null);
     this.#wakeLock.want(false);
-    document.title = "Play with friends · Orbgame";
+    setPageTitle(t("Play with friends"));
   }
 
   /** @param {Message} message */
@@ -249,8 +253,8 @@ export class Game {
   #show(state) {
     this.#page.dataset.phase = state.lobby.phase;
     this.#page.classList.toggle("spectating", state.watching);
-    setText(byId("game-title"), state.lobby.title);
-    document.title = `${state.lobby.title} · Orbgame`;
+    setText(byId("game-title"), titleOf(state.lobby));
+    setPageTitle(titleOf(state.lobby));
     this.#panel.show(state);
     this.#countdown.show(state);
     this.#results.show(state);

@@ -3,15 +3,14 @@
  *
  * @import {Message} from "../games/contract.js"
  * @import {NameField} from "./name.js"
- * @import {Preset} from "./presets.js"
  * @typedef {{code: string, mode: string, title: string, phase: string, players: number, maxPlayers: number}} Listing
  */
 
-import { messageOf, t } from "./language.js";
+import { messageOf, plural, sentence, t } from "./language.js";
 import { byId, element, setText, showList } from "./dom.js";
+import { GameChoice } from "./game-choice.js";
 import { NAME_REFUSALS } from "./name.js";
-import { lastPreset } from "./visitor.js";
-import { BIG_SCREEN_SEATS, presets, roomFor } from "./presets.js";
+import { BIG_SCREEN_SEATS, roomFor } from "./presets.js";
 
 const LIST_EVERY_MS = 4000;
 const LIST_AGAIN_MS = 1000; // the server takes a moment to list a seat that was just vacated
@@ -19,11 +18,9 @@ const LISTED = 6;
 
 export class Home {
   #page = byId("home");
-  #choices = [...byId("quick").querySelectorAll("input")].filter(({ type }) => type === "radio");
   #name;
   #enter;
   #goTo;
-  #preload;
 
   /**
    * @param {NameField} name
@@ -36,10 +33,10 @@ export class Home {
     this.#name = name;
     this.#enter = enter;
     this.#goTo = goTo;
-    this.#preload = preload;
+    const choice = new GameChoice(({ renderer }) => preload(renderer)); // before Play is pressed
     const game = () => ({
-      mode: this.#preset?.mode,
-      preset: this.#preset?.preset,
+      mode: choice.preset?.mode,
+      preset: choice.preset?.preset,
       name: this.#name.value,
     });
     byId("quick").onsubmit = (event) => {
@@ -57,14 +54,8 @@ export class Home {
         type: "create",
         ...game(),
         watch: true,
-        settings: roomFor(this.#preset, BIG_SCREEN_SEATS),
+        settings: roomFor(choice.preset, BIG_SCREEN_SEATS),
       });
-
-    const remembered =
-      this.#choices[presets.findIndex(({ preset }) => preset === lastPreset.value)];
-    if (remembered && this.#choices[0].checked) remembered.checked = true;
-    for (const choice of this.#choices) choice.onchange = () => this.#choose();
-    this.#choose();
     // They start disabled, because a press before this script has loaded would be lost.
     for (const id of ["play", "create", "big-screen", "join", "show-on-screen"])
       byId(id, HTMLButtonElement).disabled = false;
@@ -99,20 +90,6 @@ export class Home {
     byId("yours").replaceChildren();
   }
 
-  /** @returns {Preset | undefined} */
-  get #preset() {
-    return presets[this.#choices.findIndex(({ checked }) => checked)];
-  }
-
-  #choose() {
-    if (!this.#preset) return;
-    lastPreset.value = this.#preset.preset;
-    setText(byId("blurb"), this.#preset.blurb);
-    const { author } = this.#preset;
-    setText(byId("author"), author && t("By {author}", { author }));
-    this.#preload(this.#preset.renderer); // so that it is here before Play is pressed
-  }
-
   /** @param {string} code */
   #join(code) {
     this.#goTo({ code, watching: false });
@@ -133,7 +110,7 @@ export class Home {
     ].includes(refusal?.reason);
     const action = byId("refusal-action");
     action.hidden = !(code && (watch || retry));
-    action.textContent = watch ? "Watch instead" : "Join that lobby";
+    action.textContent = watch ? t("Watch instead") : t("Join that lobby");
     action.onclick = () => (watch ? this.#enter({ type: "watch", code }) : this.#join(code));
   }
 
@@ -158,21 +135,22 @@ export class Home {
     for (const count of this.#page.querySelectorAll(".playing")) {
       const here = lobbies.filter(({ mode }) => mode === count.getAttribute("data-mode"));
       const players = here.reduce((sum, lobby) => sum + lobby.players, 0);
-      setText(count, players ? `${players} playing` : "");
+      setText(count, players ? plural("{count} playing", "{count} playing", players) : "");
     }
   }
 
   /** @param {{code: string, title: string}} lobby */
   #wayBack({ code, title }) {
     const onclick = () => this.#join(code);
+    const [start, , end] = sentence("Your place in {name} is being held.");
     return element(
       "p",
       { className: "message" },
-      element("span", {}, "Your place in ", element("b", {}, title), " is being held."),
+      element("span", {}, start, element("b", {}, title), end),
       element(
         "button",
         { type: "button", className: "primary small", onclick },
-        "Back to your game",
+        t("Back to your game"),
       ),
     );
   }
@@ -193,10 +171,14 @@ export class Home {
         "span",
         { className: "grows" },
         element("b", {}, title),
-        element("small", {}, `${players} of ${maxPlayers} playing`),
+        element(
+          "small",
+          {},
+          t("{taken} of {seats} playing", { taken: players, seats: maxPlayers }),
+        ),
       ),
-      button("Watch", () => this.#enter({ type: "watch", code })),
-      button("Join", () => this.#join(code), players >= maxPlayers),
+      button(t("Watch"), () => this.#enter({ type: "watch", code })),
+      button(t("Join"), () => this.#join(code), players >= maxPlayers),
     );
   }
 }

@@ -11,23 +11,20 @@
  */
 
 import { byId, element, setText, showList } from "./dom.js";
+import { t } from "./language.js";
 import { BIG_SCREEN_SEATS, presets, roomFor } from "./presets.js";
 
 const UP_FRONT = ["maxPlayers", "bots"];
 const ANSWER_MS = 5000; // a command is retried for 4 s
 
-/** "maxPlayers" is "Max players". @param {string} key */
-const labelOf = (key) =>
-  key[0].toUpperCase() + key.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-
 /** @param {Setting} setting @returns {Field} */
 function makeField({ kind, value, low, high, choices }) {
   if (kind === "bool") return element("input", { type: "checkbox", role: "switch" });
   if (choices.length) {
-    const options = choices.map((choice) => new Option(labelOf(choice), choice));
-    return element("select", {}, value === null && new Option("Automatic", ""), ...options);
+    const options = choices.map(([choice, label]) => new Option(label, choice));
+    return element("select", {}, value === null && new Option(t("Automatic"), ""), ...options);
   }
-  const placeholder = String(value ?? "Automatic");
+  const placeholder = String(value ?? t("Automatic"));
   if (kind === "str") return element("input", { placeholder });
   return element("input", {
     type: "number",
@@ -170,13 +167,12 @@ export class Hosting {
     const setting = preset?.settings.find(({ key }) => key === preset.content);
     byId("content").hidden = !setting;
     if (!preset || !setting) return;
-    const { key, choices: titles, value } = setting;
+    const { key, label, choices: titles, value } = setting;
     const title = String(this.#chosen[key] ?? value);
     this.#picker ??= import("./content.js").then((it) => new it.ContentPicker(this.#send));
     this.#picker.catch(() => dispatchEvent(new Event("loadfailed"))); // which reloads the page
     const choose = (/** @type {string} */ title) =>
       this.#configure(preset, { ...this.#chosen, [key]: title });
-    const label = labelOf(key);
     (await this.#picker).show({ mode: preset.mode, label, titles, title, brought, choose });
   }
 
@@ -184,19 +180,22 @@ export class Hosting {
   #showHeirs(heirs) {
     byId("handover").hidden = heirs.length === 0;
     const choices = heirs.map(({ id, name }) => ({ value: String(id), name }));
-    showList(this.#heir, [{ value: "", name: "New host…" }, ...choices], ({ value, name }) =>
+    showList(this.#heir, [{ value: "", name: t("New host…") }, ...choices], ({ value, name }) =>
       element("option", { value, translate: !value }, name),
     );
   }
 
   /** Say what is wrong with a field, and return whether it is fine. @param {Setting} setting @param {Field} field */
-  #check({ key, kind, low, high }, field) {
+  #check({ key, label, kind, low, high }, field) {
     // What an admin has set may be beyond what a host can choose.
     const { valid, customError } = field.validity;
     const fine = valid || (!customError && field.value === String(this.#chosen[key]));
-    const number = kind === "int" ? "a whole number" : "a number";
     field.ariaInvalid = String(!fine);
-    const bounds = `${labelOf(key)} must be ${number} from ${low} to ${high}.`;
+    const values = { setting: label, low: String(low), high: String(high) };
+    const bounds =
+      kind === "int"
+        ? t("{setting} must be a whole number from {low} to {high}.", values)
+        : t("{setting} must be a number from {low} to {high}.", values);
     setText(byId(`error-${key}`), fine ? "" : customError ? field.validationMessage : bounds);
     return fine;
   }
@@ -255,8 +254,8 @@ export class Hosting {
       field.setAttribute("aria-describedby", `${error.id} ${note.id}`);
       const label =
         kind === "bool"
-          ? element("label", { className: "switch" }, field, labelOf(key))
-          : element("label", {}, labelOf(key), field);
+          ? element("label", { className: "switch" }, field, setting.label)
+          : element("label", {}, setting.label, field);
       (UP_FRONT.includes(key) ? main : more).append(
         element("div", { title: help }, label, error, note),
       );

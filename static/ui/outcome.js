@@ -7,6 +7,7 @@
  */
 
 import { element, showList } from "./dom.js";
+import { plural, sentence, t } from "./language.js";
 import { nameTag } from "./name-tag.js";
 import { ordinal } from "./wording.js";
 
@@ -16,11 +17,12 @@ const ROWS_THAT_FIT = 6; // teams and players, on a phone held sideways
 export function verdict({ standings, teams = [] }, own) {
   const sides = teams.length ? teams : standings;
   const winners = sides.filter(({ won }) => won);
-  if (!winners.length) return ["Match over"];
-  if (own && !own.won && !teams.length) return [`You came ${ordinal(own.place)}`];
-  if (winners.length > 1) return [own?.won ? "You share the win!" : "A tie for 1st"];
-  if (own?.won) return [teams.length ? "Your team wins!" : "You win!"];
-  return ["", winners[0].name, " wins!"];
+  if (!winners.length) return [t("Match over")];
+  if (own && !own.won && !teams.length)
+    return [t("You came {place}", { place: ordinal(own.place) })];
+  if (winners.length > 1) return [own?.won ? t("You share the win!") : t("A tie for 1st")];
+  if (own?.won) return [teams.length ? t("Your team wins!") : t("You win!")];
+  return sentence("{name} wins!", winners[0].name);
 }
 
 /**
@@ -45,8 +47,8 @@ export function showStandings({ teamList, playerList }, { standings, teams = [] 
     own: each.id === me,
   }));
   showList(playerList, rows, row);
-  if (folded.length)
-    playerList.append(element("li", { className: "folded" }, `${folded.length} bots not listed`));
+  const unlisted = plural("{count} bot not listed", "{count} bots not listed", folded.length);
+  if (folded.length) playerList.append(element("li", { className: "folded" }, unlisted));
 }
 
 /** @param {(Standing | Team) & {look?: number, own?: boolean}} entry */
@@ -55,6 +57,6 @@ const row = (entry) =>
     "li",
     { className: entry.own ? "you" : "" },
     element("span", { className: entry.won ? "place won" : "place" }, String(entry.place)),
-    nameTag(entry, Boolean(entry.won) && "winner"),
+    nameTag(entry, Boolean(entry.won) && t("winner")),
     element("b", {}, String(entry.score)),
   );

@@ -4,6 +4,7 @@
  * has a waiting room of its own instead.
  *
  * @import {Lobby, Message, Player} from "../games/contract.js"
+ * @import {Sentence} from "./dom.js"
  * @import {Send, UiState} from "./game.js"
  * @import {NameField} from "./name.js"
  */
@@ -13,32 +14,39 @@ import { waitingFor } from "./countdown.js";
 import { byId, element, nameText, setText, showList } from "./dom.js";
 import { showEvening } from "./evening.js";
 import { Hosting } from "./hosting.js";
-import { messageOf, t } from "./language.js";
+import { messageOf, plural, sentence, t } from "./language.js";
 import { visitor } from "./visitor.js";
 import { toast } from "./toast.js";
 import { nameTag } from "./name-tag.js";
+import { titleOf } from "./presets.js";
 import { sound } from "./sound.js";
 
 const LISTED_PLAYERS = 250; // every seat of a private lobby, but not a whole arena
 const ANNOUNCED_UP_TO = 12; // players; a larger lobby would announce too many joins and leaves
 
+/** @type {Record<string, string>} */
+const PART_MARKS = { watching: t("watching"), kicked: t("kicked") };
+
 /** @param {number} id @param {Lobby} lobby */
 function roleOf(id, { host, owner }) {
-  if (id === host) return id === owner ? "host" : "stand-in host";
-  return id === owner ? "owner" : "";
+  if (id === host) return id === owner ? t("host") : t("stand-in host");
+  return id === owner ? t("owner") : "";
 }
 
 /** Tell someone who has gained or lost the host's controls. @param {UiState} before @param {UiState} now */
 function announceRole(before, { lobby, players, hosting, owning }) {
   if (before.hosting === hosting && before.owning === owning) return;
-  const owner = nameText(players.get(lobby.owner ?? 0)?.name ?? "The owner");
-  const words = owning
-    ? ["You are now the host."]
-    : hosting
-      ? [owner, " is not around, so you stand in as host."]
-      : [owner, " is now the host."];
+  const owner = players.get(lobby.owner ?? 0)?.name ?? t("The owner");
+  const [start, name, end] = hosting
+    ? sentence("{name} is not around, so you stand in as host.", owner)
+    : sentence("{name} is now the host.", owner);
+  const words = owning ? [t("You are now the host.")] : [start, nameText(name), end];
   toast("news", element("span", {}, ...words));
 }
+
+/** @param {Player} player @param {Sentence} words */
+const toastAbout = (player, [start, , end = ""]) =>
+  toast("chatter", start.trim(), nameTag(player), end.trim());
 
 export class Panel {
   #panel = byId("panel");
@@ -118,16 +126,15 @@ export class Panel {
     if (before.size > ANNOUNCED_UP_TO || lobby.endless) return;
     for (const player of roster.players) {
       if (player.bot || before.has(player.id)) continue;
-      toast("chatter", nameTag(player), "joined");
+      toastAbout(player, sentence("{name} joined"));
       sound.play("pop");
     }
     for (const { id, why } of roster.gone) {
       const player = before.get(id);
       if (player && !player.bot)
-        toast(
-          "chatter",
-          nameTag({ ...player, away: false }),
-          why === "kicked" ? "was removed" : "left",
+        toastAbout(
+          { ...player, away: false },
+          why === "kicked" ? sentence("{name} was removed") : sentence("{name} left"),
         );
     }
   }
@@ -143,10 +150,10 @@ export class Panel {
   /** @param {UiState} state */
   #fill(state) {
     const { lobby } = state;
-    setText(byId("panel-title"), lobby.title);
+    setText(byId("panel-title"), titleOf(lobby));
     setText(
       byId("panel-status"),
-      waitingFor(state) || (lobby.public ? "Public lobby" : "Private lobby"),
+      waitingFor(state) || (lobby.public ? t("Public lobby") : t("Private lobby")),
     );
     this.#fillRoster(state);
     this.#fillName(state);
@@ -157,10 +164,11 @@ export class Panel {
   /** @param {UiState} state */
   #fillRoster({ lobby, players, id, hosting }) {
     const seated = [...players.values()].sort((a, b) => Number(a.bot ?? 0) - Number(b.bot ?? 0));
+    const taken = seated.filter(({ bot }) => !bot).length;
     const notes = [
-      `${seated.filter(({ bot }) => !bot).length} of ${lobby.maxPlayers}`,
-      lobby.spectators && `${lobby.spectators} watching`,
-      lobby.locked && "locked",
+      t("{taken} of {seats}", { taken, seats: lobby.maxPlayers }),
+      lobby.spectators && plural("{count} watching", "{count} watching", lobby.spectators),
+      lobby.locked && t("locked"),
     ];
     setText(byId("seats"), notes.filter(Boolean).join(" · "));
     const rows = [
@@ -174,9 +182,9 @@ export class Panel {
       removable: hosting && ![id, lobby.owner].includes(row.person.id) && !("bot" in row.person),
     }));
     showList(byId("roster"), rows, ({ person, part, own, role, removable }) => {
-      const [type, label] = part === "kicked" ? ["unkick", "Let back"] : ["kick", "Kick"];
+      const [type, label] = part === "kicked" ? ["unkick", t("Let back")] : ["kick", t("Kick")];
       const name =
-        person.name || (lobby.screens?.includes(person.id) ? t("Big screen") : "Spectator");
+        person.name || (lobby.screens?.includes(person.id) ? t("Big screen") : t("Spectator"));
       const onclick = () => {
         this.#send({ type, playerId: person.id });
         byId("close-panel").focus({ preventScroll: true }); // this button is about to go
@@ -184,7 +192,7 @@ export class Panel {
       return element(
         "li",
         { className: own ? "you" : "" },
-        nameTag({ ...person, name }, own && "you", role, part),
+        nameTag({ ...person, name }, own && t("you"), role, PART_MARKS[part]),
         removable &&
           element(
             "button",

@@ -1,5 +1,5 @@
 /**
- * The presets that this server lists, read from the page.
+ * The presets that this server lists, read from the page, which has their texts in its language.
  *
  * @typedef {boolean | number | string | null} Value Null lets the game choose.
  *
@@ -9,14 +9,18 @@
  * @property {Value} value
  * @property {number | null} low
  * @property {number | null} high
+ * @property {string} label
  * @property {string} help
- * @property {string[]} choices
+ * @property {[value: string, label: string][]} choices
  *
  * @typedef {object} Preset
  * @property {string} preset
  * @property {string} mode
  * @property {string} title
  * @property {string} blurb
+ * @property {string} howToPlay
+ * @property {number} minPlayers
+ * @property {number} maxPlayers The most that a host may choose.
  * @property {string} author
  * @property {string} cover
  * @property {string} renderer
@@ -30,6 +34,10 @@ export const BIG_SCREEN_SEATS = 40; // a classroom
 
 /** @type {Preset[]} */
 export const presets = JSON.parse(byId("presets").textContent ?? "");
+
+/** @param {import("../games/contract.js").Lobby} lobby */
+export const titleOf = (lobby) =>
+  presets.find(({ preset }) => preset === lobby.preset)?.title ?? lobby.title;
 
 /**
  * Settings that raise a preset's seats to this many, within its limit. They never lower them.

@@ -9,6 +9,7 @@ import { reducedMotion } from "../render/surface.js";
 import { announce } from "./announcer.js";
 import { waitingFor } from "./countdown.js";
 import { byId, element, setSentence, setText } from "./dom.js";
+import { t } from "./language.js";
 import { showStandings, verdict } from "./outcome.js";
 import { sound } from "./sound.js";
 import { ordinal } from "./wording.js";
@@ -42,7 +43,7 @@ export class Results {
     byId("again").hidden = byId("continue").hidden = !state.hosting;
     const page = byId("match-page", HTMLAnchorElement);
     page.href = `/matches/${key}#replay`;
-    setText(page, state.lobby.hasReplay ? "Replay" : "Match page");
+    setText(page, state.lobby.hasReplay ? t("Replay") : t("Match page"));
     const mayDownload = state.lobby.downloadFor === state.id;
     Object.assign(byId("download"), { hidden: !mayDownload, href: `/matches/${key}/results.csv` });
     const lists = { teamList: byId("team-standings"), playerList: byId("standings") };

@@ -6,6 +6,7 @@
  */
 
 import { byId, element, setText, showList } from "./dom.js";
+import { t } from "./language.js";
 import { NAME_REFUSALS } from "./name.js";
 
 export class Spectating {
@@ -64,13 +65,13 @@ export class Spectating {
     const everyone = [...players.values()];
     const choices = everyone.map(({ id, name, bot }) => ({
       id,
-      name: bot ? `${name} (bot)` : name,
+      name: bot ? t("{name} (bot)", { name }) : name,
     }));
-    showList(this.#follow, [{ id: 0, name: "The leader" }, ...choices], ({ id, name }) =>
+    showList(this.#follow, [{ id: 0, name: t("The leader") }, ...choices], ({ id, name }) =>
       element("option", { value: String(id), translate: !id }, name),
     );
     this.#follow.value = String(following ?? 0);
     this.#sit.disabled = everyone.filter(({ bot }) => !bot).length >= lobby.maxPlayers;
-    setText(this.#sit, this.#sit.disabled ? "No free seat" : "Take a seat");
+    setText(this.#sit, this.#sit.disabled ? t("No free seat") : t("Take a seat"));
   }
 }

@@ -12,9 +12,6 @@ export function ordinal(place) {
   return form === "few" ? t("{place}rd", { place }) : t("{place}th", { place });
 }
 
-/** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** @param {number} seconds */
 export function minutes(seconds) {
   const whole = Math.max(0, Math.floor(seconds));

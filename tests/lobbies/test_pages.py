@@ -5,6 +5,7 @@ import pytest
 from accounts.apps import site_catalog
 from accounts.models import Switches
 from lobbies import directory, presets
+from lobbies.listing import listed_presets
 from lobbies.models import Lobby, Preset
 from lobbies.transport import messages
 from lobbies.worker import leases
@@ -14,7 +15,7 @@ pytestmark = pytest.mark.django_db
 
 
 def race_limits():
-    (race,) = (offer for offer in presets.listed_presets() if offer["preset"] == "race")
+    (race,) = (offer for offer in listed_presets() if offer["preset"] == "race")
     return {each["key"]: (each["value"], each["high"]) for each in race["settings"]}
 
 

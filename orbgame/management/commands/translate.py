@@ -5,7 +5,8 @@ from django.conf.locale import LANG_INFO
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils.translation import to_language, to_locale
 
-from orbgame.languages import catalogues, extraction
+from accounts import catalogues
+from orbgame.languages import extraction
 
 
 class Command(BaseCommand):

@@ -9,6 +9,7 @@ import { waitingFor } from "../countdown.js";
 import { byId, element, setText, showList } from "../dom.js";
 import { t } from "../language.js";
 import { nameTag } from "../name-tag.js";
+import { titleOf } from "../presets.js";
 import { FittedList } from "./fit.js";
 import { Invitation } from "./invitation.js";
 
@@ -56,7 +57,7 @@ export class WaitingRoom {
     const { lobby, players, hosting, invite } = state;
     const people = [...players.values()].filter(({ bot }) => !bot).reverse();
     this.#invitation.show(lobby.locked ? null : invite);
-    setText(this.#title, lobby.title);
+    setText(this.#title, titleOf(lobby));
     setText(
       this.#count,
       t("Players: {taken} of {seats}", { taken: people.length, seats: lobby.maxPlayers }),

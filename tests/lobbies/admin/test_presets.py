@@ -7,6 +7,7 @@ import pytest
 from accounts.apps import site_catalog
 from engine.settings import describe
 from lobbies import presets
+from lobbies.listing import listed_presets
 from lobbies.models import Lobby, Preset
 from tests.accounts.factories import superuser
 from tests.support.admin import PRESETS
@@ -85,7 +86,7 @@ def test_a_new_preset_is_offered_and_ranked_as_asked_and_keeps_its_mode(admin):
     assert "?mode=arena-teams" in admin.read(f"{PRESETS}add/?mode=nonsense")
     new = {"slug": "Duel", "ranked": "on", "setting_max_players": 2}
     assert errors(admin, f"{PRESETS}add/?mode=race", **new) == {}
-    assert "duel" not in [offer["preset"] for offer in presets.listed_presets()]
+    assert "duel" not in [offer["preset"] for offer in listed_presets()]
     assert errors(admin, path("duel") + "?mode=arena", **new, mode="arena", offered="on") == {}
     config = presets.player_config(None, "duel", {})
     assert (config.mode, config.ranked, config.settings(site_catalog()).max_players) == (
