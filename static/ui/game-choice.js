@@ -30,7 +30,12 @@ export class GameChoice {
     const remembered = presets.find(({ preset }) => preset === lastPreset.value);
     const isRemembered = remembered && (!pressed || pressed.value === remembered.mode);
     this.#choose(isRemembered ? remembered : (firstOf(pressed?.value) ?? presets[0]));
-    for (const tile of tiles) tile.checked = tile.value === this.preset?.mode;
+    const tile = tiles.find(({ value }) => value === this.preset?.mode);
+    if (!tile) return;
+    tile.checked = true;
+    const strip = byId("tiles"); // which scrolls sideways on a phone
+    const { x, width } = tile.getBoundingClientRect();
+    strip.scrollBy(x + width / 2 - innerWidth / 2, 0);
   }
 
   /** @param {Preset | undefined} preset */
