@@ -15,8 +15,8 @@ ENV PATH=/opt/orbgame/bin:$PATH \
 RUN useradd --system --create-home --home-dir /var/lib/orbgame orbgame
 USER orbgame
 WORKDIR /var/lib/orbgame
-# Compiles the arena now, so that a new worker takes lobbies at once.
-RUN python -c 'import engine.arena.game'
+# Compiles the kernels now, so that a new worker takes lobbies at once.
+RUN python -c 'import engine.arena.game, engine.scene.modes as scene; scene.load_kernels()'
 EXPOSE 8000
 ENTRYPOINT ["orbgame"]
 CMD ["serve", "--host", "0.0.0.0", "--server", "uvicorn"]

@@ -29,8 +29,10 @@ settings.load_profile("seeded")
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_setupnodes():
     """Fill the kernels' cache before parallel test processes start, or each would compile."""
-    import engine.arena.kernels.compiled
-    import engine.scene.motion.kernels.compiled  # noqa: F401
+    import engine.arena.kernels.compiled  # noqa: F401
+    from engine.scene.modes import load_kernels
+
+    load_kernels()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -17,6 +17,7 @@ MAX_ASPECT = 2.5  # a sideways phone under its browser's bars. A longer screen s
 
 class Target(Protocol):
     id: int
+    pose_row: int
 
     def point_in_layer(self, x: float, y: float) -> Point: ...
 
@@ -86,11 +87,11 @@ class Camera:
 
     def _around(self, x: float, y: float) -> Box:
         (across, down), (width, height) = self._world(), self._size()
-        left, top = _within(x - width / 2, across - width), _within(y - height / 2, down - height)
+        left, top = within(x - width / 2, across - width), within(y - height / 2, down - height)
         return Box(left, top, width, height)
 
 
-def _within(edge: float, slack: float) -> float:
+def within(edge: float, slack: float) -> float:
     if slack <= 0:
         return slack / 2
     return 0 if edge < 0 else slack if edge > slack else edge

@@ -54,6 +54,7 @@ class AssetOptions(DrawnOptions, total=False):
 class Shape(Drawn):
     """A polygon. `Shape.rect`, `Shape.circle` and `Shape.line` make the others."""
 
+    _PLACES = ("points",)
     kind = Property(check.one_of(*_SUB_TYPES), "polygon")
     points = Property[Iterable[Point], Points](check.points, ())  # a circle has one: its centre
     radius = Property(check.length, 0.0)  # of a circle, or of a polygon's corners
@@ -148,6 +149,7 @@ class Shape(Drawn):
 
 
 class _Placed(Drawn):
+    _PLACES = "x", "y"
     x = Property(check.number, 0.0)
     y = Property(check.number, 0.0)
 

@@ -4,7 +4,7 @@ A node's `draw_order` is its parent's plus its place among its siblings, so sort
 parent before its children, depth first, and adding a node never renumbers another.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 from zlib import crc32
 
@@ -121,9 +121,10 @@ class SceneGraph:
         unsent, self._unsent = self._unsent, {}
         return unsent
 
-    def resend(self) -> None:
-        """Count every node as unsent, for a new frame builder or because a role has changed."""
-        self._unsent |= self.nodes
+    def resend(self, nodes: Iterable[Node] | None = None) -> None:
+        """Have frames look again at all that they know of these nodes, or of every node."""
+        for node in self.nodes.values() if nodes is None else nodes:
+            node.cached_entry, self._unsent[node.id] = None, node
 
     def take_unreported(self) -> dict[int, Node]:
         """The nodes that changed since the game's listeners were last called."""

@@ -55,6 +55,7 @@ def scene_mode(loaded: LoadedGame) -> Mode:
 def load_kernels() -> None:
     """Compiling takes longer than a game may, so it must come before any is played."""
     import_module("engine.scene.motion.api")
+    import_module("engine.scene.runtime.frames")
 
 
 def _settings(game_class: type[SceneGame], content: DeclaredContent[Any] | None) -> type[Settings]:

@@ -7,7 +7,7 @@ Authors keep attributes of their own on nodes, so the engine's avoid plain words
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Protocol, Self, SupportsIndex, TypedDict, TypeVar, Unpack
 
 from engine.scene import properties as check
@@ -100,10 +100,11 @@ class Node:
 
     _DEFAULTS: dict[str, Any] = {}  # each property adds its own
     _WORDS: tuple[str, ...] = ()  # those of them that players read
+    _PLACES: tuple[str, ...] = ()  # those that may only move it, and so keep `cached_entry`
     _POSE_OPTIONS = {"angle": ANGLE, "scale": SCALE, "opacity": OPACITY}
     pose_row = -1  # in the graph's pose table, while it is in a game
     _cached_edges: object = None  # for `collisions`, until a property or its layer changes
-    kept_pose: Sequence[float] = REST  # while it is not
+    kept_pose: tuple[float, ...] = REST  # while it is not
     name = Property(check.node_name, "")
     audience = _Audience(optional(check.ids), None)
     hidden_from = Property[Any, frozenset[int]](check.ids, frozenset())
@@ -115,7 +116,7 @@ class Node:
         self.scene_graph: Graph | None = None  # while it is in a game
         self.id_owner: Graph | None = None  # the graph that gave it its id
         self.draw_order = b""  # sorts nodes into drawing order
-        self.cached_entry: object = None  # the frame builder's, until a drawn property changes
+        self.cached_entry: object = None  # the frame builder's, until more than its place changes
         self._children: dict[Node, int] = {}  # child → how many had been added by then
         self._added = 0
         for name, value in options.items():
@@ -310,9 +311,11 @@ class Node:
         if not (graph := self.scene_graph):
             return
         if name in ("audience", "hidden_from", "visible"):
-            graph.touched.update((node.id, node) for node in self.walk())
+            for node in self.walk():
+                node.cached_entry, graph.touched[node.id] = None, node
         else:
-            self.cached_entry = None
+            if name not in self._PLACES:
+                self.cached_entry = None
             graph.touched[self.id] = self
 
     def property_values(self) -> list[object]:

@@ -1,10 +1,10 @@
 """The poses of all of a scene's nodes, in arrays that kernels read and write.
 
 A node has a row for as long as it is in the scene. The arrays are replaced as they grow, so take
-them from the table at each use. Frames find what changed by comparing, so a write tells nobody.
+them from the table at each use. A kernel may write the pose of a sprite or a group, and need tell
+nobody: frames compare those rows on each tick.
 """
 
-from collections.abc import Sequence
 from typing import Any
 from zlib import crc32
 
@@ -26,6 +26,8 @@ class PoseTable:
         self.values = np.zeros((_FIRST_ROWS, len(REST)))
         self.glides = np.zeros((_FIRST_ROWS, CHANNELS, EASE + 1))  # under way while END > tick
         self.ids = np.zeros(_FIRST_ROWS, np.int64)  # each row's node, or 0
+        self.posed = bytearray()  # by row: whether its node has ever been away from rest
+        self.newly_posed: set[int] = set()  # rows, until frames take them
         self._free: list[int] = []
         self._gliding_until = 0
         self._view()
@@ -37,19 +39,21 @@ class PoseTable:
         vars(self).update(state)
         self._view()
 
-    def add(self, node: int, pose: Sequence[float]) -> int:
+    def add(self, node: int, pose: tuple[float, ...]) -> int:
         if self._free:
             row = self._free.pop()
         else:
             row, self.count = self.count, self.count + 1
+            self.posed.append(False)
             if row == len(self.ids):
                 self._grow()
         self.ids[row], self.values[row] = node, pose
+        self.posed[row] = pose[:CHANNELS] != REST[:CHANNELS]
         return row
 
-    def remove(self, row: int) -> list[float]:
+    def remove(self, row: int) -> tuple[float, ...]:
         """Free a row, and return the pose that it held."""
-        pose: list[float] = self.values[row].tolist()
+        pose = tuple(self.values[row].tolist())
         self.ids[row] = self.glides[row] = 0
         self._free.append(row)
         return pose
@@ -57,14 +61,17 @@ class PoseTable:
     def set(self, row: int, column: int, value: float) -> None:
         """Also ends that channel's glide."""
         self.cells[row, column] = value
-        if self._gliding_until > self.tick and column < CHANNELS:
-            self.glides[row, column, END] = 0
+        if column < CHANNELS:
+            self._note_posed(row)
+            if self._gliding_until > self.tick:
+                self.glides[row, column, END] = 0
 
     def glide(self, row: int, channel: int, to: float, ticks: int, ease: int) -> None:
         """Take a channel from its value now to another. Viewers are told once, and work it out."""
         if ticks <= 0:
             self.set(row, channel, to)
             return
+        self._note_posed(row)
         end = self.tick + ticks
         self.glides[row, channel] = self.tick, end, self.cells[row, channel], to, ease
         self._gliding_until = max(self._gliding_until, end)
@@ -81,6 +88,11 @@ class PoseTable:
         ids, values = self.ids[: self.count], self.values[: self.count]
         posed = (values != REST).any(axis=1) & (ids != 0)
         return crc32(ids[posed].tobytes() + values[posed].tobytes())
+
+    def _note_posed(self, row: int) -> None:
+        if not self.posed[row]:
+            self.posed[row] = True
+            self.newly_posed.add(row)
 
     def _grow(self) -> None:
         self.values, self.glides, self.ids = map(doubled, (self.values, self.glides, self.ids))

@@ -56,6 +56,7 @@ class _Column:
 
 
 class Posed(Custom):
+    _PLACES = "x", "y", "angle", "scale", "opacity"
     x = _Column(X)
     y = _Column(Y)
     angle = _Column(ANGLE)

@@ -20,7 +20,7 @@ import msgspec
 from django.db.models import Case, F, Q, QuerySet, When
 from django.db.models.functions import Now
 
-from engine.lobby import LobbyConfig, Scorecard
+from engine.lobby import LobbyConfig, Report
 from lobbies import directory
 from lobbies.database import brief_transaction
 from lobbies.models import Checkpoint, Lobby, Worker
@@ -38,7 +38,7 @@ class Assignment:
     first_match: dict[str, Any]
     saved: tuple[bytes, int] | None  # its checkpoint and its clock
     relays: list[str]
-    fallback: list[Scorecard]
+    fallback: list[Report]
     brought: bytes = b""
 
 
@@ -90,9 +90,9 @@ def _assignment(row: Lobby, saved: Checkpoint | None) -> Assignment:
     )
 
 
-def _fallback(saved: Checkpoint | None) -> list[Scorecard]:
+def _fallback(saved: Checkpoint | None) -> list[Report]:
     try:
-        return msgspec.msgpack.decode(saved.fallback, type=list[Scorecard]) if saved else []
+        return msgspec.msgpack.decode(saved.fallback, type=list[Report]) if saved else []
     except msgspec.DecodeError:  # one damaged row must not keep the other lobbies from running
         return []
 

@@ -3,11 +3,10 @@
 import asyncio
 import signal
 import sys
-from typing import Any
 
 import django
-from django.conf import settings
 
+from lobbies.kernel_cache import cache_kernels_in_data_folder
 from orbgame.environment import Environment
 
 WANTED_FILES = 65536  # a socket is a file, and the usual limit is 1,024
@@ -34,14 +33,6 @@ def stop_signal() -> asyncio.Event:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
     return stopped
-
-
-def cache_kernels_in_data_folder() -> None:
-    """Unless NUMBA_CACHE_DIR says otherwise. Numba's default, the install, may be read-only."""
-    import numba
-
-    config: Any = numba.config
-    config.CACHE_DIR = config.CACHE_DIR or str(settings.ORBGAME_DATA_DIR / "cache" / "kernels")
 
 
 def set_up_child(environment: Environment) -> None:

@@ -34,7 +34,6 @@ from engine.scene.players import Player
 from engine.scene.roles import HOST, SCREEN
 from engine.scene.runtime.cameras import Director, ScreenShapes
 from engine.scene.runtime.download import offered_rows
-from engine.scene.runtime.frames import FrameBuilder, ViewerState
 from engine.scene.runtime.heading import HeadingReader
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import (
@@ -56,6 +55,7 @@ from engine.scene.runtime.scoring import player_scores, team_scores
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
 from engine.scene.runtime.spectators import FOLLOWERS, Spectators
 from engine.scene.runtime.uploads import MAX_NAME_CHARACTERS
+from engine.scene.runtime.viewer_state import ViewerState
 from engine.scene.runtime.visibility import clickable_box, sees
 from engine.scene.runtime.whole_scene import whole_scene
 from engine.scene.squish.wire import Point
@@ -260,9 +260,7 @@ class SceneMatch(Game):
                 self._shapes.ask(self.simulation, player, parsed.aspect)
         elif isinstance(parsed, Mute):
             if not seatless:  # their view is shared
-                state = self._viewers[player]
-                state.stale |= state.muted != parsed.muted
-                state.muted = parsed.muted
+                self._viewers[player].muted = parsed.muted
         elif isinstance(parsed, Clear):
             if player == self.simulation.graph.host.viewer:
                 self.simulation.do(InputKind.CLEAR_FILE, player, parsed.node)
@@ -418,6 +416,8 @@ class SceneMatch(Game):
         self._reset_frames()
 
     def _reset_frames(self) -> None:
+        from engine.scene.runtime.frames import FrameBuilder  # which loads its kernels
+
         sim = self.simulation
         muted = {player for player, each in self._viewers.items() if each.muted}
         self._frames = FrameBuilder(

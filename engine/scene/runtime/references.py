@@ -6,7 +6,16 @@ from functools import cache
 from typing import Any
 
 from engine.scene.names import OPENING, resolved
-from engine.scene.runtime.frame_format import reworded_entry, split_entry, split_frame
+from engine.scene.runtime.frame_format import (
+    PATCH,
+    CustomNode,
+    Patch,
+    Reader,
+    pack_entry,
+    pack_patch,
+    reworded,
+    split_frame,
+)
 from engine.scene.squish.decoding import read_wide
 from engine.scene.squish.encoding import wide, with_words
 from engine.scene.squish.wire import SquishError, Version
@@ -21,7 +30,7 @@ def name_filler(rules: Mapping[str, Any], name_of: Callable[[int], str]) -> Rewr
 def frame_rewriter(
     version: Version, change: Callable[[str], str], letters: Collection[str]
 ) -> Rewrite:
-    """Applies `change` to texts and labels, in the entries that have any of the `letters`."""
+    """Applies `change` to words and labels, in entries and patches with any of the `letters`."""
     signs = [sign for letter in letters for sign in (wide(letter), letter.encode())]
 
     def is_wanted(data: bytes) -> bool:
@@ -32,18 +41,36 @@ def frame_rewriter(
         return wide(change(read_wide(words)))
 
     @cache
-    def rewrite_entry(entry: bytes) -> bytes:
-        head, nodes = split_entry(entry)
-        # A name over a moving head is in every frame, and decoding each would take seconds.
-        if len(nodes) == 1 and b'"label"' not in head:
-            with suppress(SquishError):  # the text no longer fits one node
-                return head + with_words(nodes[0], rewrite_words)
-        return reworded_entry(entry, version, change)
+    def rewrite_part(part: bytes) -> bytes:
+        reader = Reader(part)
+        # In a replay of Orbgame 0.1 a name over a moving head is in every frame, and decoding each
+        # would take seconds.
+        if not part[0] & PATCH and reader.skip_to_nodes() == 1:
+            head, node = part[: reader.at], part[reader.at :]
+            if b'"label"' not in head:
+                with suppress(SquishError):  # the text no longer fits one node
+                    return head + with_words(node, rewrite_words)
+        return _reworded_part(part, version, change)
 
     def rewrite(payload: bytes) -> bytes:
         if not is_wanted(payload):
             return payload
-        head, entries = split_frame(payload)
-        return head + b"".join([rewrite_entry(it) if is_wanted(it) else it for it in entries])
+        head, parts = split_frame(payload)
+        return head + b"".join([rewrite_part(it) if is_wanted(it) else it for it in parts])
 
     return rewrite
+
+
+def _reworded_part(data: bytes, version: Version, change: Callable[[str], str]) -> bytes:
+    part = Reader(data).part(version)
+    if isinstance(part, Patch):
+        if part.edits:
+            part.edits.words = reworded(part.edits.words, change)
+        return pack_patch(part)
+    if isinstance(part.node, CustomNode):
+        part.node.words = reworded(part.node.words, change)
+    elif text := part.node.text:
+        text.text = change(text.text)
+    if "label" in part.extras:
+        part.extras["label"] = change(part.extras["label"])
+    return pack_entry(part, version)

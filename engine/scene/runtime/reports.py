@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from engine.game import Event, GameContext
 from engine.scene.players import Player
 from engine.scene.roles import admits
-from engine.scene.runtime.frames import ViewerState
+from engine.scene.runtime.viewer_state import ViewerState
 from engine.scene.squish.wire import Point
 
 if TYPE_CHECKING:

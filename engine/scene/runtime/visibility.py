@@ -1,6 +1,6 @@
 """Whether a node is on someone's screen now, which needs no frames.
 
-kernels/culling.py decides the same for all nodes at once.
+The kernels decide the same for all nodes at once.
 """
 
 from engine.scene.camera import Camera
@@ -10,9 +10,11 @@ from engine.scene.drawing import Asset
 from engine.scene.geometry import PLANE, Box
 from engine.scene.nodes import Drawn, Layer, Node
 from engine.scene.roles import admits
+from engine.scene.sprites import Group, Posed
 from engine.scene.squish.encoding import scaled
 
 CAMERA_MARGIN = 0.1  # of a camera's width: a client draws a little behind a camera that moves
+_ORIGIN = Box(0, 0, 0, 0)
 
 
 def sees(node: Node, viewer: int, camera: Camera, muted: bool = False) -> bool:
@@ -21,6 +23,8 @@ def sees(node: Node, viewer: int, camera: Camera, muted: bool = False) -> bool:
         return False
     if is_sound(node):
         return not muted
+    if isinstance(node, Posed) and any(sees(it, viewer, camera, muted) for it in node.children):
+        return True
     own = own_extent(node)
     window = window_of(camera.box) if layer_of(node).world else PLANE
     return own is None or node.box_in_layer(own).overlaps(window)
@@ -32,6 +36,8 @@ def window_of(camera: Box) -> Box:
 
 def own_extent(node: Drawn) -> Box | None:
     """Where it may draw, before any pose is applied. None is anywhere."""
+    if isinstance(node, Group):  # it is sent with any of its children that is
+        return _ORIGIN
     if isinstance(node, Custom):
         return node.wire_extent()
     return extent(scaled_by_layer(node), node.unit_stretch())

@@ -8,9 +8,9 @@ from engine.scene.geometry import PLANE, Box
 from engine.scene.graph import SceneGraph
 from engine.scene.nodes import Drawn, Node
 from engine.scene.roles import admits
-from engine.scene.runtime.frame_format import SPAN, fits
-from engine.scene.runtime.frames import ViewerState
+from engine.scene.runtime.viewer_state import ViewerState
 from engine.scene.runtime.visibility import is_sound, scaled_by_layer, sees
+from engine.scene.runtime.wire_numbers import SPAN, fits
 from engine.scene.squish import fragments
 from engine.scene.squish.encoding import squish
 from engine.scene.squish.wire import Version

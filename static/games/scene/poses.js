@@ -15,7 +15,7 @@ export const JUMP = 25; // units from one frame to the next: a longer move is no
 const KEPT_SAMPLES = 128; // two seconds at 60 Hz, which is more than the drawing ever trails by
 
 /** @type {((share: number) => number)[]} */
-const EASES = [
+export const EASES = [
   (share) => share,
   (share) => share * share,
   (share) => 1 - (1 - share) ** 2,
@@ -40,7 +40,7 @@ export class PoseTrack {
     const sample = { step, values, glides };
     if (last) {
       /** @param {number} channel */
-      const moved = (channel) => values[channel] - valueAt(last, channel, step);
+      const moved = (channel) => valueAt(sample, channel, step) - valueAt(last, channel, step);
       const from = smooth && Math.hypot(moved(X), moved(Y)) < JUMP ? previous : step;
       if (last.step < from) samples.push({ ...last, step: from });
     }
@@ -65,7 +65,7 @@ export class PoseTrack {
       const [value, glide] = [valueAt(from, channel, step), to.glides[channel]];
       if (glide && glide.start <= from.step) return value;
       const first = valueAt(from, channel, from.step);
-      let way = to.values[channel] - first;
+      let way = valueAt(to, channel, to.step) - first;
       if (channel === ANGLE) way -= 360 * Math.round(way / 360);
       return first + (way * (step - from.step)) / (to.step - from.step);
     });

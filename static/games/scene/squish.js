@@ -1,5 +1,5 @@
 /**
- * Reads a squish node: the twin of engine/scene/squish/decoding.py, for bytes that our server wrote.
+ * Reads a squish node: the twin of engine/scene/squish/decoding.py.
  *
  * @typedef {object} SquishNode
  * @property {number} id
@@ -31,7 +31,16 @@ const Op = {
 export const ascii = (bytes) => String.fromCharCode(...bytes);
 
 /** @param {Uint8Array} bytes */
-const rgba = ([red, green, blue, alpha]) => `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
+export const rgba = ([red, green, blue, alpha]) => `rgb(${red} ${green} ${blue} / ${alpha / 255})`;
+
+/**
+ * The numbers of a node like this one, with a move added to those that are positions.
+ * @param {SquishNode} node @param {number[]} numbers @param {number} x @param {number} y
+ */
+export function moved({ subType }, numbers, x, y) {
+  const isOutline = subType === SubType.POLYGON || subType === SubType.LINE;
+  return numbers.map((number, at) => (isOutline || at < 2 ? number + (at % 2 ? y : x) : number));
+}
 
 /** @param {Uint8Array} bytes */
 function pairs(bytes) {
@@ -57,11 +66,14 @@ function codePoints(bytes) {
  */
 export function readNode(bytes, start, version) {
   const end = start + bytes[start + 1] + bytes[start + 2] + bytes[start + 3];
+  if (!(end > start && end <= bytes.length)) throw new RangeError("A node is cut short.");
   /** @type {SquishNode} */
   const node = { id: 0, subType: 0, numbers: [] };
   for (let at = start + 5; at < end;) {
     const opcode = bytes[at];
-    const payload = bytes.subarray(at + 3, (at += bytes[at + 1] + bytes[at + 2]));
+    const length = bytes[at + 1] + bytes[at + 2];
+    if (!length) throw new RangeError("A node's property is cut short.");
+    const payload = bytes.subarray(at + 3, (at += length));
     if (opcode === Op.ID) node.id = payload.reduce((id, digit) => id * 10 + digit, 0);
     else if (opcode === Op.SUB_TYPE) node.subType = payload[0];
     else if (opcode === Op.COORDINATES) node.numbers = pairs(payload);

@@ -2,43 +2,18 @@
  * The nodes that this viewer has, rebuilt from frames: the twin of engine/scene/runtime/view.py.
  *
  * @import {Frame} from "../contract.js"
- * @import {Glide} from "./poses.js"
- * @import {SquishNode} from "./squish.js"
- *
- * @typedef {object} Extras What squish has no field for.
- * @property {string} [label]
- * @property {number} [maxLength] Present on a text field.
- * @property {boolean} [seatless] It takes input, and a big screen may give it.
- * @property {[width: number, lines: number]} [wrap]
- * @property {number} [corner]
- * @property {number[]} [pose]
- * @property {number[][]} [glides]
- * @property {[x: number, y: number, unit: number]} [origin]
- *
- * @typedef {object} Custom A node that squish has no class for. Its `numbers` are empty.
- * @property {string} [kind]
- * @property {Record<string, any>} [fields]
- * @property {Record<string, any>} [words] What players read.
- * @property {Uint8Array} [data]
- *
- * @typedef {SquishNode & Extras & Custom & {order: string, flags: number}} Entry
+ * @import {Shown} from "./unpacking.js"
+ * @typedef {import("./frame-format.js").Entry} Entry
  */
 
+import { readFrame } from "./frame-format.js";
 import { PoseTrack, REST } from "./poses.js";
-import { ascii, readNode, SubType } from "./squish.js";
+import { STEPS, Unpacker } from "./unpacking.js";
 
-const [HAS_CAMERA, HAS_REMOVALS, HAS_HEAD] = [1, 2, 4];
 export const Flag = { WORLD: 1, CLICK: 2, HOVER: 4, SMOOTH: 8, ANNOUNCE: 16, LOOP: 32, EFFECT: 64 };
 
-const utf8 = new TextDecoder();
-
-/** @param {DataView} payload @param {Uint8Array} bytes @param {number} at @returns {[SquishNode, number]} */
-function readCustom(payload, bytes, at) {
-  const end = at + 4 + payload.getUint32(at, true);
-  const node = JSON.parse(utf8.decode(bytes.subarray(at + 4, end)));
-  const data = Uint8Array.from(atob(node.data ?? ""), (letter) => letter.charCodeAt(0));
-  return [{ fields: {}, words: {}, ...node, data, subType: 0, numbers: [] }, end];
-}
+/** @type {Uint8Array} */
+const NO_BYTES = new Uint8Array();
 
 export class SceneView {
   /** @type {Map<number, Entry>} */
@@ -55,11 +30,12 @@ export class SceneView {
   tick = 0;
   step = 0;
   /** What this player's prediction starts from. */
-  control = new Uint8Array();
+  control = NO_BYTES;
   /** Those of the newest frame. */
-  effects = new Uint8Array();
+  effects = NO_BYTES;
   /** @type {Entry[] | null} Null once a node has come, gone or changed places. */
   #ordered = null;
+  #unpacker = new Unpacker();
   #version;
 
   /** @param {string} version */
@@ -72,50 +48,59 @@ export class SceneView {
    * @returns {{entry: Entry, old: Entry | undefined}[]} The nodes that are new or changed.
    */
   apply(frame) {
-    const { payload, keyframe, step } = frame;
-    if (keyframe) this.poses.clear();
-    const bytes = new Uint8Array(payload.buffer, payload.byteOffset, payload.byteLength);
+    const read = readFrame(frame.payload, this.#version);
     const before = this.entries;
-    if (keyframe) this.entries = new Map();
-    if (keyframe || bytes[0] & HAS_REMOVALS) this.#ordered = null;
-    let at = 1;
-    const next = () => (at += 4) - 4;
-    if (bytes[0] & HAS_CAMERA) this.camera = [0, 1, 2].map(() => payload.getFloat32(next(), true));
-    if (bytes[0] & HAS_REMOVALS) {
-      for (let left = payload.getUint32(next(), true); left; left--)
-        this.entries.delete(payload.getUint32(next(), true));
-    }
-    this.step = step;
-    if (bytes[0] & HAS_HEAD) {
-      const length = payload.getUint32(next(), true);
-      const head = JSON.parse(utf8.decode(bytes.subarray(at, (at += length))));
-      [this.control, this.effects] = [head[1], head[2]].map((text) =>
-        Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)),
-      );
-      this.tick = head[0];
-      this.following = head[3] && { id: head[3][0], world: head[3][1] };
-    }
+    if (frame.keyframe) this.#forget();
+    if (read.following) this.following = { id: read.following[0], world: read.following[1] };
+    this.control = read.control ?? this.control;
+    this.effects = read.effects ?? NO_BYTES;
+    const unpacked = read.packed && this.#unpacker.apply(read, read.packed);
+    [this.tick, this.step] = [this.#unpacker.tick, frame.step];
+    this.camera = (unpacked ?? read).camera ?? this.camera;
+
     const changes = [];
-    while (at < bytes.length) {
-      let entry;
-      [entry, at] = this.#readEntry(payload, bytes, at);
+    const entries = unpacked?.changed.map(({ entry }) => entry) ?? read.entries;
+    const gone = new Set(unpacked?.hidden ?? read.removed);
+    for (const entry of entries) {
       const old = before.get(entry.id);
+      gone.delete(entry.id);
+      if (old === entry) continue;
       if (this.#ordered && old?.order === entry.order) this.#ordered[this.#indexOf(old)] = entry;
       else this.#ordered = null;
       this.entries.set(entry.id, entry);
       changes.push({ entry, old });
-      if (!entry.pose && !this.poses.has(entry.id)) continue;
-      const track = this.poses.get(entry.id) ?? new PoseTrack();
-      /** @type {(Glide | null)[]} */
-      const glides = REST.map(() => null);
-      for (const [channel, start, end, from, to, ease] of entry.glides ?? [])
-        glides[channel] = { start: step + start, end: step + end, from, to, ease };
-      track.push(frame, entry.pose ?? REST, glides, Boolean(entry.flags & Flag.SMOOTH));
-      this.poses.set(entry.id, track);
-      this.movingUntil = Math.max(this.movingUntil, track.movingUntil);
     }
-    for (const id of this.poses.keys()) if (!this.entries.has(id)) this.poses.delete(id);
+    for (const id of gone) {
+      this.entries.delete(id);
+      this.poses.delete(id);
+      this.#ordered = null;
+    }
+    for (const shown of unpacked?.changed ?? []) this.#track(frame, shown);
     return changes;
+  }
+
+  /** @param {Pick<Frame, "step" | "previous">} frame @param {Shown} shown */
+  #track(frame, shown) {
+    const { id, flags } = shown.entry;
+    const values = REST.map((_, channel) => shown.values[channel] / STEPS[channel]);
+    const isAtRest = REST.every((rest, at) => rest === values[at] && !shown.glides[at]);
+    if (isAtRest && !this.poses.has(id)) return;
+    const ahead = frame.step - this.tick;
+    const glides = shown.glides.map((glide, channel) => {
+      if (!glide || glide.end < this.tick) return null;
+      const [from, to] = [glide.from, glide.to].map((value) => value / STEPS[channel]);
+      return { start: glide.start + ahead, end: glide.end + ahead, from, to, ease: glide.ease };
+    });
+    const track = this.poses.get(id) ?? new PoseTrack();
+    track.push(frame, values, glides, Boolean(flags & Flag.SMOOTH));
+    this.poses.set(id, track);
+    this.movingUntil = Math.max(this.movingUntil, track.movingUntil);
+  }
+
+  #forget() {
+    [this.entries, this.#ordered, this.#unpacker] = [new Map(), null, new Unpacker()];
+    [this.following, this.control] = [null, NO_BYTES];
+    this.poses.clear();
   }
 
   /** In drawing order. */
@@ -144,37 +129,5 @@ export class SceneView {
       else high = middle;
     }
     return low;
-  }
-
-  /** @param {DataView} payload @param {Uint8Array} bytes @param {number} start @returns {[Entry, number]} */
-  #readEntry(payload, bytes, start) {
-    const extrasAt = start + 6 + bytes[start + 1];
-    const nodesAt = extrasAt + payload.getUint16(start + 2, true);
-    const count = payload.getUint16(start + 4, true);
-    const [node, end] = count
-      ? readNode(bytes, nodesAt, this.#version)
-      : readCustom(payload, bytes, nodesAt);
-    let at = end;
-    for (let left = count - 1; left > 0; left--) {
-      let piece;
-      [piece, at] = readNode(bytes, at, this.#version);
-      if (node.text) node.text.text += piece.text?.text;
-      else node.numbers.push(...piece.numbers);
-    }
-    /** @type {Entry} */
-    const entry = Object.assign(node, {
-      flags: bytes[start],
-      order: ascii(bytes.subarray(start + 6, extrasAt)),
-    });
-    if (nodesAt > extrasAt)
-      Object.assign(entry, JSON.parse(utf8.decode(bytes.subarray(extrasAt, nodesAt))));
-    if (entry.origin) {
-      const [x, y, unit] = entry.origin;
-      const outline = node.subType === SubType.POLYGON || node.subType === SubType.LINE;
-      node.numbers = node.numbers.map(
-        (number, index) => number * unit + ([x, y][outline ? index % 2 : index] ?? 0),
-      );
-    }
-    return [entry, at];
   }
 }

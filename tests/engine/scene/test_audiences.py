@@ -135,7 +135,7 @@ class Scenes(RuleBasedStateMachine):
         self.seats.remove(seat := self.pick(seat, self.seats))
         del self.views[seat.id]
         self.match.leave(seat.id)
-        self.driver.flush = lambda: None  # the driver must not take frames from under us
+        self.driver.flush = self.flush  # the driver must not take frames from under us
         self.seats.append(seat := self.driver.join("Newcomer"))
         self.views[seat.id] = seat
 

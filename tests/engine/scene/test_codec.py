@@ -1,4 +1,5 @@
 import math
+import struct
 from contextlib import suppress
 
 import pytest
@@ -20,7 +21,7 @@ from engine.scene import (
     unsquish,
     unsquish_scene,
 )
-from engine.scene.runtime.frame_format import read_frame, write_entry, write_frame
+from engine.scene.runtime.frame_format import Entry, pack_entry, read_frame
 from tests.engine.scene.squishjs import VECTORS, from_arguments, from_decoded, scale_of
 
 CASES = {case["name"]: case for case in VECTORS["cases"]}
@@ -121,9 +122,8 @@ def test_an_unknown_opcode_hides_the_rest_of_its_node():
     assert unsquish(data) == replace(LINE, coordinates=None)
 
 
-FRAME = write_frame(
-    (1, 2, 3), [7], [write_entry(Text("é" * 200, -5, 1, label="x"), b"\1", True, "1.4")]
-)
+_ENTRY = Entry(Text("é" * 200, -5, 1).wire(), b"\1", 0, {"label": "x"})
+FRAME = struct.pack("<B3f2I", 3, 1, 2, 3, 1, 7) + pack_entry(_ENTRY, "1.4")
 
 
 @settings(max_examples=400)

@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from engine.scene import Asset, Node, Shape, SubType, Text, unsquish_scene
-from engine.scene.runtime import frame_format
+from engine.scene.runtime.frame_format import read_frame
 from tests.engine.scene.blank import started, viewable
 from tests.engine.scene.squishjs import VECTORS, scale_of
 
@@ -45,21 +45,16 @@ def test_a_whole_scene_is_the_librarys_but_for_leaks_and_its_enlarged_text(scene
         assert seat.nodes == [replace(node, player_ids=()) for node in wanted]
 
 
-def test_a_ticks_changes_are_one_frame_with_only_what_changed(monkeypatch):
+def test_a_ticks_changes_are_one_frame_with_only_what_changed():
     driver, game, ann, _bob = started("Ann", "Bob")
     nodes = [game.root.add(Shape.circle(x, 5, 1)) for x in range(50)]
     driver.flush()
-    encoded = []
-    real = frame_format.squish
-    monkeypatch.setattr(
-        frame_format, "squish", lambda n, *rest: encoded.append(n.id) or real(n, *rest)
-    )
     nodes[3].x, nodes[3].fill, nodes[4].radius = 70, "red", 1
     nodes[5].hide_for(ann.id)
     frames = {viewers[0]: payload for payload, viewers in driver.match.frames()}
-    changes = frame_format.read_frame(frames[ann.id], "1.4")
-    assert [entry.node.id for entry in changes.entries] == encoded == [nodes[3].id]
-    assert list(changes.removed) == [nodes[5].id]
+    assert [entry.node.id for entry in read_frame(frames[ann.id], "1.4").entries] == [nodes[3].id]
+    ann.apply(frames[ann.id], keyframe=False)
+    assert (len(ann.nodes), ann.sees(nodes[5])) == (49, False)
     assert driver.match.frames() == []
 
 
@@ -71,9 +66,9 @@ def test_a_moving_camera_brings_and_drops_nodes_without_sending_the_rest_again()
     assert [node.coordinates[0] for node in ann.nodes] == [3950, 4000, 4050]
     ann.player.camera.look_at(4050, 50)
     ((payload, _),) = driver.match.frames()
-    changes = frame_format.read_frame(payload, "1.4")
-    assert [entry.node.id for entry in changes.entries] == [posts[82].id]
-    assert (list(changes.removed), changes.camera) == ([posts[79].id], (4000, 0, 100))
+    ann.apply(payload, keyframe=False)
+    assert [node.id for node in ann.nodes] == [post.id for post in posts[80:83]]
+    assert (ann.camera, read_frame(payload, "1.4").entries) == ((4000, 0, 100), [])
     assert [node.coordinates for node in unsquish_scene(ann.whole_scene())][1] == (50, 50, 1)
 
 

@@ -16,8 +16,8 @@ from engine.lobby.replay import Kind, read_replay, with_names
 from engine.scene import Shape, Text, unsquish_scene
 from engine.scene.games import impostor, maze
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.frame_format import read_frame
 from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.view import SceneView
 from engine.scene.squish.encoding import wide
 from tests.engine.scene.blank import blank, started
 from tests.engine.scene.test_lobby import play_at_random
@@ -43,10 +43,12 @@ def drawing(draw):
 
 
 def words_in(replay):
-    frames = (read_frame(data, "1.4") for kind, _, data in read_replay(replay) if kind != Kind.TEXT)
-    entries = [entry for frame in frames for entry in frame.entries]
-    labels = {it.extras["label"] for it in entries if "label" in it.extras}
-    return labels | {it.node.text.text for it in entries if it.node.text}
+    view, found = SceneView({"squish": "1.4"}), set()
+    for kind, _, data in read_replay(replay):
+        if kind != Kind.TEXT:
+            view.apply(data, kind == Kind.KEYFRAME)
+            found |= {*view.texts, *(it.extras.get("label") for it in view.entries.values())}
+    return found - {None}
 
 
 def holds(data, name):
@@ -205,7 +207,7 @@ def test_every_name_in_our_own_games_is_a_reference(kind, source, settings):
     names = "Quilla", "Quorra", "Quinn"
     harness, *clients = lobby_of(kind, *names, source=source, **settings)
     rng = Random(1)
-    while not harness.scorecards:
+    while not harness.reports:
         for client in clients:
             play_at_random(client, rng)
         harness.skip(0.25)

@@ -2,25 +2,11 @@ import pytest
 
 from engine.game import RECORDER
 from engine.scene import Group, Node, Shape, Sprite, Text
-from engine.scene.custom import Custom
 from engine.scene.pose import LINEAR, X
-from engine.scene.properties import Property, Words
 from engine.scene.runtime.references import name_filler
 from engine.scene.runtime.view import SceneView
 from tests.engine.scene.blank import started, viewable
-
-
-class Card(Custom):
-    WIRE_KIND = "card"
-    title = Words()
-    suit = Property(str, "hearts")
-    ink = Property(bytes, b"")
-
-    def wire_fields(self):
-        return {"suit": self.suit}
-
-    def wire_data(self):
-        return self.ink
+from tests.engine.scene.random_scenes import Card
 
 
 def test_a_custom_node_arrives_with_its_fields_words_and_data_and_takes_clicks():

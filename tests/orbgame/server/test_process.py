@@ -1,6 +1,6 @@
 import numba
 
-from orbgame.server.process import cache_kernels_in_data_folder
+from lobbies.kernel_cache import cache_kernels_in_data_folder
 
 
 def double(number):

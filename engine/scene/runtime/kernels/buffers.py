@@ -1,0 +1,174 @@
+"""What frames need beside the pose table. None of it is saved, and none of it affects play.
+
+A node has the same row here as in the pose table. A viewer knows each node that it is shown by a
+*handle*, a small number of its own, which says nothing of the nodes that it is not shown.
+"""
+
+import math
+import struct
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.scene.effects import MAX_EFFECTS
+from engine.scene.pose import CHANNELS, EASE
+from engine.scene.runtime.packing import REMEMBERED, WIRE_CHANNELS
+
+Rows = Any
+Row = Any
+
+TOUCHED, WATCHED = 1, 2  # marks: Python has written its row; its pose may change unannounced
+SAME, BY_PATCH, BY_ENTRY = range(3)  # how a node's description has changed
+RENEWED, GLIDING = 128, 256  # changes, beside those that a record's code can hold
+LEFT, TOP, RIGHT, BOTTOM = range(4)
+ANYWHERE = -math.inf, -math.inf, math.inf, math.inf
+NOWHERE = math.inf, math.inf, -math.inf, -math.inf
+MAX_EFFECT_BYTES = 16
+MAX_ORDER_BYTES = 255
+
+_BATCH = 1 << 18  # bytes of frames, and parts, that one call may write beyond its last frame
+_RECORD_BYTES = 256  # at most, without an order
+_HEAD_BYTES = 128 + MAX_EFFECTS * MAX_EFFECT_BYTES
+
+
+def _layout(**fields: str) -> Any:
+    return np.dtype(list(fields.items()), align=True)
+
+
+# What Python says of a node. Its box and pivot are measured from its anchor.
+NODE = _layout(
+    id="i8",
+    box="4f8",  # left, top, right and bottom
+    pivot="2f8",
+    description="i8",  # equal descriptions have the same number
+    parent="i4",  # a row, or -1
+    audience="i4",
+    world="?",
+    has_pose="?",  # also at rest, so that it is sent with any descendant
+    change="u1",
+    order_bytes="u1",
+)
+NODE_FORMAT = struct.Struct("=q6dq2i2?2B4x")
+# A node as the latest frames have it, in the wire's units. Every viewer is sent the same changes.
+SENT = _layout(
+    id="i8",
+    description="i8",
+    last_description="i8",  # in the frames before
+    values=f"{WIRE_CHANNELS}i8",  # for a channel that glides, where it will end
+    moves=f"{WIRE_CHANNELS}i8",  # the latest change to each
+    last_moves=f"{WIRE_CHANNELS}i8",  # the one before, from which a client expects it
+    glides=f"({CHANNELS},{EASE + 1})f8",
+    turn="3f8",  # an angle, and its cosine and sine
+)
+# Python writes the fields up to `fills`.
+VIEWER = _layout(
+    camera="4f8",  # left, top, width and height
+    described="3f8",  # the camera's numbers for the client
+    world="2f8",
+    target="i8",  # the row that the camera follows, or -1
+    fills="?",
+    seated="?",
+    stale="?",  # every node must be looked at again
+    due="?",  # it gets a frame even if no node has changed
+    reset="?",  # its next frame may build on no earlier move, tick or description
+    window="4f8",
+    sent_camera="3i8",
+    tick="i8",
+    remembered="i8",  # descriptions so far
+    forgotten="i8",  # those of them that may not be referred to
+    first_free="i8",  # no lower handle is free
+    handles="i8",  # none from here on has been used
+    last_id="i8",
+    last_order_bytes="i8",
+    last_order=f"{MAX_ORDER_BYTES}u1",
+)
+CAMERA_FORMAT = struct.Struct("=9dq?")
+HANDLE = _layout(row="i4", used="?", primed="u1")  # primed: the changes whose last move it has had
+MEMORY = _layout(description="i8", number="i8")  # that is, the viewer's `remembered` just after
+EFFECT = _layout(
+    x="f8", y="f8", audience="i4", placed="?", length="u1", data=f"{MAX_EFFECT_BYTES}u1"
+)
+EFFECT_FORMAT = struct.Struct(f"=2di?B{MAX_EFFECT_BYTES}s2x")
+# A pass is one viewer's frame. `candidates` and `frames` are the lengths of those arrays in use.
+PASS = _layout(number="i8", stretch="f8", margin="f8", candidates="i8", frames="i8")
+FRAME = _layout(viewer="i8", end="i8", parts_end="i8")
+
+
+class Buffers(NamedTuple):
+    state: Row
+    values: Rows  # this and the next two are the pose table's
+    glides: Rows
+    ids: Rows
+    marks: Rows
+    nodes: Rows
+    anchors: Rows
+    orders: Rows
+    sent: Rows
+    changes: Rows  # since the frames before
+    bounds: Rows  # a window that these overlap shows it
+    audience_of: Rows
+    carriers: Rows  # the row of the nearest ancestor that has a pose, or -1
+    candidates: Rows  # the rows that may have changed
+    wanted: Rows  # the latest pass that wanted each row
+    events: Rows  # in a pass, by handle: the code of its record, plus 1
+    viewers: Rows
+    admitted: Rows  # by viewer and audience
+    handle_of: Rows  # by viewer and row: its handle, plus 1
+    handles: Rows  # by viewer and handle
+    memory: Rows  # by viewer, and description modulo REMEMBERED
+    effects: Rows
+    bits: Rows  # a packed section while it is written; all zeros otherwise
+    out: Rows
+    parts: Rows  # the row of each entry that must follow a frame in `out`; -1 - row for a patch
+    frames: Rows
+
+
+class Sizes(NamedTuple):
+    rows: int
+    order_bytes: int = 16
+    viewers: int = 4
+    audiences: int = 16
+
+
+def allocate(table: Any, sizes: Sizes, old: Buffers | None = None) -> Buffers:
+    """Buffers of these sizes, which hold all that the old ones did."""
+    rows, order_bytes, viewers, audiences = sizes
+    longest = _HEAD_BYTES + rows * (_RECORD_BYTES + order_bytes)
+
+    def kept(name: str, shape: Any, dtype: Any, fill: Any = None) -> Rows:
+        before = getattr(old, name, None)
+        if before is not None and before.shape == shape:
+            return before
+        array = np.zeros(shape, dtype) if fill is None else np.full(shape, fill, dtype)
+        if before is not None:
+            array[tuple(map(slice, before.shape))] = before
+        return array
+
+    return Buffers(
+        state=old.state if old else np.zeros(1, PASS)[0],
+        values=table.values,
+        glides=table.glides,
+        ids=table.ids,
+        marks=kept("marks", (rows,), np.uint8),
+        nodes=kept("nodes", (rows,), NODE),
+        anchors=kept("anchors", (rows, 2), np.float64),
+        orders=kept("orders", (rows, order_bytes), np.uint8),
+        sent=kept("sent", (rows,), SENT),
+        changes=kept("changes", (rows,), np.uint16),
+        bounds=kept("bounds", (rows, 4), np.float64, NOWHERE),
+        audience_of=kept("audience_of", (rows,), np.int32),
+        carriers=kept("carriers", (rows,), np.int32),
+        candidates=kept("candidates", (rows,), np.int32),
+        wanted=kept("wanted", (rows,), np.int64),
+        events=kept("events", (rows,), np.uint8),
+        viewers=kept("viewers", (viewers,), VIEWER),
+        admitted=kept("admitted", (viewers, audiences), np.bool_),
+        handle_of=kept("handle_of", (viewers, rows), np.int32),
+        handles=kept("handles", (viewers, rows), HANDLE),
+        memory=kept("memory", (viewers, REMEMBERED), MEMORY),
+        effects=kept("effects", (MAX_EFFECTS,), EFFECT),
+        bits=kept("bits", (longest,), np.uint8),
+        out=np.empty(longest + _BATCH, np.uint8),
+        parts=np.empty(rows + _BATCH // 16, np.int32),
+        frames=kept("frames", (viewers,), FRAME),
+    )

@@ -1,0 +1,220 @@
+"""Tells the kernels of the nodes that changed, and writes the entries and patches that they list.
+
+An entry is written only when a viewer needs it, and is kept until its node changes.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from engine.scene.drawing import Shape
+from engine.scene.graph import SceneGraph
+from engine.scene.names import Names
+from engine.scene.nodes import Drawn, Node
+from engine.scene.runtime.descriptions import (
+    Description,
+    describe,
+    differs_by_patch,
+    write_entry,
+    write_patch,
+)
+from engine.scene.runtime.kernels.buffers import (
+    ANYWHERE,
+    BY_ENTRY,
+    BY_PATCH,
+    NODE_FORMAT,
+    NOWHERE,
+    SAME,
+    TOUCHED,
+)
+from engine.scene.runtime.kernels.workspace import Workspace
+from engine.scene.runtime.viewer_rows import ViewerRows
+from engine.scene.runtime.visibility import is_sound, own_extent, scaled_by_layer
+from engine.scene.sprites import Posed
+from engine.scene.squish.wire import Point, Version
+
+_SLACK = 1e-6  # by which rounding may bend an outline that has only been moved
+_MAX_NUMBERED = 4096  # descriptions. Beyond that, numbering starts again with those in use
+_SPARE_AUDIENCES = 1024  # that no node has any more, before all are numbered again
+
+
+@dataclass(slots=True)
+class _NodeRow:
+    node: Node
+    row: int
+    order: bytes
+    description: Description
+    number: int  # of its description
+    anchor: Point
+    before: Description  # which its patch starts from
+    points: tuple[Point, ...] | None  # a shape's, as it was described
+    entry: bytes = b""
+    patch: bytes = b""
+    recorded_entry: bytes = b""
+
+
+class NodeRows:
+    def __init__(
+        self,
+        graph: SceneGraph,
+        space: Workspace,
+        viewers: ViewerRows,
+        version: Version,
+        names: Names,
+        source: str,
+    ) -> None:
+        self._graph, self._space, self._viewers = graph, space, viewers
+        self._version, self._names = version, names
+        self._recorded = partial(names.recorded, source=source)
+        self._by_id: dict[int, _NodeRow] = {}
+        self._by_row: dict[int, _NodeRow] = {}
+        self._numbers: dict[bytes, int] = {}
+        self._numbered = 0
+
+    def update(self) -> None:
+        graph, space = self._graph, self._space
+        if space.buffers.ids is not graph.poses.ids:
+            space.reserve()
+        if len(self._viewers.audiences) > len(graph.nodes) + _SPARE_AUDIENCES:
+            self._viewers.audiences.clear()
+            graph.resend()
+        while graph.poses.newly_posed:
+            if node := graph.nodes.get(graph.poses.ids[graph.poses.newly_posed.pop()]):
+                graph.resend(node.walk())
+        changed = [*self._follow_moves(graph.take_unsent().values())]
+        for node in changed:
+            self._forget(node)
+        for node in changed:
+            if node.scene_graph is graph:
+                self._describe(node)
+
+    def part(self, listed: int, for_recorder: bool) -> bytes:
+        """An entry or a patch, as `Buffers.parts` lists it."""
+        reword = self._recorded if for_recorder else self._names.shown
+        if listed < 0:
+            known = self._by_row[-1 - listed]
+            if for_recorder and known.description.words:
+                return write_patch(known.before, known.description, reword)
+            known.patch = known.patch or write_patch(known.before, known.description, reword)
+            return known.patch
+        known = self._by_row[listed]
+        if for_recorder and (known.description.words or known.description.extras):
+            known.recorded_entry = known.recorded_entry or self._entry(known, for_recorder)
+            return known.recorded_entry
+        known.entry = known.entry or self._entry(known, for_recorder)
+        return known.entry
+
+    def _entry(self, known: _NodeRow, for_recorder: bool) -> bytes:
+        node, (x, y) = known.node, known.anchor
+        return write_entry(
+            scaled_by_layer(node) if isinstance(node, Drawn) else node,
+            known.description,
+            known.order,
+            (math.floor(x * 100 + 0.5), math.floor(y * 100 + 0.5)),  # as `in_steps` rounds
+            self._recorded if for_recorder else self._names.shown,
+            self._version,
+        )
+
+    def _follow_moves(self, touched: Iterable[Node]) -> Iterable[Node]:
+        """Take the usual change, a move, with the least work. Yields the other nodes."""
+        anchors, marks, graph = self._space.anchors, self._space.marks, self._graph
+        for node in touched:
+            known = node.cached_entry
+            if not (isinstance(known, _NodeRow) and node.scene_graph is graph):
+                yield node
+                continue
+            if known.points is not None:
+                assert isinstance(node, Shape)
+                if not _is_translation(known.points, node.points):
+                    yield node
+                    continue
+                x, y = node.points[0]
+            elif known.description.style[0] in ("text", "asset"):
+                x, y = node.x, node.y  # type: ignore[attr-defined]
+            else:  # its pose, which the kernels watch
+                continue
+            anchors[known.row, 0], anchors[known.row, 1] = known.anchor = x, y
+            marks[known.row] = TOUCHED
+            known.entry = known.recorded_entry = b""
+
+    def _forget(self, node: Node) -> None:
+        """If it has left its row, which the kernels see once that is marked."""
+        known = self._by_id.get(node.id)
+        if known and (node.scene_graph is not self._graph or node.pose_row != known.row):
+            self._space.marks[known.row] = TOUCHED
+            del self._by_id[node.id], self._by_row[known.row]
+
+    def _describe(self, node: Node) -> None:
+        graph, space, row, order = self._graph, self._space, node.pose_row, node.draw_order
+        world = graph.layer_of(node).world
+        drawn = scaled_by_layer(node) if isinstance(node, Drawn) else node
+        description, anchor = describe(node, drawn, world, self._names)
+        old = self._by_id.get(node.id)
+        if old and old.order == order and old.description == description:
+            change, number = SAME, old.number
+        elif old and old.order == order and differs_by_patch(old.description, description):
+            change, number = BY_PATCH, self._new_number()
+        else:
+            change, number = BY_ENTRY, self._number_of(description)
+        points = node.points if isinstance(node, Shape) else None
+        before = old.description if old else description
+        known = _NodeRow(node, row, order, description, number, anchor, before, points)
+        self._by_id[node.id] = self._by_row[row] = known
+        only_moves = drawn is node and _has_anchor(node, description)
+        node.cached_entry = known if only_moves else None
+
+        audience = self._viewers.number_of((node.full_reach(), sound := is_sound(node), None))
+        x, y = anchor
+        box, pivot = ANYWHERE if sound else _box(node, x, y), anchor
+        if has_pose := isinstance(node, Posed) or graph.poses.posed[row]:
+            pivot = drawn.pose_pivot()
+        if len(order) > space.sizes.order_bytes:
+            space.reserve(order_bytes=len(order))
+        parent = node.parent.pose_row if node.parent else -1
+        place = *box, pivot[0] - x, pivot[1] - y
+        fields = node.id, *place, number, parent, audience, world, has_pose, change, len(order)
+        NODE_FORMAT.pack_into(space.nodes, row * NODE_FORMAT.size, *fields)
+        start = row * space.sizes.order_bytes
+        space.orders[start : start + len(order)] = order
+        space.anchors[row, 0], space.anchors[row, 1] = anchor
+        space.marks[row] = TOUCHED
+
+    def _number_of(self, description: Description) -> int:
+        key = description.key()
+        if not (number := self._numbers.get(key)):
+            if len(self._numbers) == _MAX_NUMBERED:
+                self._numbers.clear()
+            number = self._numbers[key] = self._new_number()
+        return number
+
+    def _new_number(self) -> int:
+        self._numbered += 1
+        return self._numbered
+
+
+def _has_anchor(node: Node, description: Description) -> bool:
+    """Whether `_follow_moves` can tell where it is."""
+    if isinstance(node, Shape):
+        return bool(description.data) and (node.kind != "circle" or len(node.points) == 1)
+    return bool(description.data) or description.style[0] not in ("text", "asset")
+
+
+def _box(node: Node, x: float, y: float) -> tuple[float, ...]:
+    """Its left, top, right and bottom, measured from a point."""
+    if not isinstance(node, Drawn):
+        return NOWHERE
+    if (extent := own_extent(node)) is None:
+        return ANYWHERE
+    left, top, width, height = extent
+    return left - x, top - y, left + width - x, top + height - y
+
+
+def _is_translation(before: tuple[Point, ...], after: tuple[Point, ...]) -> bool:
+    if len(before) != len(after):
+        return False
+    dx, dy = after[0][0] - before[0][0], after[0][1] - before[0][1]
+    for (old_x, old_y), (x, y) in zip(before, after, strict=True):
+        if not (-_SLACK < x - old_x - dx < _SLACK and -_SLACK < y - old_y - dy < _SLACK):
+            return False
+    return True

@@ -1,0 +1,45 @@
+from random import Random
+
+import pytest
+
+from engine.scene import Sprite
+from engine.scene.pose import EASES, SCALE
+from tests.engine.scene.blank import viewable
+from tests.engine.scene.random_scenes import RandomScene, assert_matches
+
+
+def played(seed, ticks):
+    """The first player's frames, and the truth after each."""
+    scene = RandomScene(seed)
+    own = [each for each in scene.play(ticks) if each[0] == scene.players[0].id]
+    return [(frame.hex(), keyframe) for _, frame, keyframe, _ in own], [each[3] for each in own]
+
+
+@pytest.mark.parametrize("seed", [10, 11])
+def test_the_browser_has_exactly_what_it_may_see_whatever_is_done_to_a_scene(run_js, seed):
+    steps, truths = played(seed, 250)
+    for got, truth in zip(run_js("scene", "decode", steps), truths, strict=True):
+        assert_matches(got, truth)
+
+
+def test_the_browser_refuses_damaged_frames_and_never_hangs_on_one(run_js):
+    (steps, _), rng, damaged = played(0, 40), Random(0), []
+    for _ in range(1000):
+        frame, keyframe = steps[after := rng.randrange(len(steps))]
+        data = bytearray.fromhex(frame or "00")
+        data[rng.randrange(len(data))] = rng.choice([0, 255, rng.randrange(256)])
+        damaged.append((after, (data.hex(), keyframe)))
+    assert run_js("scene", "refusals", steps, damaged) > 200
+
+
+def test_between_frames_a_sprite_glides_turns_the_short_way_and_jumps_when_it_goes_far(run_js):
+    driver, game, ann = viewable("Ann")
+    sprite, steps = game.world.add(Sprite("pic", 10, 10, angle=170)), []
+    game._scene_graph.poses.glide(sprite.pose_row, SCALE, 2, 5, EASES.index("in"))
+    for sprite.x, sprite.angle in (10, 170), (12, -170), (80, -170):
+        driver.match.step()
+        ((frame, _),) = driver.match.frames()
+        steps.append((frame.hex(), False) if steps else (driver.match.keyframe(ann.id).hex(), True))
+    poses = run_js("scene", "poses", steps, sprite.id, [0.5, 1.5, 2])
+    assert [(each["x"], each["angle"]) for each in poses] == [(11, 180), (12, -170), (80, -170)]
+    assert [each["scale"] for each in poses] == pytest.approx([1.09, 1.25, 1.36])
