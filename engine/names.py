@@ -4,12 +4,12 @@ import unicodedata
 
 import regex
 
-from engine.phrases import phrase
+from engine.phrases import phrase, translatable
 from engine.refusals import Refusal
 
 MAX_NAME_CHARACTERS = 20  # as a reader counts them: an emoji family is one
 MAX_NAME_CODE_POINTS = 100  # room for 20 characters of any script, but not for stacks of accents
-FORMER_PLAYER = "Former player"  # shown for someone who was deleted or pruned
+FORMER_PLAYER = translatable("Former player")  # shown for someone who was deleted or pruned
 LOOKS = 12  # a look is a colour with its own pattern, numbered from 0
 
 _FORBIDDEN = regex.compile(r"[\p{Cc}\p{Cs}\p{Co}\p{Zl}\p{Zp}]|\p{M}{6}")

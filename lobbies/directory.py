@@ -15,6 +15,7 @@ from django.db.models.functions import Cast, Coalesce
 from accounts.apps import site_catalog
 from engine.lobby import LOBBY_LOAD, MatchConfig
 from engine.lobby.matchmaking import Listing, draw_code
+from engine.phrases import translatable
 from engine.refusals import Refusal
 from lobbies.models import Lobby, Worker
 from lobbies.transport.messages import VERSION
@@ -26,7 +27,9 @@ _rng = secrets.SystemRandom()
 
 class NoWorker(Refusal):
     def __init__(self) -> None:
-        super().__init__("SERVER_FULL", "No game server is running right now. Try again soon.")
+        super().__init__(
+            "SERVER_FULL", translatable("No game server is running right now. Try again soon.")
+        )
 
 
 @dataclass

@@ -17,8 +17,10 @@ from accounts.apps import site_catalog
 from accounts.identity.visitors import current_identity, guest_player, visitor
 from accounts.models import Switches
 from accounts.results import storing
+from accounts.wording import translated
 from engine.lobby.matchmaking import clean_code
 from engine.lobby.replay import with_names
+from engine.names import FORMER_PLAYER
 from engine.refusals import Refusal
 from lobbies import listing, presets
 from lobbies.apps import scene_loader
@@ -95,7 +97,7 @@ def lobby_qr(request: HttpRequest, code: str) -> HttpResponse:
 @cache_control(private=True, no_cache=True)
 def replay(request: HttpRequest, key: str) -> HttpResponse:
     stored = gzip.decompress(get_object_or_404(Replay, key=key).data)
-    data = with_names(stored, storing.names(key), site_catalog())
+    data = with_names(stored, storing.names(key), site_catalog(), translated(FORMER_PLAYER))
     return HttpResponse(data, "application/octet-stream", headers={"X-Robots-Tag": "noindex"})
 
 

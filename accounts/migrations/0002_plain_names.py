@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    """Renames in Python only: every table and column keeps its name."""
+    """Changes in Python only: every table and column keeps its name."""
 
     dependencies = [("accounts", "0001_initial")]
 
@@ -26,6 +26,15 @@ class Migration(migrations.Migration):
                     "player",
                     models.ForeignKey(
                         "accounts.player", models.CASCADE, db_index=False, related_name="totals"
+                    ),
+                ),
+                migrations.AlterField(
+                    "ban",
+                    "expires",
+                    models.DateTimeField(
+                        blank=True,
+                        help_text="In the site’s time zone. Blank is for good.",
+                        null=True,
                     ),
                 ),
             ]

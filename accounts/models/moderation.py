@@ -110,7 +110,9 @@ class Ban(models.Model):
         help_text="An address or a range, such as 203.0.113.7 or 203.0.113.0/24. Staff are exempt.",
     )
     reason = models.CharField(max_length=200, help_text="The banned player sees this.")
-    expires = models.DateTimeField(null=True, blank=True, help_text="In UTC. Blank is for good.")
+    expires = models.DateTimeField(
+        null=True, blank=True, help_text="In the site’s time zone. Blank is for good."
+    )
     created = models.DateTimeField(auto_now_add=True)
 
     objects = BanQuerySet.as_manager()

@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from accounts.models.bulk_changes import SignallingQuerySet
 from accounts.moderation import addresses
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from accounts.models.moderation import Ban
 
 IMPOSED_NAME_LASTS = timedelta(days=30)  # for a guest, whose browser keeps offering the old one
-_TAKEN = "That username is taken."
+_TAKEN = gettext_lazy("That username is taken.")
 
 
 def new_identity() -> str:

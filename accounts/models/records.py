@@ -3,6 +3,7 @@
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from accounts.models.people import Player
 from engine.leaderboards import kind_of
@@ -97,7 +98,7 @@ class Result(Tally):
     def name(self) -> str:
         if self.player:
             return self.played_as or self.player.name
-        return self.bot_name or FORMER_PLAYER
+        return self.bot_name or gettext(FORMER_PLAYER)
 
 
 class Total(Tally):

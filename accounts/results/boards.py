@@ -9,22 +9,24 @@ from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import BoardTotal, Player, Total
 from accounts.results import periods
+from accounts.wording import game_text
 from engine.game import Mode
 from engine.leaderboards import Leaderboard
 
 PAGE_SIZE = 25  # rows: about one screen of a laptop
-PERIODS = {"today": "Today", "week": "This week", "all": "All time"}
-_TITLES = {"best": "Best score", "kills": "Kills", "orbs": "Orbs", "wins": "Wins"}
+PERIODS = {"today": _("Today"), "week": _("This week"), "all": _("All time")}
+_TITLES = {"best": _("Best score"), "kills": _("Kills"), "orbs": _("Orbs"), "wins": _("Wins")}
 
 
 def metrics(mode: Mode) -> dict[str, str]:
     """What a mode's boards are ordered by, with titles. The first is the default."""
-    titles = {each.key: each.title for each in mode.leaderboards}
-    titles |= {each: _TITLES[each] for each in mode.counts}
-    return titles | ({"rating": "Rating"} if mode.rated else {})
+    titles = {each.key: game_text(each.title, mode) for each in mode.leaderboards}
+    titles |= {each: str(_TITLES[each]) for each in mode.counts}
+    return titles | ({"rating": str(_("Rating"))} if mode.rated else {})
 
 
 def declared(mode: Mode, metric: str) -> Leaderboard | None:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.utils.translation import gettext
+
 from accounts.models import Result, Total
 from accounts.results.ratings import Rating
 
@@ -42,11 +44,11 @@ def charts(total: Total, newest_first: Sequence[Result]) -> list[Chart]:
     if not newest_first:
         return []
     scores = [result.score for result in reversed(newest_first)]
-    found = [Chart("Score", scores, newest_first[-1].ended, newest_first[0].ended)]
+    found = [Chart(gettext("Score"), scores, newest_first[-1].ended, newest_first[0].ended)]
     if rated := [result for result in newest_first if result.rated]:
         ratings = [Rating(total.skill, total.certainty)]
         for result in rated:
             ratings.append(ratings[-1].after(Rating(-result.skill, -result.certainty)))
         shown = [rating.shown for rating in reversed(ratings)]
-        found.append(Chart("Rating", shown, rated[-1].ended, rated[0].ended))
+        found.append(Chart(gettext("Rating"), shown, rated[-1].ended, rated[0].ended))
     return found

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 import regex
+from django.utils.translation import gettext
 
 from accounts.models import Download, Result
 from engine.content import Cell, csv_text
@@ -39,10 +40,11 @@ def store(
 def as_csv(download: Download) -> str:
     results = Result.objects.filter(match=download.pk).select_related("player")
     names = {each.seat: each.name for each in results}
+    former = gettext(FORMER_PLAYER)
 
     def shown(cell: Cell) -> Cell:
         if not isinstance(cell, str):
             return cell
-        return _NOT_TEXT.sub("'", resolved(cell, lambda seat: names.get(seat, FORMER_PLAYER)))
+        return _NOT_TEXT.sub("'", resolved(cell, lambda seat: names.get(seat, former)))
 
     return csv_text(map(shown, row) for row in msgspec.msgpack.decode(download.rows))

@@ -6,11 +6,22 @@ from django.forms import BoundField
 from django.template.context import RequestContext
 from django.templatetags.static import static
 
+from accounts import formats
+from accounts.apps import site_catalog
 from accounts.identity import sessions
 from accounts.models import Switches
+from accounts.wording import game_text
 from engine.game import Mode
 
 register = template.Library()
+register.filter(formats.ago)
+register.filter(formats.day)
+register.filter(formats.duration)
+register.filter(formats.listed)
+register.filter(formats.moment)
+register.filter(formats.number)
+register.filter(formats.ordinal)
+register.simple_tag(formats.time_zone_name)
 
 
 @register.filter
@@ -20,14 +31,10 @@ def cover(mode: Mode) -> str:
 
 
 @register.filter
-def duration(milliseconds: float) -> str:
-    minutes, seconds = divmod(round(milliseconds / 1000), 60)
-    hours, minutes = divmod(minutes, 60)
-    if hours:
-        return f"{hours:,}\xa0h {minutes}\xa0min"
-    if minutes >= 10:
-        return f"{minutes}\xa0min"
-    return f"{minutes}\xa0min {seconds}\xa0s" if minutes else f"{seconds}\xa0s"
+def mode_title(name: str) -> str:
+    """A game that is no longer installed has only its name."""
+    mode = site_catalog().modes.get(name)
+    return game_text(mode.title, mode) if mode else name
 
 
 @register.simple_tag(takes_context=True)

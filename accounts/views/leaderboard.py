@@ -6,7 +6,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.utils.translation import get_language
+from django.utils import translation
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
@@ -16,6 +16,7 @@ from accounts.models import BoardTotal
 from accounts.results import boards, values
 from accounts.views import query
 from accounts.views.short_cache import cached
+from accounts.wording import game_text
 from engine.game import Mode
 
 
@@ -47,10 +48,16 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
             return json.dumps(board)
         own_row = page.rows.index(page.own) if page.own in page.rows else None
         choices = {"modes": modes.values(), "metrics": metrics, "periods": boards.PERIODS}
-        shown = {"mode_title": mode.title, "metric_title": metrics[by], "own_row": own_row}
+        shown = {
+            "mode_title": game_text(mode.title, mode),
+            "metric_title": metrics[by],
+            "own_row": own_row,
+        }
         return render_to_string("accounts/board.html", board | choices | shown, request)
 
-    rendered = cached((request.get_full_path(), as_json, reader, get_language()), render_board)
+    language = "en" if as_json else translation.get_language()  # programs all get the same
+    with translation.override(language):
+        rendered = cached((request.get_full_path(), as_json, reader, language), render_board)
     if as_json:
         return HttpResponse(rendered, content_type="application/json")
     return render(request, "accounts/leaderboard.html", {"board": rendered, "mode": mode})
@@ -59,7 +66,10 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 def _row(row: boards.Row, mode: Mode, by: str) -> dict[str, Any]:
     total, player = row.total, row.total.player
     if isinstance(total, BoardTotal) and (board := boards.declared(mode, by)):
-        value = {"value": values.number(total.value), "shown": values.shown(board, total.value)}
+        value = {
+            "value": values.number(total.value),
+            "shown": values.shown(mode, board, total.value),
+        }
     else:
         value = {"value": getattr(total, by)}
     return {

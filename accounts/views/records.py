@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -19,6 +20,7 @@ from accounts.models import Download, Match, Player
 from accounts.results import charts, downloads, periods, values
 from accounts.views import query
 from accounts.views.csv_file import csv_response
+from accounts.wording import game_text
 
 HISTORY_PAGE_SIZE = 20  # rows
 CHART_GAMES = 60  # the most that a line as wide as a phone can tell apart
@@ -54,7 +56,7 @@ def _stats_context(request: HttpRequest, player: Player, *, ranked_only: bool) -
     totals = {each.mode: each for each in player.totals.filter(period=period)}
     offered = site_catalog().modes
     # A game that is no longer installed keeps its records.
-    titles = {name: each.title for name, each in offered.items()}
+    titles = {name: game_text(each.title, each) for name, each in offered.items()}
     titles |= {name: name for name in sorted(totals) if name not in titles}
     favourite = max(titles, key=lambda name: totals[name].games if name in totals else 0)
     mode = query.choice(request, "mode", titles, favourite)
@@ -76,7 +78,9 @@ def _stats_context(request: HttpRequest, player: Player, *, ranked_only: bool) -
         "mode": mode,
         "game": offered.get(mode),
         "total": total,
-        "board_totals": [(it, values.shown(it, held[it.id])) for it in boards if it.id in held],
+        "board_totals": [
+            (it, values.shown(offered[mode], it, held[it.id])) for it in boards if it.id in held
+        ],
         "charts": charts.charts(total, latest) if total else [],
         # A total's best is a peak, which in a private arena can be above every score.
         "has_peaks": any((each.peak or 0) > each.score for each in (*latest, *history)),
@@ -100,11 +104,11 @@ def match(request: HttpRequest, key: str) -> HttpResponse:
     mode = site_catalog().modes.get(found.mode)
     context = {
         "match": found,
-        "title": mode.title if mode else found.mode,
+        "title": game_text(mode.title, mode) if mode else found.mode,
         "game": mode,
         "results": results,
         "has_peaks": not found.per_life and any(each.peak for each in results),
-        "winning_teams": [team for team in found.teams if team["won"]],
+        "winning_teams": [game_text(team["name"], mode) for team in found.teams if team["won"]],
         "page": page.number,
         "pages": page.paginator.num_pages,
         "own": (own := visitors.own_player(request)),
@@ -123,5 +127,6 @@ def match_download(request: HttpRequest, key: str) -> HttpResponse:
     if not (found := own.filter(match__key=key).select_related("match").first()):
         return render(request, "accounts/no_download.html", status=404)
     return csv_response(
-        downloads.as_csv(found), f"{found.match.mode}-{found.created:%Y-%m-%d-%H%M}"
+        downloads.as_csv(found),
+        f"{found.match.mode}-{timezone.localtime(found.created):%Y-%m-%d-%H%M}",
     )

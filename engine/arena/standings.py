@@ -6,10 +6,16 @@ from msgspec.structs import replace
 from engine.arena.kernels.world import Row, Rows, World
 from engine.arena.settings import STEP_RATE
 from engine.game import Score, Team
+from engine.phrases import translatable
 
 RANKED_EVERY = STEP_RATE // 2  # steps
 TOP = 10
-TEAMS = (("Sky", 0), ("Orange", 1), ("Pink", 3), ("White", 7))  # each one's name and look
+TEAMS = (  # each one's name and look
+    (translatable("Sky"), 0),
+    (translatable("Orange"), 1),
+    (translatable("Pink"), 3),
+    (translatable("White"), 7),
+)
 KILLS_SHOWN = 3  # at a time, the largest: a feed any faster could not be read
 
 

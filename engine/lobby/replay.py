@@ -56,11 +56,13 @@ def without_names(text: bytes) -> bytes:
     return _renamed(text, lambda player: "")
 
 
-def with_names(replay: bytes, names: Mapping[int, str], catalog: Catalog) -> bytes:
-    """A recorded replay as it is served. `names` has its people by id."""
+def with_names(
+    replay: bytes, names: Mapping[int, str], catalog: Catalog, former: str = FORMER_PLAYER
+) -> bytes:
+    """A recorded replay as it is served. `names` has its people by id; the rest are `former`."""
 
     def name_of(player: int) -> str:
-        return names.get(player, FORMER_PLAYER)
+        return names.get(player, former)
 
     records = list(read_replay(replay))
     state = msgspec.json.decode(records[0][2])

@@ -8,11 +8,18 @@ from engine.lobby.core import LobbyState
 from engine.lobby.match import MatchState
 from engine.lobby.outcome import Report
 from engine.lobby.replay import ReplayChunk
+from engine.phrases import translatable
 
 STAND_IN = "race"  # every site has it
 
-MATCH_LOST = "The server restarted, and that match could not go on. It was saved as it stood."
-GAME_LOST = "That game cannot be played here any more, so this lobby has another."
+MATCH_LOST = translatable(
+    "The server restarted, and that match could not go on. It was saved as it stood."
+)
+GAME_LOST = translatable("That game cannot be played here any more, so this lobby has another.")
+BOTH_LOST = translatable(
+    "The server restarted, and that match could not go on. It was saved as it stood. "
+    "That game cannot be played here any more, so this lobby has another."
+)
 
 
 def replay_end(report: Report, loose_names: Collection[int] | None = None) -> ReplayChunk:
@@ -47,5 +54,5 @@ def drop_game(state: LobbyState, catalog: Catalog) -> bool:
     stand_in = MatchConfig(mode=STAND_IN, preset=old.preset if public else STAND_IN)
     state.next_match = state.match.config = stand_in
     for member in state.roster.members:
-        state.untold[member] = f"{state.untold.get(member, '')} {GAME_LOST}".lstrip()
+        state.untold[member] = BOTH_LOST if member in state.untold else GAME_LOST
     return True

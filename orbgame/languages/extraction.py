@@ -1,6 +1,7 @@
 """Finds the marked texts in Python, templates and JavaScript, and brings catalogues up to date."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -46,7 +47,7 @@ def marked_texts(files: Iterable[Path], root: Path = _ROOT) -> Catalog:
         source, place = path.read_text("utf-8"), [(path.relative_to(root).as_posix(), 0)]
         kind = "javascript" if path.suffix == ".js" else "python"
         if path.suffix not in (".js", ".py"):
-            source = templatize(source)
+            source = re.sub(r"(?m)^\s+", "", templatize(source))  # indents would be read as Python
         for marks, notes in (MARKS, [FOR_BROWSERS]), (DJANGO_MARKS, []):
             if any(f"{name}(" in source for name in marks):
                 for _, text, _, context in extract(kind, io.BytesIO(source.encode()), marks):

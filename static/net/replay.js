@@ -15,7 +15,7 @@ const [TEXT, KEYFRAME] = [0, 2];
 export function readReplay(file) {
   const text = new TextDecoder();
   if (text.decode(file.slice(0, HEADER.length)) !== HEADER) {
-    throw new Error(t("This replay was made by another version of Orbgame."));
+    throw new Error(t("This replay was made by another version of this site."));
   }
   const view = new DataView(file);
   const records = [];

@@ -1,4 +1,4 @@
-/** Formats places, counts and times. */
+/** Formats places, times and names. */
 
 import { language, t } from "./language.js";
 
@@ -17,3 +17,9 @@ export function minutes(seconds) {
   const whole = Math.max(0, Math.floor(seconds));
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
+
+const [BOT, AWAY] = [t("bot"), t("away")];
+
+/** For a canvas, which has no badges. @param {{name: string, bot?: boolean, away?: boolean}} player */
+export const markedName = ({ name, bot, away }) =>
+  bot || away ? `${name} · ${bot ? BOT : AWAY}` : name;

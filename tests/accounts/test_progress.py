@@ -83,7 +83,7 @@ def test_a_time_reads_as_a_time_on_every_page_and_no_page_has_orbs():
     ],
 )
 def test_a_value_is_shown_with_its_unit(unit, hundredths, shown):
-    assert values.shown(Leaderboard("it", "It", unit=unit), hundredths) == shown
+    assert values.shown(None, Leaderboard("it", "It", unit=unit), hundredths) == shown
 
 
 def test_a_private_lobby_sets_no_public_record_but_counts_in_own_stats_and_saves():

@@ -26,6 +26,7 @@ from engine.game import (
     SentFile,
     Team,
 )
+from engine.phrases import phrase
 from engine.refusals import Refusal
 from engine.scene.game import SceneGame, ViewableGame
 from engine.scene.intent import FIRE, JUMP
@@ -252,7 +253,8 @@ class SceneMatch(Game):
         try:
             parsed: Action = msgspec.convert(action, Action)
         except msgspec.ValidationError as error:
-            raise Refusal("BAD_MESSAGE", f"That is not an action in this game: {error}.") from None
+            why = phrase("That is not an action in this game: {error}.", error=error)
+            raise Refusal("BAD_MESSAGE", why) from None
         if seatless := player in self._spectators.ids:
             player = self._spectators.role_of(player)
         if isinstance(parsed, Resize):

@@ -21,7 +21,7 @@ export class KillCam {
   box = element(
     "div",
     { className: "arena-kill-cam" },
-    element("span", { className: "badge" }, "Replay"),
+    element("span", { className: "badge" }, t("Replay")),
   );
   #shell;
   #surface;

@@ -9,6 +9,7 @@
  */
 
 import { LOOKS } from "../../render/looks.js";
+import { markedName } from "../../ui/wording.js";
 import { reducedMotion } from "../../render/surface.js";
 import { CARD, EDGE, FIELD, NIGHT, TEXT, lookOf } from "./palette.js";
 import { SWALLOW_STEPS } from "./interpolation.js";
@@ -143,7 +144,7 @@ export class Painter {
     if (isProtected(cell)) drawShield(context, x, y, radius, reducedMotion() ? 0 : step / 2);
     const inside = radius >= NAME_FITS;
     if (player && (isLargest || inside) && (this.named?.includes(player.id) ?? true)) {
-      const name = player.name + (player.bot ? " · bot" : player.away ? " · away" : "");
+      const name = markedName(player);
       const fitted = (radius * 3) / Math.max(name.length, 8);
       const smallest = SMALLEST_NAME * this.#surface.textScale;
       const size = Math.max(Math.min(fitted, LARGEST_NAME), smallest);

@@ -7,6 +7,7 @@
  */
 
 import { LOOKS, drawLook } from "../../render/looks.js";
+import { markedName } from "../../ui/wording.js";
 import { FONT, Surface, colour, reducedMotion } from "../../render/surface.js";
 import { t } from "../../ui/language.js";
 
@@ -162,7 +163,7 @@ export class Painter {
     const written = [];
     for (const { player, at, marked } of racers) {
       const [x, y] = this.#camera.toScreen(at);
-      const text = player.name + (player.bot ? " · bot" : player.away ? " · away" : "");
+      const text = markedName(player);
       const half = Math.min(text.length * size * LETTER_WIDTH, WIDEST_NAME * textScale) / 2;
       const covers = written.some(
         (other) => Math.abs(other.y - y) < size && Math.abs(other.x - x) < other.half + half,

@@ -12,6 +12,7 @@
  */
 
 import { element } from "../../ui/dom.js";
+import { t } from "../../ui/language.js";
 import { isElement } from "./layout/widgets.js";
 import { place } from "./placements.js";
 import { Flag } from "./view.js";
@@ -74,7 +75,7 @@ export class Overlay {
           .join(", ");
       const field = widget.isField ? widget.control.querySelector("input") : null;
       const named = field ?? widget.control;
-      const label = name || (field ? "Type here" : `Button ${entry.id}`);
+      const label = name || (field ? t("Type here") : t("Button {number}", { number: entry.id }));
       if (named.ariaLabel !== label) named.ariaLabel = label;
       if (!field) continue;
       Object.assign(field, { placeholder: label, maxLength: entry.maxLength });
@@ -142,7 +143,7 @@ export class Overlay {
       "form",
       { onsubmit },
       input,
-      element("button", { className: "primary" }, "Send"),
+      element("button", { className: "primary" }, t("Send")),
     );
   }
 

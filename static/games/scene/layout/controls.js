@@ -9,6 +9,7 @@
 
 import { onKeyDown } from "../../../input/keys.js";
 import { element } from "../../../ui/dom.js";
+import { t } from "../../../ui/language.js";
 import { sendTyped } from "../typing.js";
 import { Flag } from "../view.js";
 import { marks } from "./marks.js";
@@ -75,12 +76,12 @@ export function field({ shell }) {
     if (!input.readOnly) sendTyped(shell, node, input);
   };
   const update = (/** @type {Fields} */ fields) => {
-    const [label, usable] = [fields.prompt || "Type here", isUsable(shell, fields)];
+    const [label, usable] = [fields.prompt || t("Type here"), isUsable(shell, fields)];
     node = fields.id;
     Object.assign(input, { placeholder: label, ariaLabel: label, readOnly: !usable });
     Object.assign(input, { maxLength: fields.maxLength, ariaInvalid: String(!!fields.error) });
     send.disabled = !usable;
-    setWords(send, fields.button ?? "Send", shell);
+    setWords(send, fields.button ?? t("Send"), shell);
     setWords(error, fields.error, shell);
   };
   return { dom, update };

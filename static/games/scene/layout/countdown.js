@@ -6,6 +6,7 @@
 
 import { announce } from "../../../ui/announcer.js";
 import { element, setText } from "../../../ui/dom.js";
+import { plural, t } from "../../../ui/language.js";
 import { minutes } from "../../../ui/wording.js";
 
 const LONGEST_IN_SECONDS = 100; // a longer one shows minutes too
@@ -14,7 +15,7 @@ const SPOKEN_SECONDS = 10; // left, when a screen reader is told
 
 /** @param {Context} context @returns {Widget} */
 export function countdown({ shell, view }) {
-  const dom = element("div", { role: "timer", ariaLabel: "Time left" });
+  const dom = element("div", { role: "timer", ariaLabel: t("Time left") });
   let [ends, seconds, shown] = [0, 0, NaN];
   return {
     dom,
@@ -27,7 +28,7 @@ export function countdown({ shell, view }) {
       const left = Math.ceil(Math.min(Math.max(exact, 0), seconds));
       if (left === shown) return;
       if (left === SPOKEN_SECONDS && shown > left && shell.me !== null)
-        announce(`${left} seconds left.`);
+        announce(plural("{count} second left.", "{count} seconds left.", left));
       shown = left;
       setText(dom, seconds > LONGEST_IN_SECONDS ? minutes(left) : String(left));
       dom.style.setProperty("--share", String(left / Math.ceil(seconds || 1)));

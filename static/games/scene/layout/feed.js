@@ -5,6 +5,7 @@
  */
 
 import { element } from "../../../ui/dom.js";
+import { t } from "../../../ui/language.js";
 
 const AT_END_PIXELS = 8;
 
@@ -25,7 +26,7 @@ export function feed() {
     dom,
     slot,
     update({ label }) {
-      slot.ariaLabel = label ?? "Latest";
+      slot.ariaLabel = label ?? t("Latest");
     },
     settle() {
       if (dom.closest(".l-main")) slot.tabIndex = 0;

@@ -1,10 +1,11 @@
 /** What buttons and bars show beside their words, so that colour is never the only signal. */
 
 import { element } from "../../../ui/dom.js";
+import { t } from "../../../ui/language.js";
 
-const SHAPES = ["Triangle", "Diamond", "Circle", "Square", "Star", "Hexagon"];
+const SHAPES = [t("Triangle"), t("Diamond"), t("Circle"), t("Square"), t("Star"), t("Hexagon")];
 /** @type {Record<string, string>} */
-const VERDICTS = { right: "Right", wrong: "Wrong" };
+const VERDICTS = { right: t("Correct"), wrong: t("Wrong") };
 
 /** @param {HTMLElement} owner It gets the answer's colour, and its state's. */
 export function marks(owner) {
