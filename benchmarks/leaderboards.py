@@ -26,7 +26,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from engine.leaderboards import Leaderboard
-from engine.lobby import Report, Result
+from engine.lobby import Result, Scorecard
 from engine.saved import SavedChange
 
 BUDGET_MS = 100
@@ -150,7 +150,7 @@ def measure(action: Callable[[], object], cpu: bool) -> tuple[float, int]:
 def store_races(count: int, players: int) -> None:
     from accounts.results.storing import store
 
-    def race(number: int) -> Report:
+    def race(number: int) -> Scorecard:
         identities = [f"id{(number * 10 + seat) % players + 1}" for seat in range(10)]
         kept = {
             "board_values": {board.id: number for board in OWN_BOARDS},
@@ -175,7 +175,9 @@ def store_races(count: int, players: int) -> None:
             "outcome": "finished",
         }
         key = f"new{number}"
-        return Report(key=key, lobby=1, match=1, mode="race", seconds=60, results=results, **facts)
+        return Scorecard(
+            key=key, lobby=1, match=1, mode="race", seconds=60, results=results, **facts
+        )
 
     with transaction.atomic():
         store([race(number) for number in range(count)])

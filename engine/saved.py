@@ -1,6 +1,6 @@
 """A player's saved data in one game: a small JSON object, passed about as text. None is "".
 
-A match reports what it began with and what it left. Only the keys that it changed are kept, since
+A scorecard has what it began with and what it left. Only the keys that it changed are kept, since
 the player may have been in another match meanwhile, or have signed in.
 """
 

@@ -125,7 +125,9 @@ class Checkpoint(models.Model):
     state = models.BinaryField()
     now = models.BigIntegerField()  # the lobby's clock
     relays = models.JSONField()  # to tell at once when the lobby moves
-    fallback = models.BinaryField(db_column="standings")  # reports, if `state` cannot be restored
+    fallback = models.BinaryField(
+        db_column="standings"
+    )  # scorecards, if `state` cannot be restored
 
     class Meta:
         default_permissions = ()

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from accounts.models import Download, Result
 from engine.content import Cell, csv_text
-from engine.lobby import Report
+from engine.lobby import Scorecard
 from engine.names import FORMER_PLAYER
 from engine.scene.names import resolved
 
@@ -23,12 +23,12 @@ _NOT_TEXT = regex.compile(
 
 
 def store(
-    reports: Sequence[Report], matches: Mapping[str, int], owners: Mapping[str, int | None]
+    scorecards: Sequence[Scorecard], matches: Mapping[str, int], owners: Mapping[str, int | None]
 ) -> None:
     """After the results. The host, or someone with a loose name, may have been deleted by now."""
-    for report in reports:
-        if (made := report.download) and (owner := owners.get(made.host)):
-            match = matches[report.key]
+    for scorecard in scorecards:
+        if (made := scorecard.download) and (owner := owners.get(made.host)):
+            match = matches[scorecard.key]
             loose = Result.objects.filter(match=match, seat__in=made.loose_seats, bot_name="")
             if not loose.filter(player=None).exists():
                 row = Download(

@@ -1,4 +1,4 @@
-"""Stores what lobbies report: each result once, in a fixed number of statements."""
+"""Stores lobbies' scorecards: each result once, in a fixed number of statements."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -12,11 +12,11 @@ from accounts.identity import profiles
 from accounts.models import Match, Result
 from accounts.results import board_totals, downloads, ratings, saved, totals
 from engine import lobby
-from engine.lobby import Report
+from engine.lobby import Scorecard
 
 Row = dict[str, Any]
 
-# A report that is stored again, or late, must not take a match back in time.
+# A scorecard that is stored again, or late, must not take a match back in time.
 _ADVANCE_MATCH = (
     '("key") DO UPDATE SET outcome = excluded.outcome, seconds = excluded.seconds, '
     "ended = excluded.ended, teams = excluded.teams, per_life = excluded.per_life "
@@ -26,16 +26,16 @@ _ADVANCE_MATCH = (
 
 
 @transaction.atomic(savepoint=False)
-def store(reports: Sequence[Report]) -> None:
+def store(scorecards: Sequence[Scorecard]) -> None:
     """Call it once in a transaction: a second call would take its locks out of order."""
-    if not reports:
+    if not scorecards:
         return
     now = timezone.now()
-    people = {each.identity: each.name for r in reports for each in r.results if not each.bot}
+    people = {each.identity: each.name for r in scorecards for each in r.results if not each.bot}
     profiles.add_guests(people)
-    owners = totals.lock({*people, *(each.download.host for each in reports if each.download)})
-    matches = _store_matches(reports, now)
-    stored = _already_stored(reports, matches)
+    owners = totals.lock({*people, *(each.download.host for each in scorecards if each.download)})
+    matches = _store_matches(scorecards, now)
+    stored = _already_stored(scorecards, matches)
     current = totals.ratings_of({owner for owner in owners.values() if owner})
     shared = {
         "day": timezone.localdate(now),
@@ -44,19 +44,19 @@ def store(reports: Sequence[Report]) -> None:
 
     new_rows: list[Row] = []
     changes = []
-    for report in reports:
-        match = matches[report.key]
+    for scorecard in scorecards:
+        match = matches[scorecard.key]
         rows = []
-        for result in report.results:
-            if report.endless and result.bot:
+        for result in scorecard.results:
+            if scorecard.endless and result.bot:
                 continue  # bots die without end in a public arena, and nobody looks those lives up
             if (key := (match, result.player, result.life)) not in stored:
                 stored.add(key)
                 owner = None if result.bot else owners[result.identity]
-                rows.append(_row(report, result, owner) | shared | {"match_id": match})
+                rows.append(_row(scorecard, result, owner) | shared | {"match_id": match})
                 if owner and result.saved:
-                    changes.append((owner, report.mode, result.saved))
-        _count(report, rows, owners, current)
+                    changes.append((owner, scorecard.mode, result.saved))
+        _count(scorecard, rows, owners, current)
         new_rows += rows
     bulk.insert(Result, new_rows, "DO NOTHING")  # no lock guards a bot's result
     counted = [
@@ -65,39 +65,41 @@ def store(reports: Sequence[Report]) -> None:
         if row["player_id"] and not row["spare"]
     ]
     totals.add(counted, current)
-    downloads.store(reports, matches, owners)
+    downloads.store(scorecards, matches, owners)
     board_totals.add(counted)
     saved.store(changes)
 
 
-def _store_matches(reports: Sequence[Report], now: datetime) -> dict[str, int]:
-    in_order = sorted(reports, key=lambda each: (each.key, each.outcome != "playing", each.seconds))
+def _store_matches(scorecards: Sequence[Scorecard], now: datetime) -> dict[str, int]:
+    in_order = sorted(
+        scorecards, key=lambda each: (each.key, each.outcome != "playing", each.seconds)
+    )
     columns = ("key", "mode", "public", "ranked", "per_life", "outcome", "seconds", "teams")
     ended = connection.ops.adapt_datetimefield_value(now)
     latest = {
-        report.key: {column: getattr(report, column) for column in columns} | {"ended": ended}
-        for report in in_order
+        scorecard.key: {column: getattr(scorecard, column) for column in columns} | {"ended": ended}
+        for scorecard in in_order
     }
     bulk.insert(Match, list(latest.values()), _ADVANCE_MATCH)
     return dict(Match.objects.filter(key__in=latest).values_list("key", "id"))
 
 
 def _already_stored(
-    reports: Sequence[Report], matches: Mapping[str, int]
+    scorecards: Sequence[Scorecard], matches: Mapping[str, int]
 ) -> set[tuple[int, int, int]]:
-    seats = {result.player for report in reports for result in report.results}
+    seats = {result.player for scorecard in scorecards for result in scorecard.results}
     candidates = Result.objects.filter(match__in=matches.values(), seat__in=seats)
-    lives = {result.life for report in reports for result in report.results}
+    lives = {result.life for scorecard in scorecards for result in scorecard.results}
     return set(candidates.filter(life__in=lives).values_list("match", "seat", "life"))
 
 
-def _row(report: Report, result: lobby.Result, owner: int | None) -> Row:
+def _row(scorecard: Scorecard, result: lobby.Result, owner: int | None) -> Row:
     return dict.fromkeys(totals.TALLIES, 0) | {
         "seat": result.player,
         "life": result.life,
         "player_id": owner,
         "bot_name": result.name if result.bot else "",
-        "played_as": result.name if owner and not report.public else "",
+        "played_as": result.name if owner and not scorecard.public else "",
         "left": result.left,
         "place": result.place,
         "score": result.score,
@@ -109,30 +111,35 @@ def _row(report: Report, result: lobby.Result, owner: int | None) -> Row:
         "kills": result.kills,
         "deaths": result.deaths,
         "milliseconds": round(result.seconds * 1000),
-        "mode": report.mode,
-        "ranked": report.ranked and report.public,
+        "mode": scorecard.mode,
+        "ranked": scorecard.ranked and scorecard.public,
         "spare": False,  # the column of `Result.duplicate`
         "voided": False,
     }
 
 
 def _count(
-    report: Report, rows: list[Row], owners: Mapping[str, int | None], current: totals.Ratings
+    scorecard: Scorecard, rows: list[Row], owners: Mapping[str, int | None], current: totals.Ratings
 ) -> None:
     """Decide how the outcome counts: each person once, and on boards only against another."""
-    seats = [each for each in report.results if not each.bot]
+    seats = [each for each in scorecard.results if not each.bot]
     people = {owners[each.identity] or each.identity for each in seats}
     are_allies = len({each.team for each in seats}) == 1 and seats[0].team != 0
     best: dict[int, Row] = {}
     for row in sorted(rows, key=lambda row: (-row["wins"], row["place"], -row["score"])):
-        row["uncontested"] = (len(people) < 2 or are_allies) and not report.per_life
+        row["uncontested"] = (len(people) < 2 or are_allies) and not scorecard.per_life
         if row["player_id"]:
             duplicate = best.setdefault(row["player_id"], row) is not row
-            row["spare"] = duplicate and not report.per_life
-    rated = report.rated and report.ranked and report.public and report.outcome == "finished"
+            row["spare"] = duplicate and not scorecard.per_life
+    rated = (
+        scorecard.rated
+        and scorecard.ranked
+        and scorecard.public
+        and scorecard.outcome == "finished"
+    )
     if not rated or are_allies or len(best) < 2:
         return
-    keys = [(player, report.mode) for player in best]
+    keys = [(player, scorecard.mode) for player in best]
     places = [row["place"] for row in best.values()]
     changes = ratings.changes([current[key] for key in keys], places)
     for key, row, change in zip(keys, best.values(), changes, strict=True):

@@ -7,7 +7,7 @@ package, and import-linter keeps the rest inside.
 from engine.lobby.clock import SECOND
 from engine.lobby.config import LobbyConfig, MatchConfig
 from engine.lobby.lobby import LOBBY_LOAD, Lobby, Summary
-from engine.lobby.outcome import Report, Result
+from engine.lobby.outcome import Result, Scorecard
 from engine.lobby.output import Membership, Output, RosterRow, SavedRequest, Snapshot
 from engine.lobby.roster import Person
 from engine.lobby.salvage import replay_end
@@ -21,10 +21,10 @@ __all__ = [
     "Membership",
     "Output",
     "Person",
-    "Report",
     "Result",
     "RosterRow",
     "SavedRequest",
+    "Scorecard",
     "Snapshot",
     "Summary",
     "replay_end",

@@ -1,6 +1,6 @@
 """A lobby's state, its clock and its phases, which take it through one match after another.
 
-Only `_end_match` reports a match, and only one that is under way, so none is stored twice.
+Only `_end_match` hands in a scorecard, and only of a match under way, so none is stored twice.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from engine.lobby.clock import SECOND
 from engine.lobby.config import LobbyConfig, MatchConfig
 from engine.lobby.evening import Tally, add_to_evening
 from engine.lobby.match import Leaver, Match, MatchState
-from engine.lobby.outcome import Ending, Report, Result
+from engine.lobby.outcome import Ending, Result, Scorecard
 from engine.lobby.output import Output
 from engine.lobby.roster import Member, Roster, RosterState
 from engine.lobby.saved import apply_changes
@@ -160,17 +160,17 @@ class LobbyCore:
         self.changes.lobby_changed(urgent=True)
 
     def finish(self) -> None:
-        if report := self._end_match("finished"):
+        if scorecard := self._end_match("finished"):
             seated = () if self.config.public else self.roster.players
-            shown = report.results[:SHOWN_STANDINGS]
-            shown += [each for each in report.results[SHOWN_STANDINGS:] if each.player in seated]
-            self.state.results = report.key, [replace(each, saved=None) for each in shown]
-            self.state.teams = report.teams
+            shown = scorecard.results[:SHOWN_STANDINGS]
+            shown += [each for each in scorecard.results[SHOWN_STANDINGS:] if each.player in seated]
+            self.state.results = scorecard.key, [replace(each, saved=None) for each in shown]
+            self.state.teams = scorecard.teams
             if not self.config.public:
                 expelled = self.match.expelled()
-                counted = [each for each in report.results if each.player not in expelled]
+                counted = [each for each in scorecard.results if each.player not in expelled]
                 add_to_evening(self.state.evening, counted, seated)
-                self._offer_download(report)
+                self._offer_download(scorecard)
             self._enter("FINISHED")
             self._on_finished()
 
@@ -213,11 +213,11 @@ class LobbyCore:
         match.set_host(self.state.game_host)
         return match
 
-    def _offer_download(self, report: Report) -> None:
+    def _offer_download(self, scorecard: Scorecard) -> None:
         """To whoever made the lobby or was handed it, and never to someone who stands in."""
         host, owner = self.state.creator, self.owner
-        report.download = self.match.download(host) if host else None
-        is_here = report.download and owner and owner.person.identity == host
+        scorecard.download = self.match.download(host) if host else None
+        is_here = scorecard.download and owner and owner.person.identity == host
         self.state.download_for = self.state.owner if is_here else None
 
     def _results_are_over(self) -> bool:
@@ -248,16 +248,16 @@ class LobbyCore:
         if self.phase == "ACTIVE" or self.state.starts_at is not None:
             self.next_match()
 
-    def _end_match(self, ending: Ending) -> Report | None:
+    def _end_match(self, ending: Ending) -> Scorecard | None:
         if not self.match.under_way:
             return None
-        report = self.match.report(ending)
-        self.output.reports += [*self.match.take_lives(), report]
+        scorecard = self.match.scorecard(ending)
+        self.output.scorecards += [*self.match.take_lives(), scorecard]
         self.state.match.ended = True
-        apply_changes(self.roster.players.values(), report.mode, report.results)
+        apply_changes(self.roster.players.values(), scorecard.mode, scorecard.results)
         for member in self.roster.away.values():
             member.missed_end_at = member.missed_end_at or self.now
-        return report
+        return scorecard
 
     def _enter(self, phase: Phase) -> None:
         assert (self.phase, phase) in TRANSITIONS

@@ -13,7 +13,7 @@ from engine.lobby.commands import Command
 from engine.lobby.config import LobbyConfig, MatchConfig
 from engine.lobby.core import LobbyCore, LobbyState, Phase
 from engine.lobby.match import MatchState
-from engine.lobby.outcome import Report
+from engine.lobby.outcome import Scorecard
 from engine.lobby.output import Output, SavedRequest
 from engine.lobby.roster import Person, RosterState
 from engine.lobby.timeouts import Timeouts
@@ -71,10 +71,10 @@ class Lobby:
         checkpoint: bytes,
         now: int,
         catalog: Catalog,
-        fallback: list[Report],
+        fallback: list[Scorecard],
         brought: bytes = b"",
     ) -> "Lobby":
-        """Restore all but the match, which is reported as the `fallback` that was saved with it."""
+        """Restore all but the match, which is stored as the `fallback` that was saved with it."""
         state = msgspec.msgpack.decode(checkpoint, type=LobbyState)
         ends = [salvage.replay_end(each, state.match.loose_names) for each in fallback]
         salvage.drop_match(state, now, fallback)
@@ -84,7 +84,7 @@ class Lobby:
             if not salvage.drop_game(state, catalog):
                 raise
             lobby = cls(state, now, catalog, History(), brought)
-        lobby._core.output = Output(reports=[*fallback], replay_chunks=ends, save_soon=True)
+        lobby._core.output = Output(scorecards=[*fallback], replay_chunks=ends, save_soon=True)
         return lobby
 
     def check_texts_with(self, check: Callable[[str], None]) -> None:
@@ -126,12 +126,12 @@ class Lobby:
             self._take_snapshot()
         return self.take_output()
 
-    def abort(self, why: Refusal, fallback: list[Report]) -> Output:
-        """Close after an exception. `fallback` is reported if the game cannot give its scores."""
+    def abort(self, why: Refusal, fallback: list[Scorecard]) -> Output:
+        """Close after an exception. `fallback` is stored if the game cannot give its scores."""
         try:
             self._core.close(why)
         except BaseException:  # the game may exit, or be stopped
-            self._core.output.reports += [*self._core.match.take_lives(), *fallback]
+            self._core.output.scorecards += [*self._core.match.take_lives(), *fallback]
             self._core.state.phase = "ABANDONED"
         return self.take_output()
 
@@ -166,12 +166,12 @@ class Lobby:
         """Only straight after `take_log`, and if `may_dump`. Raising does the lobby no harm."""
         return self._core.match.game.dump()
 
-    def fallback(self) -> list[Report]:
+    def fallback(self) -> list[Scorecard]:
         """What to store if the match under way can go no further."""
-        return [self._core.match.report("closed")] if self.match_key else []
+        return [self._core.match.scorecard("closed")] if self.match_key else []
 
     def saved_request(self) -> SavedRequest | None:
-        """Answer it with `UpdateSaved`, once every report so far has been stored."""
+        """Answer it with `UpdateSaved`, once every scorecard so far has been stored."""
         core = self._core
         if core.state.starts_at is None or not self.authored:
             return None
@@ -264,5 +264,5 @@ class Lobby:
         core = self._core
         output, core.output = core.output, Output()
         if core.match.state.lives:
-            output.reports += core.match.take_lives()
+            output.scorecards += core.match.take_lives()
         return output

@@ -1,4 +1,4 @@
-"""One match: its game, the `GameContext` that the game calls, and the reports that come of it.
+"""One match: its game, the `GameContext` that the game calls, and the scorecards that come of it.
 
 A match ends once. After that its game is only looked at.
 """
@@ -13,7 +13,7 @@ from engine.content import Brought
 from engine.game import Event, History, Score, Team
 from engine.lobby.changes import PendingChanges
 from engine.lobby.config import LobbyConfig, MatchConfig
-from engine.lobby.outcome import Download, Ending, Report, Result
+from engine.lobby.outcome import Download, Ending, Result, Scorecard
 from engine.lobby.roster import Member, Person, Roster
 from engine.standings import rank
 
@@ -148,19 +148,19 @@ class Match:
     def under_way(self) -> bool:
         return self.state.started and not self.state.ended
 
-    def take_lives(self) -> list[Report]:
+    def take_lives(self) -> list[Scorecard]:
         lives, self.state.lives = self.state.lives, []
-        return [self._report("playing", lives)] if lives else []
+        return [self._scorecard("playing", lives)] if lives else []
 
-    def report(self, ending: Ending) -> Report:
+    def scorecard(self, ending: Ending) -> Scorecard:
         """The outcome, if the match ended now."""
         if self.per_life:
-            return self._report(ending, self._results(self.game.scores()))
+            return self._scorecard(ending, self._results(self.game.scores()))
         scores, teams = self._standings()
         if ending != "finished":
             scores = [replace(each, won=False) for each in scores]
             teams = [replace(each, won=False) for each in teams]
-        return self._report(ending, self._results(scores), teams)
+        return self._scorecard(ending, self._results(scores), teams)
 
     def download(self, host: str) -> Download | None:
         """It follows the replay's rules for names, and so goes if that had to."""
@@ -253,8 +253,10 @@ class Match:
                 results.append(result)
         return results
 
-    def _report(self, ending: Ending, results: list[Result], teams: Iterable[Team] = ()) -> Report:
-        return Report(
+    def _scorecard(
+        self, ending: Ending, results: list[Result], teams: Iterable[Team] = ()
+    ) -> Scorecard:
+        return Scorecard(
             key=self.key,
             lobby=self._lobby,
             match=self.state.number,

@@ -1,4 +1,4 @@
-"""A match's outcome: its places, teams and winners, made once by `Match.report`.
+"""A match's outcome: its places, teams and winners, made once by `Match.scorecard`.
 
 Everything else shows or stores it, and never ranks again. Storing it twice must change nothing.
 """
@@ -13,7 +13,7 @@ Ending = Literal["playing", "finished", "abandoned", "closed"]
 
 
 class Result(Score, kw_only=True):
-    """A score with its owner. `(Report.key, player, life)` is unique."""
+    """A score with its owner. `(Scorecard.key, player, life)` is unique."""
 
     identity: str  # empty for a bot
     name: str
@@ -27,7 +27,7 @@ class Download(msgspec.Struct):
     loose_seats: list[int]
 
 
-class Report(msgspec.Struct, kw_only=True):
+class Scorecard(msgspec.Struct, kw_only=True):
     """A whole match at its end, or the lives that have just ended in one that is `playing`."""
 
     key: str  # unguessable and unique to the match: the address of its page

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from engine.game import Frame
-from engine.lobby.outcome import Report
+from engine.lobby.outcome import Scorecard
 from engine.lobby.replay import ReplayChunk
 from engine.lobby.roster import Person
 from engine.refusals import Refusal
@@ -63,12 +63,12 @@ class Snapshot(msgspec.Struct):
 class Output(msgspec.Struct):
     """What one call of a lobby produced.
 
-    Store its reports, replay chunks and `brought` in the same transaction as the next checkpoint.
+    Store its scorecards, replay chunks and `brought` in one transaction with the next checkpoint.
     """
 
     removed: list[tuple[int, Refusal]] = []  # members, and why
     snapshots: list[Snapshot] = []
-    reports: list[Report] = []
+    scorecards: list[Scorecard] = []
     replay_chunks: list[ReplayChunk] = []
     brought: bytes | None = None  # all that hosts have brought, if it has changed
     save_soon: bool = False  # something happened that a crash should not roll back

@@ -6,7 +6,7 @@ from engine.catalog import Catalog
 from engine.lobby.config import MatchConfig
 from engine.lobby.core import LobbyState
 from engine.lobby.match import MatchState
-from engine.lobby.outcome import Report
+from engine.lobby.outcome import Scorecard
 from engine.lobby.replay import ReplayChunk
 from engine.phrases import translatable
 
@@ -22,13 +22,13 @@ BOTH_LOST = translatable(
 )
 
 
-def replay_end(report: Report, loose_names: Collection[int] | None = None) -> ReplayChunk:
+def replay_end(scorecard: Scorecard, loose_names: Collection[int] | None = None) -> ReplayChunk:
     """Keeps a match's replay as far as it was stored. Unless told, any name may be loose in it."""
-    loose = [each.player for each in report.results] if loose_names is None else loose_names
-    return ReplayChunk(report.key, 0, bytearray(), last=True, loose_seats=sorted(loose))
+    loose = [each.player for each in scorecard.results] if loose_names is None else loose_names
+    return ReplayChunk(scorecard.key, 0, bytearray(), last=True, loose_seats=sorted(loose))
 
 
-def drop_match(state: LobbyState, now: int, stored: Sequence[Report]) -> None:
+def drop_match(state: LobbyState, now: int, stored: Sequence[Scorecard]) -> None:
     """Put a checkpoint back in its waiting room."""
     old, roster = state.match, state.roster
     roster.members = {number: each for number, each in roster.members.items() if not each.bot}

@@ -55,7 +55,7 @@ class Console(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
         name = f"lobbies_{self.opts.model_name}_{name}"
         return path(pattern, self.admin_site.admin_view(guarded), name=name)
 
-    def report(self, request: HttpRequest, subject: Any, result: ActionResult) -> None:
+    def show_result(self, request: HttpRequest, subject: Any, result: ActionResult) -> None:
         self.log_change(request, subject, result.text)
         self.message_user(request, result.text, result.level)
 

@@ -67,7 +67,7 @@ class LobbyAdmin(LobbyList):
             except Refusal as refusal:
                 form.add_error(None, refusal.message)
             else:
-                return self._report(request, lobby, actions.confirm_creation(lobby))
+                return self._back_to_lobby(request, lobby, actions.confirm_creation(lobby))
         return self._form(request, "Create a lobby", form, "Create")
 
     def change_view(
@@ -103,10 +103,12 @@ class LobbyAdmin(LobbyList):
     ) -> HttpResponse:
         if not (lobby := Lobby.objects.filter(id=pk).first()):
             return self._closed(request)
-        return self._report(request, lobby, action(lobby, **details))
+        return self._back_to_lobby(request, lobby, action(lobby, **details))
 
-    def _report(self, request: HttpRequest, lobby: Lobby, result: ActionResult) -> HttpResponse:
-        self.report(request, lobby, result)
+    def _back_to_lobby(
+        self, request: HttpRequest, lobby: Lobby, result: ActionResult
+    ) -> HttpResponse:
+        self.show_result(request, lobby, result)
         return redirect(_PAGE, lobby.id) if directory.still_open([lobby.id]) else redirect(_LIST)
 
     def _announce(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -144,7 +146,7 @@ class LobbyAdmin(LobbyList):
         ban = form.save()
         self.log_addition(request, ban, [{"added": {}}])
         if lobby:
-            return self._report(request, lobby, actions.confirm_ban(lobby, ban))
+            return self._back_to_lobby(request, lobby, actions.confirm_ban(lobby, ban))
         self.message_user(request, f"{ban} is in force. That lobby has closed.", SUCCESS)
         return redirect(_LIST)
 

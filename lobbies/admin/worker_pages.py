@@ -74,7 +74,7 @@ class WorkerAdmin(Console):
 
     def _act(self, action: Any, request: HttpRequest, pk: str) -> HttpResponse:
         if worker := Worker.objects.filter(id=pk).first():
-            self.report(request, worker, action(worker))
+            self.show_result(request, worker, action(worker))
         else:
             self.message_user(request, f"{pk} has already stopped, so nothing was done.", ERROR)
         return redirect(_LIST)

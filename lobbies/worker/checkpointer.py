@@ -5,7 +5,7 @@ import logging
 import msgspec
 
 from engine.game import Dump, LogChunk
-from engine.lobby import Lobby, Output, Report
+from engine.lobby import Lobby, Output, Scorecard
 from engine.lobby.replay import ReplayChunk
 from lobbies.models import Checkpoint
 from lobbies.tasks import Clock
@@ -42,7 +42,7 @@ class Checkpointer:
         self._settled_at = clock() + SETTLED_SECONDS
         self._next_checkpoint_at = self._next_fallback_at = self._next_replay_at = 0.0
         self._saved: object = None  # to recognise a checkpoint that would change nothing
-        self._reports: list[Report] = []
+        self._scorecards: list[Scorecard] = []
         self._chunks: list[ReplayChunk] = []
         self._brought: bytes | None = None
         self._history: tuple[str, bool] | None = None  # whose is stored, and if it may have a dump
@@ -57,7 +57,7 @@ class Checkpointer:
 
     def add(self, output: Output) -> None:
         self.urgent |= output.save_soon
-        self._reports += output.reports
+        self._scorecards += output.scorecards
         self._brought = output.brought or self._brought
         if output.names_retracted:
             self._next_fallback_at = 0.0
@@ -77,15 +77,15 @@ class Checkpointer:
         self.urgent = False
         chunk = None if closed else self._lobby.take_log()
         state = None if closed else self._state(relays, tick_ms, final=final)
-        replay = self._take_replay(at_once=final or closed or bool(self._reports))
+        replay = self._take_replay(at_once=final or closed or bool(self._scorecards))
         released = self._lobby.take_released_files()
-        if not (state or self._reports or replay or closed or self._brought or released):
+        if not (state or self._scorecards or replay or closed or self._brought or released):
             return None
         history = self._history_write(chunk, final=final) if state else None
-        reports, self._reports = self._reports, []
+        scorecards, self._scorecards = self._scorecards, []
         brought, self._brought = self._brought, None
         optional = history, brought, released, self._lobby.saved_request()
-        return PendingWrite(self._id, self._epoch, state, reports, replay, closed, *optional)
+        return PendingWrite(self._id, self._epoch, state, scorecards, replay, closed, *optional)
 
     def _take_replay(self, *, at_once: bool) -> list[ReplayChunk]:
         """A replay goes on from a keyframe after a gap, but it needs its start and its end."""

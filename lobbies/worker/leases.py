@@ -20,7 +20,7 @@ import msgspec
 from django.db.models import Case, F, Q, QuerySet, When
 from django.db.models.functions import Now
 
-from engine.lobby import LobbyConfig, Report
+from engine.lobby import LobbyConfig, Scorecard
 from lobbies import directory
 from lobbies.database import brief_transaction
 from lobbies.models import Checkpoint, Lobby, Worker
@@ -38,7 +38,7 @@ class Assignment:
     first_match: dict[str, Any]
     saved: tuple[bytes, int] | None  # its checkpoint and its clock
     relays: list[str]
-    fallback: list[Report]
+    fallback: list[Scorecard]
     brought: bytes = b""
 
 
@@ -90,9 +90,9 @@ def _assignment(row: Lobby, saved: Checkpoint | None) -> Assignment:
     )
 
 
-def _fallback(saved: Checkpoint | None) -> list[Report]:
+def _fallback(saved: Checkpoint | None) -> list[Scorecard]:
     try:
-        return msgspec.msgpack.decode(saved.fallback, type=list[Report]) if saved else []
+        return msgspec.msgpack.decode(saved.fallback, type=list[Scorecard]) if saved else []
     except msgspec.DecodeError:  # one damaged row must not keep the other lobbies from running
         return []
 

@@ -15,7 +15,7 @@ from msgspec.structs import asdict
 
 from accounts.models import Download, Result
 from accounts.results import saved, storing
-from engine.lobby import Report, SavedRequest, Summary, commands, replay
+from engine.lobby import SavedRequest, Scorecard, Summary, commands, replay
 from lobbies.database import brief_transaction
 from lobbies.models import BroughtSets, Checkpoint, Lobby, Replay, ReplayChunk, Upload
 from lobbies.worker import history
@@ -46,7 +46,7 @@ class PendingWrite:
     lobby: int
     epoch: int
     state: tuple[DirectoryRow, Checkpoint] | None  # None if it is as it was last written
-    reports: list[Report]
+    scorecards: list[Scorecard]
     replay_chunks: list[replay.ReplayChunk]
     closed: bool
     history: HistoryWrite | None = None
@@ -60,7 +60,7 @@ class PendingWrite:
         return replace(
             later,
             state=later.state or self.state,
-            reports=self.reports + later.reports,
+            scorecards=self.scorecards + later.scorecards,
             replay_chunks=self.replay_chunks + later.replay_chunks,
             history=both or later.history or self.history,
             brought=later.brought or self.brought,
@@ -74,8 +74,8 @@ def write(writes: Sequence[PendingWrite]) -> dict[int, commands.UpdateSaved]:
     locked = Lobby.objects.select_for_update().filter(id__in=[each.lobby for each in writes])
     rows = {row.id: row for row in locked.order_by("id")}
     writes = [it for it in writes if it.lobby in rows and rows[it.lobby].epoch == it.epoch]
-    if reports := [report for each in writes for report in each.reports]:
-        storing.store(reports)
+    if scorecards := [scorecard for each in writes for scorecard in each.scorecards]:
+        storing.store(scorecards)
     _write_replays(writes)
     history.write({it.lobby: it.history for it in writes if it.history and not it.closed})
     states = [(rows[it.lobby], *it.state) for it in writes if it.state and not it.closed]
@@ -141,8 +141,10 @@ def _write_replays(writes: Sequence[PendingWrite]) -> None:
             for key, data in packed.items()
         ]
         Replay.objects.bulk_create(replays, ignore_conflicts=True)
-    reports = (report for each in writes for report in each.reports)
-    unfinished = [report.key for report in reports if report.outcome in ("abandoned", "closed")]
+    scorecards = (scorecard for each in writes for scorecard in each.scorecards)
+    unfinished = [
+        scorecard.key for scorecard in scorecards if scorecard.outcome in ("abandoned", "closed")
+    ]
     if done := [*finished, *unfinished, *dropped]:
         ReplayChunk.objects.filter(key__in=done).delete()
 

@@ -121,6 +121,6 @@ class CheckpointWriter:
             logger.exception("Lobby %s on worker %s cannot be saved", lobby, self._worker)
         elif self._failures[lobby] == MAX_FAILURES:
             write = self.pending[lobby]
-            results = msgspec.json.encode(write.reports).decode()
+            results = msgspec.json.encode(write.scorecards).decode()
             logger.error("Lobby %s goes on without storing these results: %s", lobby, results)
-            self.pending[lobby] = replace(write, reports=[], replay_chunks=[])
+            self.pending[lobby] = replace(write, scorecards=[], replay_chunks=[])

@@ -14,7 +14,7 @@ from accounts.pruning import prune
 from accounts.results import voiding
 from accounts.results.storing import store
 from engine.saved import SavedChange
-from tests.accounts.factories import assert_totals_are_the_sum_of_results, life, report
+from tests.accounts.factories import assert_totals_are_the_sum_of_results, life, scorecard
 
 WORKERS, ROUNDS = 4, 20
 
@@ -34,14 +34,14 @@ def run():
         # Some guests are new in each round, so that workers also race to create them.
         people = [each.identity for each in accounts] + [f"guest{turn + n}" for n in range(6)]
         races = [
-            report(*((who, 5, progress(rng)) for who in rng.sample(people, 4))) for _ in range(6)
+            scorecard(*((who, 5, progress(rng)) for who in rng.sample(people, 4))) for _ in range(6)
         ]
         lives = [life(who, 7, turn, player=seat) for seat, who in enumerate(people)]
         batches.append(races + lives)
     together = Barrier(WORKERS + 2, timeout=90)
 
     def work(number, rng, turn):
-        # Every report goes to two workers, each of which has them in its own order.
+        # Every scorecard goes to two workers, each of which has them in its own order.
         mine = batches[turn][number % 2 :: 2]
         with transaction.atomic():
             store(rng.sample(mine, len(mine)))

@@ -1,4 +1,4 @@
-"""People, reports and an independent sum of results, for the tests of accounts."""
+"""People, scorecards and an independent sum of results, for the tests of accounts."""
 
 import itertools
 from collections import Counter, defaultdict
@@ -79,7 +79,7 @@ def superuser():
     return member("Boss", is_staff=True, is_superuser=True)
 
 
-def report(*seats, **changes):
+def scorecard(*seats, **changes):
     """A finished ranked race. Each seat is (who, score, other fields), best first."""
     results = []
     for place, (who, score, *more) in enumerate(seats, 1):
@@ -95,17 +95,17 @@ def report(*seats, **changes):
         "rated": True,
     }
     facts |= {"lobby": 1, "match": 1, "per_life": False, "outcome": "finished", "seconds": 30}
-    return outcome.Report(results=results, **facts | changes)
+    return outcome.Scorecard(results=results, **facts | changes)
 
 
 def life(who, score, number=0, **fields):
     seat = (who, score, {"life": number, "deaths": 1, "won": False, **fields})
     arena = {"mode": "arena", "per_life": True, "endless": True, "rated": False}
-    return report(seat, key="endless", outcome="playing", **arena)
+    return scorecard(seat, key="endless", outcome="playing", **arena)
 
 
 def play(*seats, **changes):
-    played = report(*seats, **changes)
+    played = scorecard(*seats, **changes)
     store([played])
     return played
 

@@ -17,7 +17,7 @@ from engine.lobby import commands
 from engine.lobby.replay import Kind, read_replay
 from engine.race.game import Race
 from engine.race.modes import RACE
-from tests.accounts.factories import BOT, life, listed, member, play, report, totals
+from tests.accounts.factories import BOT, life, listed, member, play, scorecard, totals
 from tests.engine.arena.harness import ArenaHarness
 from tests.engine.scene.blank import blank
 from tests.engine.scene.test_lobby import playing
@@ -57,7 +57,7 @@ def outcome(harness, viewer):
     if harness.core.phase == "ACTIVE":
         harness.apply(commands.End())
     harness.show()
-    store(harness.reports)
+    store(harness.scorecards)
     results = viewer.lobby["results"]
     card = [(it["name"], it["score"], it["place"], "won" in it) for it in results["standings"]]
     stored = Result.objects.filter(match__key=results["key"]).order_by("id")
@@ -111,7 +111,7 @@ def test_a_private_arena_that_everyone_leaves_keeps_their_peaks_and_has_no_winne
     arena.kill(ann, bob)
     ann.leave()
     bob.leave()
-    store(arena.reports)
+    store(arena.scorecards)
     summing.recount(Result.objects.values_list("player", flat=True))
     total = totals("identity of Bob", "arena-teams")
     assert (total.games, total.wins, total.kills, total.best) == (1, 0, 1, 120)
@@ -198,7 +198,7 @@ def test_a_match_that_finishes_as_its_last_player_leaves_has_a_replay():
     ann = harness.join("Ann")
     harness.start()
     ann.leave()
-    assert (harness.lobby.closed, harness.reports[0].outcome) == (True, "finished")
+    assert (harness.lobby.closed, harness.scorecards[0].outcome) == (True, "finished")
     assert harness.replay_chunks[-1].last
     assert replayed_results(harness)["standings"][0]["won"]
 
@@ -216,5 +216,5 @@ def test_a_win_over_bots_is_a_win_on_every_page_and_says_why_no_board_has_it():
 def test_a_private_arena_that_stored_lives_before_an_upgrade_ends_with_one_row_each():
     store([life("ann", 50, 1)])
     assert len(page_rows("endless")) == 1
-    store([report(("bob", 90), ("ann", 0), key="endless", mode="arena")])
+    store([scorecard(("bob", 90), ("ann", 0), key="endless", mode="arena")])
     assert [row.split()[:2] for row in page_rows("endless")] == [["1st", "bob"], ["2nd", "ann"]]

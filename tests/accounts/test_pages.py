@@ -21,7 +21,7 @@ from tests.accounts.factories import (
     listed,
     member,
     play,
-    report,
+    scorecard,
     staff,
     superuser,
     totals,
@@ -35,7 +35,7 @@ def test_everyones_pinned_rank_agrees_with_the_list_through_ties_and_pages(playe
     monkeypatch.setattr(boards, "PAGE_SIZE", 5)
     rng, race = random.Random(players), site_catalog().mode("race")
     orbs = {f"p{n}": rng.randrange(4) for n in range(players)}
-    store([report(seat) for seat in orbs.items()])
+    store([scorecard(seat) for seat in orbs.items()])
     last = boards.page(race, "orbs", "all", 1, None).last
     pages = [boards.page(race, "orbs", "all", number + 1, None) for number in range(last)]
     rows = [row for page in pages for row in page.rows]
@@ -175,7 +175,7 @@ def test_no_page_takes_more_queries_with_more_rows():
         for number in players:
             other = User.objects.create_user(f"User {number}").player
             other.bans.create(reason="Testing")
-            store([report((ann, 9), (other, 1)), life(other, 5, number)])
+            store([scorecard((ann, 9), (other, 1)), life(other, 5, number)])
         counts = []
         for url in urls:
             with CaptureQueriesContext(connection) as made:
@@ -221,7 +221,7 @@ def test_deleting_oneself_removes_the_name_everywhere_even_from_a_match_in_progr
     person = make("Annie")
     player = person.player
     superuser().post(f"/admin/accounts/player/{player.pk}/change/", {"name": "Annie", "look": 1})
-    played, in_progress = play((player, 9), ("bob", 1)), report((player, 5), ("bob", 2))
+    played, in_progress = play((player, 9), ("bob", 1)), scorecard((player, 5), ("bob", 2))
     assert person.post("/profile/delete").status_code == 200
 
     person.post("/profile/delete", {"sure": "on"})

@@ -105,7 +105,7 @@ def test_voiding_a_record_brings_back_the_one_before_and_restoring_undoes_that()
         assert_totals_are_the_sum_of_results()
 
 
-def test_a_report_that_is_stored_again_does_not_bring_back_what_it_saved():
+def test_a_scorecard_that_is_stored_again_does_not_bring_back_what_it_saved():
     first = tug("ann", 1, 1, after={"key": "\0"})
     tug("ann", 1, 1, before={"key": "\0"}, after={"door": True})
     store([first])

@@ -22,15 +22,15 @@ from tests.accounts.factories import (
     life,
     listed,
     play,
-    report,
+    scorecard,
     totals,
 )
 
 pytestmark = pytest.mark.django_db
 
 
-def test_a_report_stored_again_changes_nothing():
-    race = report(("ann", 7), ("bob", 3), (BOT, 1))
+def test_a_scorecard_stored_again_changes_nothing():
+    race = scorecard(("ann", 7), ("bob", 3), (BOT, 1))
     store([race, race])
     first = list(Result.objects.values()), totals("ann").rating
     store([race])
@@ -50,8 +50,8 @@ def test_each_life_in_an_arena_is_a_result_and_the_board_takes_the_best():
     assert Result.objects.count() == 3
 
 
-def test_a_late_report_does_not_reopen_a_match():
-    closing = report(key="endless", mode="arena", per_life=True, outcome="closed", seconds=99)
+def test_a_late_scorecard_does_not_reopen_a_match():
+    closing = scorecard(key="endless", mode="arena", per_life=True, outcome="closed", seconds=99)
     store([life("ann", 5)])
     store([closing])
     store([life("ann", 5)])
@@ -60,7 +60,7 @@ def test_a_late_report_does_not_reopen_a_match():
 
 def test_storing_takes_as_many_statements_for_a_thousand_results_as_for_two():
     def statements(races, seats):
-        batch = [report(*((f"{r}-{s}", 40 - s) for s in range(seats))) for r in range(races)]
+        batch = [scorecard(*((f"{r}-{s}", 40 - s) for s in range(seats))) for r in range(races)]
         with CaptureQueriesContext(connection) as queries:
             store(batch)
         return len(queries)
@@ -123,7 +123,7 @@ def test_ratings_are_openskills_whether_matches_come_singly_or_in_one_batch():
     races = []
     for _ in range(30):
         order = rng.sample(sorted(expected), 4)
-        races.append(report(*((name, 9 - place) for place, name in enumerate(order))))
+        races.append(scorecard(*((name, 9 - place) for place, name in enumerate(order))))
         rated = model.rate([[expected[name]] for name in order])
         expected |= {name: team[0] for name, team in zip(order, rated, strict=True)}
     store(races[:20])

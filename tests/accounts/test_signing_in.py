@@ -21,7 +21,7 @@ from tests.accounts.factories import (
     listed,
     member,
     play,
-    report,
+    scorecard,
     superuser,
     totals,
 )
@@ -34,7 +34,7 @@ def test_signing_up_keeps_a_guests_games_look_and_match_in_progress():
     person = guest("Annie")
     before = person.join("Annie")
     play((before, 9), ("bob", 1))
-    in_progress = report((before, 5), ("bob", 2))
+    in_progress = scorecard((before, 5), ("bob", 2))
 
     person.sign_up("Ann Lee")
     store([in_progress])

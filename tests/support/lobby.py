@@ -72,7 +72,7 @@ class LobbyHarness:
         config = LobbyConfig(id=7, secret=str(seed).encode(), public=public, pinned=pinned)
         match = MatchConfig(mode=mode, preset=mode, ranked=True, chosen=settings)
         self.lobby = Lobby.open(config, match, self.catalog)
-        self.clients, self.reports, self.replay_chunks = {}, [], []
+        self.clients, self.scorecards, self.replay_chunks = {}, [], []
         self.brought = b""
         self._tokens = count(1)
 
@@ -136,7 +136,7 @@ class LobbyHarness:
 
     def replay(self, renamed=None):
         """The last match's, as it is served: under its results' names, or those in `renamed`."""
-        names = {result.player: result.name for result in self.reports[-1].results}
+        names = {result.player: result.name for result in self.scorecards[-1].results}
         return with_names(self.recorded(), names | (renamed or {}), self.catalog)
 
     def restore(self):
@@ -154,7 +154,7 @@ class LobbyHarness:
         for snapshot in output.snapshots:
             self._deliver_snapshot(snapshot)
         self.brought = output.brought or self.brought
-        self.reports += output.reports
+        self.scorecards += output.scorecards
         self.replay_chunks += output.replay_chunks
 
     def _deliver_snapshot(self, snapshot):

@@ -19,13 +19,13 @@ pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:authlib")
 HISTORY = """
 from accounts.models import User
 from accounts.results.storing import store
-from tests.accounts.factories import BOT, PASSWORD, life, report
+from tests.accounts.factories import BOT, PASSWORD, life, scorecard
 
 ann = User.objects.create_user("Ann Lee", password=PASSWORD).player
 others = [f"{'W' * 18}{n}" for n in range(30)]
 for n, other in enumerate(others):
     seats = (ann, 20 + n % 7), (other, 9, {"left": True}), (BOT, 1)
-    store([report(*seats, key=f"maze{n}", mode="maze")])
+    store([scorecard(*seats, key=f"maze{n}", mode="maze")])
 store([life(ann, 123456 * n, n, kills=n) for n in range(3)])
 print(ann.pk)
 """

@@ -42,8 +42,8 @@ class Party:
         query = "SELECT standings FROM lobbies_checkpoint ORDER BY lobby_id LIMIT 1"
 
         async def holds_it():
-            reports = msgspec.msgpack.decode((await self.sql(query))[0][0])
-            return reports and reports[0]["results"][0]["score"] == score(self.ada)
+            scorecards = msgspec.msgpack.decode((await self.sql(query))[0][0])
+            return scorecards and scorecards[0]["results"][0]["score"] == score(self.ada)
 
         await eventually(holds_it, "a checkpoint")
         return score(self.ada)

@@ -71,7 +71,7 @@ class ArenaHarness(LobbyHarness):
         self.step()
 
     def results(self):
-        return [result for report in self.reports for result in report.results]
+        return [result for scorecard in self.scorecards for result in scorecard.results]
 
     def end(self):
         self.apply(commands.End())

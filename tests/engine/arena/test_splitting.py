@@ -155,7 +155,7 @@ def test_team_mates_cannot_eat_each_other_and_share_a_score():
     assert [each.view.mass for each in (ann, bob, cat)] == [420, 0, 30]
     assert dan.view.team_masses == [450, 10]
     arena.end()
-    assert {each.name: each.won for each in arena.reports[-1].results} == {
+    assert {each.name: each.won for each in arena.scorecards[-1].results} == {
         "Ann": True,
         "Cat": True,
         "Bob": False,

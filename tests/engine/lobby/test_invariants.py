@@ -92,15 +92,15 @@ class Lobbies(RuleBasedStateMachine):
     def scores_and_remaining_orbs_add_up(self):
         game = self.harness.game
         dealt = ORBS if self.harness.core.state.match.started else 0
-        if self.harness.core.phase != "FINISHED":  # then it is the report that must add up
+        if self.harness.core.phase != "FINISHED":  # then it is the scorecard that must add up
             assert sum(score.score for score in game.scores()) + len(game.remaining) == dealt
 
     @invariant()
-    def each_match_is_reported_once_and_whole(self):
-        reports = self.harness.reports
-        assert len({report.key for report in reports}) == len(reports)
+    def each_match_is_stored_once_and_whole(self):
+        scorecards = self.harness.scorecards
+        assert len({scorecard.key for scorecard in scorecards}) == len(scorecards)
         if self.harness.core.phase == "FINISHED":
-            scored = sum(result.score for result in reports[-1].results)
+            scored = sum(result.score for result in scorecards[-1].results)
             assert scored == ORBS - len(self.harness.game.remaining)
 
     @invariant()
@@ -120,7 +120,7 @@ class Lobbies(RuleBasedStateMachine):
     def a_restored_lobby_goes_on_exactly_as_the_original(self):
         def state(harness):  # a restore adds a keyframe to the replay
             harness.core.state.match.replay_bytes = 0
-            return harness.lobby.checkpoint(), harness.lobby.now, harness.reports
+            return harness.lobby.checkpoint(), harness.lobby.now, harness.scorecards
 
         assert state(self.twin) == state(self.harness)
 

@@ -36,18 +36,18 @@ def test_a_private_lobby_waits_for_its_host_and_players_can_move_meanwhile():
     assert abs(ada.view.players[ada.id].y - before) > 400
 
 
-def test_a_match_is_reported_once_however_often_it_is_ended():
+def test_a_match_is_stored_once_however_often_it_is_ended():
     harness = LobbyHarness(timeLimit=10)
     ada = harness.join("Ada")
     harness.start()
     harness.skip(9)
-    assert harness.reports == []
+    assert harness.scorecards == []
     harness.skip(1)
     ada.send(commands.End())
     harness.apply(commands.Close())
     harness.show()
-    assert [(each.outcome, each.seconds) for each in harness.reports] == [("finished", 10)]
-    assert harness.reports[0].results[0].identity == "identity of Ada"
+    assert [(each.outcome, each.seconds) for each in harness.scorecards] == [("finished", 10)]
+    assert harness.scorecards[0].results[0].identity == "identity of Ada"
     assert ada.unseated == "GAME_NOT_ACTIVE"
 
 
@@ -62,7 +62,7 @@ def test_the_same_seats_and_anyone_who_came_on_the_results_go_on_to_the_next_mat
     assert (bob.lobby["phase"], bob.lobby["match"], bob.lobby["results"]) == ("ACTIVE", 2, None)
     assert bob.view.players.keys() == {ada.id, bob.id}
     harness.skip(10)
-    assert len({report.key for report in harness.reports}) == 2
+    assert len({scorecard.key for scorecard in harness.scorecards}) == 2
 
 
 def test_a_match_that_everyone_leaves_is_abandoned_with_no_winner():
@@ -72,10 +72,10 @@ def test_a_match_that_everyone_leaves_is_abandoned_with_no_winner():
     harness.run(5)
     ada.leave()
     harness.show()
-    (report,) = harness.reports
-    assert (harness.core.phase, report.outcome) == ("ABANDONED", "abandoned")
-    assert any(result.score for result in report.results)
-    assert not any(result.won for result in report.results)
+    (scorecard,) = harness.scorecards
+    assert (harness.core.phase, scorecard.outcome) == ("ABANDONED", "abandoned")
+    assert any(result.score for result in scorecard.results)
+    assert not any(result.won for result in scorecard.results)
     assert spectator.unseated == "GAME_NOT_ACTIVE"
     with refused("GAME_NOT_ACTIVE"):
         harness.join("Bob")
@@ -91,8 +91,8 @@ def test_a_lobby_that_nobody_enters_closes_and_a_pinned_one_stays():
     for harness in (forgotten, pinned):
         harness.skip(15)
     assert (forgotten.core.phase, pinned.core.phase) == ("ABANDONED", "WAITING")
-    assert [report.outcome for report in pinned.reports] == ["abandoned"]
-    assert forgotten.reports == []
+    assert [scorecard.outcome for scorecard in pinned.scorecards] == ["abandoned"]
+    assert forgotten.scorecards == []
 
 
 def test_only_public_matches_on_a_ranked_preset_are_ranked():
@@ -100,7 +100,7 @@ def test_only_public_matches_on_a_ranked_preset_are_ranked():
     for harness in tables:
         harness.join("Ada")
         finish(harness)
-    assert [harness.reports[0].ranked for harness in tables] == [True, False]
+    assert [harness.scorecards[0].ranked for harness in tables] == [True, False]
 
 
 def test_a_changed_preset_applies_from_the_next_match():
@@ -121,7 +121,11 @@ def test_maintenance_lets_a_match_finish_and_starts_no_other():
     harness.start()
     harness.apply(commands.UpdateSite({}, maintenance=True))
     harness.run(60)
-    assert (len(harness.reports), ada.lobby["phase"], ada.lobby["startsIn"]) == (1, "WAITING", None)
+    assert (len(harness.scorecards), ada.lobby["phase"], ada.lobby["startsIn"]) == (
+        1,
+        "WAITING",
+        None,
+    )
     assert ada.heard("notice")[0]["kind"] == "maintenance"
     harness.apply(commands.UpdateSite({}, maintenance=False))
     harness.run(4)

@@ -86,7 +86,7 @@ def test_a_kicked_leader_is_last_and_is_off_tonights_score_until_let_back():
     ]
     harness.apply(commands.End())
     harness.show()
-    rows = [(it.name, it.place, it.won) for it in harness.reports[-1].results]
+    rows = [(it.name, it.place, it.won) for it in harness.scorecards[-1].results]
     assert rows == [("Ada", 1, True), ("Bob", 2, False)]
     assert tonight(ada) == [("Ada", 2, 1)]
     harness.apply(commands.Unkick(bob.id))

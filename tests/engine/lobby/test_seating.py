@@ -149,7 +149,7 @@ def test_a_private_lobby_holds_a_seat_for_the_whole_match_and_ten_minutes_after(
     if drops == "during":
         bob.drop()
     harness.skip(700 + 599)
-    assert (harness.reports[0].results[1].left, bob.id in ada.players) == (False, True)
+    assert (harness.scorecards[0].results[1].left, bob.id in ada.players) == (False, True)
     harness.skip(2)
     assert bob.id not in ada.players
 

@@ -135,8 +135,8 @@ def test_equals_are_listed_by_who_got_there_first_then_by_who_came_first():
         stand(harness, client, orb)
         harness.step()
     assert standings(zed) == [("Cy", 2), ("Zed", 1), ("Bob", 1), ("eve", 0), ("Dan", 0)]
-    assert [result.place for result in harness.reports[0].results] == [1, 2, 2, 4, 4]
-    assert [result.won for result in harness.reports[0].results] == [True] + [False] * 4
+    assert [result.place for result in harness.scorecards[0].results] == [1, 2, 2, 4, 4]
+    assert [result.won for result in harness.scorecards[0].results] == [True] + [False] * 4
 
 
 def test_three_minutes_end_the_match_and_a_leavers_score_stays():
@@ -147,9 +147,9 @@ def test_three_minutes_end_the_match_and_a_leavers_score_stays():
     harness.skip(179.9)
     assert bob.lobby["phase"] == "ACTIVE"
     harness.step()
-    results = [(each.identity, each.score, each.left) for each in harness.reports[0].results]
+    results = [(each.identity, each.score, each.left) for each in harness.scorecards[0].results]
     assert results == [("identity of Ada", 1, True), ("identity of Bob", 0, False)]
-    assert [each.seconds for each in harness.reports[0].results] == [0.05, 180]
+    assert [each.seconds for each in harness.scorecards[0].results] == [0.05, 180]
 
 
 def test_a_lone_public_player_gets_slower_bots_who_give_way_to_people():

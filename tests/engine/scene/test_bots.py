@@ -65,7 +65,7 @@ def test_the_weakest_bot_gives_way_to_a_late_joiner_and_another_replaces_a_leave
     assert len(bots_in(ann)) == 3
     harness.join("Cy")
     harness.apply(commands.End())
-    listed = [(it.score, it.left) for it in harness.reports[0].results if it.bot]
+    listed = [(it.score, it.left) for it in harness.scorecards[0].results if it.bot]
     assert (listed, max(sizes)) == ([(5, False), (3, False), (1, True)], 4)
 
 
@@ -76,7 +76,7 @@ def test_the_last_person_to_leave_is_still_placed_behind_the_bots():
     ann_player, *bots = harness.game.simulation.game.players
     ann_player.score = -1
     ann.leave()
-    assert [each.place for each in harness.reports[0].results if not each.bot] == [len(bots) + 1]
+    assert [each.place for each in harness.scorecards[0].results if not each.bot] == [len(bots) + 1]
 
 
 @pytest.mark.parametrize(("chosen", "people", "bots"), [(7, 16, 7), (7, 20, 4), (0, 1, 0)])
@@ -180,9 +180,9 @@ def test_a_match_with_bots_and_teams_is_restored_and_logs_nothing_for_them(throu
             lobby = harness.lobby
             harness.lobby = Lobby.restore(lobby.checkpoint(), lobby.now, harness.catalog, history)
         harness.join("Cy")
-        harness.run_until(lambda: harness.reports)
+        harness.run_until(lambda: harness.scorecards)
         assert all(isinstance(each, Bot) for each in harness.game.simulation.bots)
-        return harness.reports, ann.players
+        return harness.scorecards, ann.players
 
     assert play(through) == play("nothing")
 

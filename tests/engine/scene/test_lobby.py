@@ -53,8 +53,8 @@ def test_a_match_that_is_restored_again_and_again_goes_as_one_that_is_not(kind):
             if restoring and turn % 29 == 4:
                 harness.restore()
             seen.append([client.view.nodes for client in clients])
-            if harness.reports:
-                return seen, harness.reports
+            if harness.scorecards:
+                return seen, harness.scorecards
         raise AssertionError("the match never ended")
 
     assert play(restoring=True) == play(restoring=False)
@@ -120,7 +120,7 @@ def test_neither_a_follower_nor_a_replay_gets_a_private_node():
     ann, spectator = harness.join("Ann"), harness.watch()
     harness.game.watch(spectator.id, ann.id)
     harness.start()
-    harness.run_until(lambda: harness.reports)
+    harness.run_until(lambda: harness.scorecards)
     assert (len(ann.view.texts), spectator.view.texts) == (3, ["for all"])
     for seen in b"".join(it.data for it in harness.replay_chunks), b"".join(spectator.payloads):
         assert [wide(text) in seen for text in ann.view.texts] == [True, False, False]

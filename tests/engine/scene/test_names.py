@@ -207,7 +207,7 @@ def test_every_name_in_our_own_games_is_a_reference(kind, source, settings):
     names = "Quilla", "Quorra", "Quinn"
     harness, *clients = lobby_of(kind, *names, source=source, **settings)
     rng = Random(1)
-    while not harness.reports:
+    while not harness.scorecards:
         for client in clients:
             play_at_random(client, rng)
         harness.skip(0.25)

@@ -1,4 +1,4 @@
-"""Leaderboard values and saved data, from the author's line to a lobby's report."""
+"""Leaderboard values and saved data, from the author's line to a lobby's scorecard."""
 
 import pytest
 
@@ -105,7 +105,7 @@ def test_saved_data_is_right_in_the_next_match_and_after_a_switch_but_not_from_a
     harness.restore()
     harness.apply(commands.Configure(MatchConfig(mode="tug")))
     assert brought(harness, ann) == {"pulls": 12}
-    assert [each.results[0].board_values["sum pulls"] for each in harness.reports] == [100, 100]
+    assert [each.results[0].board_values["sum pulls"] for each in harness.scorecards] == [100, 100]
 
 
 def test_someone_who_leaves_keeps_their_progress_whether_or_not_they_come_back():
@@ -119,7 +119,7 @@ def test_someone_who_leaves_keeps_their_progress_whether_or_not_they_come_back()
         ann = bringing(harness, "Ann", tug={"pulls": 10})
     ann.leave()
     harness.apply(commands.End())
-    result = harness.reports[0].results[0]
+    result = harness.scorecards[0].results[0]
     assert (result.saved.after, result.board_values["sum pulls"]) == ('{"pulls":12}', 200)
 
 

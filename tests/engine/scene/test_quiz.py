@@ -177,9 +177,9 @@ def test_a_restored_match_goes_on_and_its_replay_shows_the_screen_and_no_phone()
     )
     harness.restore()
     ann.send(commands.Act({"do": "click", "node": button.id}))
-    harness.run_until(lambda: harness.reports)
-    assert [each.score for each in harness.reports[0].results] == [1000]
-    assert harness.reports[0].download is None
+    harness.run_until(lambda: harness.scorecards)
+    assert [each.score for each in harness.scorecards[0].results] == [1000]
+    assert harness.scorecards[0].download is None
 
     view, texts = catalog.view("scene", ann.rules), set()
     for kind, _, payload in read_replay(harness.replay({ann.id: "Renamed"})):

@@ -98,7 +98,7 @@ def test_in_public_someone_who_has_left_does_not_win_with_their_team():
     ann.leave()
     harness.game.simulation.teams[0].score = 1
     harness.apply(commands.End())
-    assert [each.name for each in harness.reports[0].results if each.won] == ["Cy"]
+    assert [each.name for each in harness.scorecards[0].results if each.won] == ["Cy"]
 
 
 def test_a_team_as_an_audience_follows_its_members_and_reaches_no_spectator():

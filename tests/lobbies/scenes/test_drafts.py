@@ -220,4 +220,4 @@ async def test_a_deployed_game_that_is_renamed_finishes_its_match_first(loader, 
     ann.send(commands.End())
     ann.send(commands.Continue())
     assert harness.lobby.closed
-    assert [each.outcome for each in harness.reports] == ["finished"]
+    assert [each.outcome for each in harness.scorecards] == ["finished"]

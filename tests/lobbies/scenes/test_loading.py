@@ -196,7 +196,7 @@ async def test_a_deployed_game_finishes_its_match_on_its_old_code_and_assets(loa
     ann.send(commands.End())
     ann.send(commands.Continue())
     harness.step()
-    assert ([each.outcome for each in harness.reports], ann.view.texts) == (
+    assert ([each.outcome for each in harness.scorecards], ann.view.texts) == (
         ["finished"],
         ["second"],
     )

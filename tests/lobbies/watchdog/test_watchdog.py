@@ -82,7 +82,7 @@ async def test_a_callback_that_overruns_closes_its_lobby_and_the_log_has_its_lin
     race.join("Bob", 1)
     bad = await started(path := write_bad_game(tmp_path, MISTAKES[mistake]))
     write = bad.runner.take_write()
-    assert (write.closed, write.reports[0].results[0].score) == (True, 7)
+    assert (write.closed, write.scorecards[0].results[0].score) == (True, 7)
     assert (race.lobby.closed, seen(path), sys.gettrace()) == (False, [], None)
     assert f'File "{path}", line 1' in caplog.text
     assert "in mistake" in caplog.text

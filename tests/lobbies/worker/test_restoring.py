@@ -80,7 +80,9 @@ class SavedLobby(LobbyHarness):
 
     def _deliver(self, output):
         super()._deliver(output)
-        self._checkpointer.add(Output(reports=output.reports, replay_chunks=output.replay_chunks))
+        self._checkpointer.add(
+            Output(scorecards=output.scorecards, replay_chunks=output.replay_chunks)
+        )
 
     def take(self, final=False):
         self.seconds += 1
@@ -148,12 +150,12 @@ def test_a_match_that_keeps_coming_back_from_dumps_goes_as_one_that_never_left(s
     def play(restarts):
         harness, *clients = saved(None, mode, ("Ann", "Bob", "Cy"), rounds=1, seconds=20)
         rng, seen = Random(3), []
-        while not harness.reports:
+        while not harness.scorecards:
             harness.play(1, lambda: [play_at_random(each, rng) for each in clients])
             if restarts and harness.seconds % 8 == 0:
                 assert harness.restart(None) <= 5 * harness.game.step_rate
             seen.append([each.view.nodes for each in clients])
-        return seen, [each.results for each in harness.reports]
+        return seen, [each.results for each in harness.scorecards]
 
     assert play(restarts=True) == play(restarts=False)
 

@@ -176,8 +176,8 @@ async def test_a_result_and_its_whole_replay_are_in_the_write_that_ends_the_matc
     for command in commands.End(), commands.Start():
         harness.ask("Ada", command, 1)
     write = harness.runner.take_write()
-    (report,), (chunk,) = write.reports, write.replay_chunks
-    assert (report.outcome, chunk.key, chunk.last) == ("finished", report.key, True)
+    (scorecard,), (chunk,) = write.scorecards, write.replay_chunks
+    assert (scorecard.outcome, chunk.key, chunk.last) == ("finished", scorecard.key, True)
     assert b'"standings"' in list(read_replay(bytes(chunk.data)))[-1][2]
 
 
@@ -205,6 +205,6 @@ async def test_a_game_that_raises_closes_its_lobby_with_the_scores_last_saved(br
         setattr(harness.game, method, lambda: 1 / 0)
     await elapse(0.1)
     write = harness.runner.take_write()
-    assert (write.closed, [it.results[0].score for it in write.reports]) == (True, [5])
+    assert (write.closed, [it.results[0].score for it in write.scorecards]) == (True, [5])
     assert [removed[:2] for removed in harness.controls("removed")] == [(1, "GAME_NOT_ACTIVE")]
     assert "Lobby 7 on worker worker failed" in caplog.text

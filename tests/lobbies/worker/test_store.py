@@ -34,8 +34,8 @@ def finished_match(lobby):
     saved = Checkpoint(
         lobby=lobby, state=harness.lobby.checkpoint(), now=0, relays=[], fallback=b""
     )
-    reports, chunks = harness.reports, harness.replay_chunks
-    return store.PendingWrite(lobby.id, lobby.epoch, (row, saved), reports, chunks, closed=False)
+    scorecards, chunks = harness.scorecards, harness.replay_chunks
+    return store.PendingWrite(lobby.id, lobby.epoch, (row, saved), scorecards, chunks, closed=False)
 
 
 def test_new_lobbies_go_to_the_least_loaded_worker_until_all_are_full():

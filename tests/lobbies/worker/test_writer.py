@@ -45,8 +45,8 @@ class WriterHarness:
     def written(self):
         return [[write.lobby for write in batch] for batch in self.batches]
 
-    def reports(self):
-        return [it.lobby for batch in self.batches for write in batch for it in write.reports]
+    def scorecards(self):
+        return [it.lobby for batch in self.batches for write in batch for it in write.scorecards]
 
 
 @simulated
@@ -77,7 +77,7 @@ async def test_an_outage_is_logged_once_and_loses_nothing(caplog):
     assert (harness.writer.outage, harness.writer.is_settled) == (harness.outage, False)
     harness.outage = None
     await harness.play(2)
-    assert (harness.reports(), harness.writer.outage) == ([1], None)
+    assert (harness.scorecards(), harness.writer.outage) == ([1], None)
     assert caplog.messages == [
         "Worker worker cannot save, and keeps trying: database or disk is full",
         "Worker worker can save again",
@@ -91,7 +91,7 @@ async def test_a_slow_write_holds_up_no_tick_and_drops_nothing_that_came_meanwhi
     await harness.play(1)
     harness.one.ask("Ada", commands.End(), 1)
     await harness.play(7)
-    assert harness.reports() == [1]
+    assert harness.scorecards() == [1]
     assert harness.one.stats.ticks - ticks >= 8 * 20
 
 
@@ -102,11 +102,11 @@ async def test_a_write_that_the_database_refuses_blocks_no_other_and_ends_up_in_
     for each in harness.lobbies:
         each.ask("Ada", commands.End(), 1)
     await harness.play(1)
-    assert (harness.reports(), harness.writer.is_settled) == ([2], True)
+    assert (harness.scorecards(), harness.writer.is_settled) == ([2], True)
     assert caplog.messages == ["Lobby 1 on worker worker cannot be saved"]
     await harness.play(MAX_FAILURES)
     assert '"name":"Ada"' in caplog.messages[1]
-    assert harness.writer.pending[1].reports == []
+    assert harness.writer.pending[1].scorecards == []
 
 
 @simulated
@@ -115,4 +115,8 @@ async def test_a_closed_lobby_is_written_as_closed_and_retired():
     harness.one.ask("Ada", commands.Leave(), 1)
     await elapse()
     ((write,),) = harness.batches
-    assert (write.closed, write.reports[0].outcome, [*harness.runners]) == (True, "abandoned", [2])
+    assert (write.closed, write.scorecards[0].outcome, [*harness.runners]) == (
+        True,
+        "abandoned",
+        [2],
+    )
