@@ -46,6 +46,9 @@ class Content(Protocol):
     def example(self) -> str:
         """The same, of what gives no set away."""
 
+    def set_language(self, settings: Settings, language: str) -> None:
+        """Have the match with these settings use the game's own set in this language, if any."""
+
     def supply(self, settings: Settings, items: Sequence[Item]) -> bool:
         """Have the match with these settings use them, if they still fit the game."""
 

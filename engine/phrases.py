@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
+PLACEHOLDER = re.compile(r"\{(\w+)\}", re.ASCII)
 
 
 class Phrase(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -1,16 +1,20 @@
 """Stores a match's download, and writes it as CSV under the names on the match's page."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 
 import msgspec
 import regex
 from django.utils.translation import gettext
 
+from accounts.apps import site_catalog
 from accounts.models import Download, Result
+from accounts.wording import game_text
 from engine.content import Cell, csv_text
 from engine.lobby import Scorecard
 from engine.names import FORMER_PLAYER
 from engine.scene.names import resolved
+from engine.scene.phrases import translate_simple
 
 _MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 # Where a spreadsheet would start to read a formula, a number, a truth value or a date. The last
@@ -41,10 +45,12 @@ def as_csv(download: Download) -> str:
     results = Result.objects.filter(match=download.pk).select_related("player")
     names = {each.seat: each.name for each in results}
     former = gettext(FORMER_PLAYER)
+    translate = cache(partial(game_text, mode=site_catalog().modes.get(download.match.mode)))
 
     def shown(cell: Cell) -> Cell:
         if not isinstance(cell, str):
             return cell
+        cell = translate_simple(cell, translate)
         return _NOT_TEXT.sub("'", resolved(cell, lambda seat: names.get(seat, former)))
 
     return csv_text(map(shown, row) for row in msgspec.msgpack.decode(download.rows))

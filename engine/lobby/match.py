@@ -76,6 +76,7 @@ class Match:
         self._roster = roster
         self._changes = changes
         self._roles: tuple[int | None, list[int]] | None = None  # as the game was last told
+        self._tell_language()
         saved, state.game = state.game, None
         self.history = history
         self.game = self.mode.create(self, self.settings, saved)
@@ -84,6 +85,10 @@ class Match:
             if member.id not in state.players:
                 self.enter(member)
         changes.request_keyframes()
+
+    def _tell_language(self) -> None:
+        if self.mode.content:
+            self.mode.content.set_language(self.settings, self._roster.state.language)
 
     def rules(self) -> Event:
         return self.game.rules() | {
@@ -136,6 +141,7 @@ class Match:
 
     def start(self) -> None:
         self.state.started = True
+        self._tell_language()  # a lobby's first match is made before anyone has come
         self.game.start()
         self._changes.request_keyframes()
 

@@ -88,7 +88,7 @@ class RosterState(msgspec.Struct):
     members: dict[int, Member] = {}  # seats are in the order that they were taken
     gone: dict[str, tuple[str, str | Phrase]] = {}  # token → the refusal that it now gets
     generated_names: bool = False
-    language: str = ""  # of generated names: that of the first person to come
+    language: str = ""  # of generated names and word lists: that of the first person to come
 
 
 def free_name(wanted: str, taken: Container[str]) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from engine.game import Mode
-from engine.scene.content.declared import DeclaredContent, declared_content
+from engine.scene.content.declared import BY_LANGUAGE, DeclaredContent, declared_content
 from engine.scene.covers import generated_cover
 from engine.scene.declarations import check_declarations
 from engine.scene.game import SceneGame
@@ -21,6 +21,12 @@ from engine.scene.runtime.match import LoadedGame, SceneMatch
 from engine.scene.runtime.references import name_filler
 from engine.scene.runtime.view import SceneView
 from engine.settings import Settings, about
+
+_SEATS = "Seats for people."
+_BOTS = "Bots, while there is room for them. If blank, each person replaces a bot."
+_SETS = "Which of the game's own sets to play with."
+# Of the settings that a game gets from here. The site's catalogue has them, so no game's needs to.
+SUPPLIED_TEXTS = ("Max players", _SEATS, "Bots", _BOTS, _SETS, BY_LANGUAGE)
 
 
 def scene_mode(loaded: LoadedGame) -> Mode:
@@ -60,16 +66,15 @@ def load_kernels() -> None:
 
 def _settings(game_class: type[SceneGame], content: DeclaredContent[Any] | None) -> type[Settings]:
     """The author's settings, with the game's own bounds on seats and the choice of its sets."""
-    seats = about("Seats for people.", game_class.min_players, game_class.max_players, per_seat=1)
+    seats = about(_SEATS, game_class.min_players, game_class.max_players, per_seat=1)
     fields: list[Any] = [("max_players", Annotated[int, seats], game_class.max_players)]
     if declares_bots(game_class):
-        explained = "Bots, while there is room for them. If blank, each person replaces a bot."
-        bounds = about(explained, 0, game_class.max_players - 1, per_seat=1)
+        bounds = about(_BOTS, 0, game_class.max_players - 1, per_seat=1)
         fields.append(("bots", Annotated[int | None, bounds], None))
     if content:
-        titles: Any = Literal[tuple(content.sets)]
-        choice = Annotated[titles, about("Which of the game's own sets to play with.")]
-        fields.append((content.name, choice, next(iter(content.sets))))
+        titles: Any = Literal[content.titles]
+        choice = Annotated[titles, about(_SETS)]
+        fields.append((content.name, choice, content.titles[0]))
     settings = msgspec.defstruct(
         f"{game_class.__name__}Settings",
         fields,

@@ -18,6 +18,11 @@ from typing import Any
 _FIRST_MARK, _CLOSING = 0xE01F0, 0xE0FFF
 OPENING, CLOSING = chr(_FIRST_MARK), chr(_CLOSING)
 _MARK = re.compile(f"([{OPENING}-{CLOSING}])")
+# So are these, which stand for ASCII, and mark a phrase. They are sent to browsers.
+_UNSEEN_ASCII = 0xE0080
+_PHRASE_MARKS = f"{chr(_UNSEEN_ASCII)}-{chr(_UNSEEN_ASCII + 127)}"
+_PHRASE_MARK = re.compile(f"[{_PHRASE_MARKS}]+")
+_ANY_MARK = re.compile(f"[{_PHRASE_MARKS}{OPENING}-{CLOSING}]")
 _ESCAPED = re.compile(r"\\U000e0[0-9a-f]{3}|\\udb4[0-3]\\ud[c-f][0-9a-f]{2}")
 _SHORTEST_PIECE = 3  # of a name, that is taken for that name cut short
 _REFERENCE = re.compile(f"{OPENING}([0-9]+)([ul]?){CLOSING}")
@@ -25,7 +30,16 @@ _CASES: dict[str, Callable[[str], str]] = {"": str, "u": str.upper, "l": str.low
 
 
 def unmarked(text: str) -> str:
-    return _MARK.sub("", text) if not text.isascii() and _MARK.search(text) else text
+    return _ANY_MARK.sub("", text) if not text.isascii() and _ANY_MARK.search(text) else text
+
+
+def unseen(ascii_text: str) -> str:
+    return "".join([chr(_UNSEEN_ASCII + each) for each in ascii_text.encode("ascii")])
+
+
+def in_english(text: str) -> str:
+    """Without the marks of phrases."""
+    return text if text.isascii() else _PHRASE_MARK.sub("", text)
 
 
 def unescaped(text: str) -> str:
@@ -34,7 +48,7 @@ def unescaped(text: str) -> str:
     def mark(found: re.Match[str]) -> str:
         units = found[0].encode().decode("unicode_escape")
         character = units.encode("utf-16", "surrogatepass").decode("utf-16")
-        return character if _MARK.match(character) else found[0]
+        return character if _ANY_MARK.match(character) else found[0]
 
     return _ESCAPED.sub(mark, text) if "\\" in text else text
 
@@ -151,7 +165,7 @@ def _says(text: str, words: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(words.casefold())}(?!\w)", text.casefold()))
 
 
-class _ComparedUnmarked(str):
+class ComparedUnmarked(str):
     """A bare `f"{player.name}"` is one. It must hold the mark, for a longer f-string to copy."""
 
     def __eq__(self, other: object) -> bool:
@@ -167,7 +181,7 @@ class _ComparedUnmarked(str):
         return str.__len__(unmarked(self))
 
 
-class Name(_ComparedUnmarked):
+class Name(ComparedUnmarked):
     """A name, or a sum of strings with one in it. As a string it has no marks."""
 
     marked: str
@@ -189,7 +203,7 @@ class Name(_ComparedUnmarked):
             self.names.loose.update(self.reads.values())
         self.names.note_formatted(self.reads)
         return (
-            _ComparedUnmarked(padded.replace(plain, self.marked, 1)) if plain in padded else padded
+            ComparedUnmarked(padded.replace(plain, self.marked, 1)) if plain in padded else padded
         )
 
     def __str__(self) -> str:

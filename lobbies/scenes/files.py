@@ -94,6 +94,9 @@ class GameFiles:
         )
         return f"{main}+{hashlib.sha256(repr(parts).encode()).hexdigest()}" if parts else main
 
+    def modules(self) -> list[Path]:
+        return list(self._sources)
+
     def source(self) -> str:
         """Of every module that has been read."""
         return "\n".join(map(decode_source, self._sources.values()))

@@ -38,8 +38,14 @@ POLL_SECONDS = 0.25  # between looks at the game files: quicker than a switch to
 logger = logging.getLogger(__name__)
 
 
+class Source(NamedTuple):
+    game_class: type[SceneGame]
+    modules: list[Path]
+
+
 class _Version(NamedTuple):
     mode: Mode
+    source: Source
     path: Path
     bundle: tuple[str, bytes]
     cover: Cover | None
@@ -51,6 +57,7 @@ class SceneLoader:
         self.bundles: dict[str, tuple[str, bytes]] = {}  # by game, each with its hash
         self.older_bundles: dict[str, tuple[str, bytes]] = {}  # for matches on the version before
         self.covers: dict[str, Cover | None] = {}  # by game
+        self.sources: dict[str, Source] = {}  # by game
         self.drafts: set[Path] = set()  # those that were given with `--game`
         self._catalog = catalog
         self._hashes: dict[str, tuple[str, ...]] = {}  # by game: of its source, bundle and cover
@@ -65,9 +72,16 @@ class SceneLoader:
             with _stopping_start_up(files.main):
                 check_declarations(kind)
             self._add(self._prepare([kind], files, files.main))
-        for path in map(Path.resolve, paths):
-            with _stopping_start_up(GameFiles(path).main):
-                self._load(path, Watchdog.alone)
+        for path in paths:
+            self.load_path(path)
+
+    def load_path(self, path: Path) -> None:
+        with _stopping_start_up(GameFiles(path := path.resolve()).main):
+            self._load(path, Watchdog.alone)
+
+    def names_in(self, path: Path) -> list[str]:
+        """Of the games that were loaded from this file or folder."""
+        return [name for name, it in self._paths.items() if it == path.resolve()]
 
     def set_drafts(self, paths: Iterable[Path]) -> None:
         self.drafts = set(map(Path.resolve, paths))
@@ -126,7 +140,7 @@ class SceneLoader:
                 files.watch(files.folder / source)
         for cover in filter(None, (cover_path(kind, files.folder) for kind in tried)):
             files.watch(cover)
-        known = {name: self._hashes[name] for name, it in self._paths.items() if it == path}
+        known = {name: self._hashes[name] for name in self.names_in(path)}
         if known == {it.name: _hashes(it, files) for it in tried}:
             return
         versions = self._prepare(games_in(run_game(files, package)), files, path)
@@ -160,16 +174,18 @@ class SceneLoader:
             if cover := load_cover(kind, files.folder):
                 mode = replace(mode, cover=f"/games/{kind.name}/{cover.digest}.cover")
             hashes = source_hash, digest, cover.digest if cover else ""
-            versions[kind.name] = _Version(mode, path, (digest, data), cover, hashes)
+            versions[kind.name] = _Version(
+                mode, Source(kind, files.modules()), path, (digest, data), cover, hashes
+            )
         return versions
 
     def _add(self, versions: dict[str, _Version]) -> None:
-        for name, (mode, path, bundle, cover, hashes) in versions.items():
+        for name, (mode, source, path, bundle, cover, hashes) in versions.items():
             if self._hashes.get(name) != hashes:
                 if self.bundles.get(name, bundle) != bundle:
                     self.older_bundles[name] = self.bundles[name]
                 self._paths[name], self.bundles[name], self._hashes[name] = path, bundle, hashes
-                self.covers[name] = cover
+                self.covers[name], self.sources[name] = cover, source
                 self._catalog.add(mode)
 
 

@@ -1,10 +1,12 @@
-"""Serves each game's bundle and cover, which are public, and the state of an author's drafts."""
+"""Serves each game's public files, and the state of an author's drafts."""
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.urls import path
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.http import conditional_page, require_safe
 
+from accounts import catalogues
+from accounts.apps import site_catalog
 from lobbies import listing
 from lobbies.apps import scene_loader
 
@@ -43,6 +45,16 @@ async def cover(request: HttpRequest, game: str, digest: str) -> HttpResponse:
 
 
 @require_safe
+@cache_control(no_cache=True)
+@conditional_page
+def catalogue(request: HttpRequest, game: str, language: str) -> JsonResponse:
+    if not (mode := site_catalog().modes.get(game)):
+        raise Http404
+    found = catalogues.of_game(mode, language)
+    return JsonResponse(found, json_dumps_params={"ensure_ascii": False})
+
+
+@require_safe
 @never_cache
 def drafts(request: HttpRequest) -> JsonResponse:
     """What an author's open pages ask for under `--game`."""
@@ -56,4 +68,5 @@ urlpatterns = [
     path("games/drafts", drafts, name="drafts"),
     path("games/<slug:game>/<slug:digest>.bundle", bundle, name="scene_bundle"),
     path("games/<slug:game>/<slug:digest>.cover", cover),
+    path("games/<slug:game>/<slug:language>.json", catalogue),
 ]

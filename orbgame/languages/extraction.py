@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,11 @@ from babel.messages.pofile import read_po, write_po
 from django.conf import settings
 from django.utils.translation import templatize
 
+from accounts.apps import site_catalog
+from engine.scene.modes import SUPPLIED_TEXTS
+from lobbies.apps import scene_loader
 from orbgame.languages.catalogues import FOR_BROWSERS
+from orbgame.languages.declared import mode_texts, scene_texts
 
 # By function, which of its arguments are texts. A browser may have to translate any of these.
 MARKS: dict[str, Any] = {
@@ -30,13 +35,39 @@ DJANGO_MARKS: dict[str, Any] = DEFAULT_KEYWORDS | {
 }
 
 _ROOT = Path(__file__).resolve().parents[2]
+_GAMES = _ROOT / "engine/scene/games"  # each has catalogues of its own
 _TEMPLATES: Path = settings.TEMPLATES[0]["DIRS"][0]
 _STATIC: Path = settings.STATICFILES_DIRS[0]
 
 
+def site_texts() -> Catalog:
+    found = marked_texts(site_files())
+    modes = (each for each in site_catalog().modes.values() if not each.locale_folder)
+    for text in filter(None, chain(SUPPLIED_TEXTS, *map(mode_texts, modes))):
+        found.add(text)
+    return found
+
+
+def game_texts(name: str) -> Catalog:
+    """Sorted, since browsers get them: their order must not tell which answer is right."""
+    game_class, modules = scene_loader().sources[name]
+    marked = (each for each in marked_texts(modules, modules[0].parent) if each.id)
+    declared = filter(None, scene_texts(site_catalog().modes[name], game_class))
+    found = Catalog()
+    for text in sorted(chain((each.id for each in marked), declared), key=str):
+        found.add(text)
+    return found
+
+
+def shipped_games() -> list[str]:
+    sources = scene_loader().sources.items()
+    return [name for name, (_, modules) in sources if modules[0].is_relative_to(_GAMES)]
+
+
 def site_files() -> Iterator[Path]:
     for package in ("accounts", "engine", "lobbies", "orbgame"):
-        yield from sorted((_ROOT / package).rglob("*.py"))
+        modules = (_ROOT / package).rglob("*.py")
+        yield from sorted(each for each in modules if not each.is_relative_to(_GAMES))
     yield from sorted(_STATIC.rglob("*.js"))
     yield from sorted(each for each in _TEMPLATES.rglob("*") if each.is_file())
 
@@ -63,5 +94,6 @@ def update(path: Path, texts: Catalog) -> Catalog:
     catalogue.update(texts, no_fuzzy_matching=True, update_creation_date=False)
     written = io.BytesIO()
     write_po(written, catalogue, width=0, include_lineno=False, ignore_obsolete=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(written.getvalue())
     return catalogue

@@ -69,6 +69,7 @@
  * @property {number} id
  * @property {string} name
  * @property {number} look Their team's, if they have one.
+ * @property {number} [team]
  * @property {string} [teamName]
  * @property {boolean} [bot]
  * @property {boolean} [account]

@@ -2,7 +2,9 @@
  * Loads renderers and their stylesheets, from the versioned addresses that the page lists.
  *
  * @import {Renderer, Shell} from "./contract.js"
- * @typedef {{create(shell: Shell): Renderer}} RendererModule
+ * @typedef {object} RendererModule
+ * @property {(shell: Shell) => Renderer} create
+ * @property {(mode: string) => Promise<void> | undefined} [prepare] Fetches what `create` still lacks.
  */
 
 import { byId, element } from "../ui/dom.js";

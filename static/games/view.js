@@ -8,6 +8,7 @@
  * @typedef {Pick<Shell, "replay" | "steer" | "act" | "hint" | "token">} Actions
  */
 
+import { gameText } from "../ui/language.js";
 import { trackSize } from "../ui/size.js";
 import { RendererLoader } from "./loader.js";
 
@@ -64,13 +65,7 @@ export class LobbyView {
       this.lobby = /** @type {Lobby & Message} */ (message);
     }
     if (message.type === "state" || message.type === "roster") {
-      for (const player of message.players) {
-        const team = this.#teams[player.team - 1];
-        this.players.set(
-          player.id,
-          team ? { ...player, look: team.look, teamName: team.name } : player,
-        );
-      }
+      for (const player of message.players) this.players.set(player.id, player);
       for (const { id, why } of message.gone ?? []) {
         const gone = this.players.get(id);
         if (gone && !this.lobby?.endless)
@@ -79,6 +74,7 @@ export class LobbyView {
       }
       if (!this.players.has(this.following ?? 0)) this.following = null;
     }
+    if (["state", "lobby", "roster"].includes(message.type)) this.#showTeams();
     if (message.type === "state") this.#prepare(message.lobby, message.rules);
     this.#pass((renderer) => renderer.hear(message));
   }
@@ -107,6 +103,18 @@ export class LobbyView {
     this.#backlog = [];
   }
 
+  /** Put teams' names into the reader's language, and give each player their team's look. */
+  #showTeams() {
+    /** @type {{name: string, english?: string}[]} */
+    const named = [...this.#teams, ...(this.lobby?.results?.teams ?? [])];
+    for (const team of named)
+      team.name = gameText((team.english ??= team.name), this.lobby?.mode ?? "");
+    for (const player of this.#teams.length ? this.players.values() : []) {
+      const team = this.#teams[(player.team ?? 0) - 1];
+      if (team) this.players.set(player.id, { ...player, look: team.look, teamName: team.name });
+    }
+  }
+
   /** @param {(renderer: Renderer) => void} delivery */
   #pass(delivery) {
     if (this.renderer) delivery(this.renderer);
@@ -123,6 +131,9 @@ export class LobbyView {
     const shell = this.#shell(rules);
     const start = (/** @type {RendererModule} */ module) => {
       if (shell.signal.aborted) return;
+      const preparing = module.prepare?.(lobby.mode);
+      if (preparing) return void preparing.then(() => start(module)).catch(fail);
+      this.#showTeams(); // their names may be in the catalogue that has just come
       const renderer = (this.renderer = module.create(shell));
       for (const delivery of this.#backlog.splice(0)) delivery(renderer);
     };

@@ -223,7 +223,7 @@ export class Game {
       this.#startsAt === null ? null : Math.max(Math.ceil((this.#startsAt - now) / 1000), 1);
     const warning = CONNECTION_WARNINGS[connection.health];
     const framed = Boolean(view.renderer?.framed);
-    const shownFor = `${startsIn} ${warning} ${framed}`;
+    const shownFor = `${startsIn} ${warning} ${framed} ${Boolean(view.renderer)}`;
     if (shownFor !== this.#shownFor) {
       this.#shownFor = shownFor;
       this.#page.classList.toggle("framed", framed);

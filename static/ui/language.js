@@ -11,10 +11,11 @@
 const page = globalThis.document; // Node has none
 export const language = page?.documentElement.lang ?? "en";
 /** @type {Catalogue} */
-const SITE = JSON.parse(page?.getElementById("catalogue")?.textContent ?? "null") ?? {
-  forms: "",
-  messages: {},
-};
+export const ENGLISH = { forms: "", messages: {} };
+/** @type {Catalogue} */
+const SITE = JSON.parse(page?.getElementById("catalogue")?.textContent ?? "null") ?? ENGLISH;
+/** @type {Map<string, Catalogue>} By mode: those of the scene games that have been played. */
+export const gameCatalogues = new Map();
 
 /**
  * A phrase in pieces: its words at the even places, and the names of its values at the odd ones.
@@ -53,6 +54,12 @@ export const plural = (one, many, count, values) =>
 export function sentence(text, name = "") {
   const [before, , after] = pieces({ text, values: { name } });
   return [before, name, after];
+}
+
+/** What a game declares, such as a team's name. @param {string} text @param {string} mode */
+export function gameText(text, mode) {
+  const own = gameCatalogues.get(mode);
+  return translated({ text }, own && Object.hasOwn(own.messages, text) ? own : SITE);
 }
 
 /** What an `error` or a `notice` says. @param {Record<string, any>} event */

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from engine.content import BadContent, Reading, csv_text
 from engine.phrases import phrase
 from engine.scene.callbacks import check_callback
-from engine.scene.content.declared import MAX_PROBLEMS, CheckText, DeclaredContent, allow_all
+from engine.scene.content.declared import (
+    MAX_PROBLEMS,
+    ByLanguage,
+    CheckText,
+    DeclaredContent,
+    allow_all,
+)
 from engine.scene.content.sheets import (
     SheetRow,
     checked_cell,
@@ -50,6 +56,8 @@ class Table(DeclaredContent[TableRow]):
         example: Sequence[GivenRow] = (),
         at_least: int = 1,
         max_length: int = 300,
+        translated: bool = False,
+        by_language: ByLanguage | None = None,
     ) -> None:
         self.required, self.optional = tuple(columns), tuple(optional)
         self.columns = self.required + self.optional
@@ -60,7 +68,7 @@ class Table(DeclaredContent[TableRow]):
         check_callback(check, "row")
         self._check, self._example = check, example
         self._at_least, self._max_length = max(at_least, 1), max_length
-        super().__init__(sets)
+        super().__init__(sets, translated, by_language)
 
     def read(self, text: str, check_text: CheckText = allow_all) -> Reading:
         header = self._find_header(text)

@@ -6,7 +6,13 @@ from itertools import islice
 
 from engine.content import BadContent, Reading, csv_text
 from engine.phrases import Phrase, phrase
-from engine.scene.content.declared import MAX_PROBLEMS, CheckText, DeclaredContent, allow_all
+from engine.scene.content.declared import (
+    MAX_PROBLEMS,
+    ByLanguage,
+    CheckText,
+    DeclaredContent,
+    allow_all,
+)
 from engine.scene.content.sheets import (
     SheetRow,
     checked_cell,
@@ -28,10 +34,16 @@ class WordList(DeclaredContent[str]):
     """`words = WordList({"Animals": "cat, dog, owl"})`. A game reads `self.words`."""
 
     def __init__(
-        self, sets: Mapping[str, str | Sequence[str]], *, at_least: int = 1, max_length: int = 40
+        self,
+        sets: Mapping[str, str | Sequence[str]],
+        *,
+        at_least: int = 1,
+        max_length: int = 40,
+        translated: bool = False,
+        by_language: ByLanguage | None = None,
     ) -> None:
         self._at_least, self._max_length = max(at_least, 1), max_length
-        super().__init__(sets)
+        super().__init__(sets, translated, by_language)
 
     def read(self, text: str, check_text: CheckText = allow_all) -> Reading:
         rows = list(islice(sheet_rows(text, _separator(text)), MAX_WORDS + _HEADER_WITHIN_ROWS + 1))

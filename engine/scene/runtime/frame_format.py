@@ -135,6 +135,19 @@ def reworded(words: Any, change: Callable[[str], str]) -> Any:
     return words
 
 
+def reword_part(part: Entry | Patch, change: Callable[[str], str]) -> None:
+    if isinstance(part, Patch):
+        if part.edits:
+            part.edits.words = reworded(part.edits.words, change)
+        return
+    if isinstance(part.node, CustomNode):
+        part.node.words = reworded(part.node.words, change)
+    elif text := part.node.text:
+        text.text = change(text.text)
+    if "label" in part.extras:
+        part.extras["label"] = change(part.extras["label"])
+
+
 def read_frame(data: bytes, version: Version) -> Frame:
     """Raises `SquishError` for anything that is not a frame."""
     try:

@@ -8,12 +8,11 @@ from typing import Any
 from engine.scene.names import OPENING, resolved
 from engine.scene.runtime.frame_format import (
     PATCH,
-    CustomNode,
     Patch,
     Reader,
     pack_entry,
     pack_patch,
-    reworded,
+    reword_part,
     split_frame,
 )
 from engine.scene.squish.decoding import read_wide
@@ -63,14 +62,5 @@ def frame_rewriter(
 
 def _reworded_part(data: bytes, version: Version, change: Callable[[str], str]) -> bytes:
     part = Reader(data).part(version)
-    if isinstance(part, Patch):
-        if part.edits:
-            part.edits.words = reworded(part.edits.words, change)
-        return pack_patch(part)
-    if isinstance(part.node, CustomNode):
-        part.node.words = reworded(part.node.words, change)
-    elif text := part.node.text:
-        text.text = change(text.text)
-    if "label" in part.extras:
-        part.extras["label"] = change(part.extras["label"])
-    return pack_entry(part, version)
+    reword_part(part, change)
+    return pack_patch(part) if isinstance(part, Patch) else pack_entry(part, version)

@@ -8,9 +8,17 @@ from typing import Any, NamedTuple
 
 from engine.game import Event
 from engine.scene.camera import within
+from engine.scene.names import in_english
 from engine.scene.nodes import Node
 from engine.scene.pose import CHANNELS
-from engine.scene.runtime.frame_format import CustomNode, Entry, Following, read_frame, reworded
+from engine.scene.runtime.frame_format import (
+    CustomNode,
+    Entry,
+    Following,
+    read_frame,
+    reword_part,
+    reworded,
+)
 from engine.scene.runtime.inputs import InputState
 from engine.scene.runtime.packing import CAMERA_STEPS
 from engine.scene.runtime.unpacking import Unpacker
@@ -55,6 +63,8 @@ class SceneView:
     def apply(self, payload: bytes, keyframe: bool) -> None:
         """Raises `SquishError` for anything that is not the next frame."""
         frame = read_frame(payload, self._version)
+        for part in *frame.entries, *frame.patches:
+            reword_part(part, in_english)  # where a browser would translate
         if keyframe:
             self._forget()
         self._following, self.effects = frame.following or self._following, frame.effects

@@ -7,6 +7,7 @@
 import { Surface } from "../../render/surface.js";
 import { announce } from "../../ui/announcer.js";
 import { element, setText } from "../../ui/dom.js";
+import { gameCatalogues, gameText } from "../../ui/language.js";
 import { sound } from "../../ui/sound.js";
 import { Bundle } from "./bundle.js";
 import { Effects } from "./effects.js";
@@ -15,6 +16,7 @@ import { Overlay } from "./overlay.js";
 import { Input } from "./input.js";
 import { Viewport } from "./viewport.js";
 import { Painter } from "./painter.js";
+import { fetchCatalogue } from "./phrases.js";
 import { Placements } from "./placements.js";
 import { Resizing } from "./resizing.js";
 import { TileMaps } from "./tiles.js";
@@ -49,13 +51,14 @@ class Scene {
   /** @param {Shell} shell */
   constructor(shell) {
     const { rules } = shell;
+    const { mode, title } = shell.lobby;
     this.#shell = shell;
     this.framed = Boolean(rules.aspect);
     this.ownsKeys = rules.hearsKeys;
-    this.#view = new SceneView(rules.squish);
+    this.#view = new SceneView(rules.squish, gameCatalogues.get(mode));
     // A bundle is fetched once, however many matches use it.
     this.#bundle = (shell.persistent.bundles ??= {})[rules.bundle] ??= new Bundle(rules.bundle);
-    this.#surface = new Surface(shell, shell.lobby.title);
+    this.#surface = new Surface(shell, gameText(title, mode));
     this.#viewport = new Viewport(rules, this.#view);
     this.#placements = new Placements(this.#view, this.#viewport);
     this.#painter = new Painter(this.#surface, this.#viewport, this.#bundle, this.#placements);
@@ -69,7 +72,8 @@ class Scene {
     this.#input = new Input(shell, this.#viewport, this.#overlay);
     if (shell.screen) return;
     sound.addEventListener("mutechange", () => this.#tellMute(), { signal: shell.signal });
-    if (rules.hint.keys) shell.hint(rules.hint);
+    const { keys, touch } = rules.hint;
+    if (keys) shell.hint({ keys: gameText(keys, mode), touch: gameText(touch, mode) });
   }
 
   /** @param {Frame} frame */
@@ -142,3 +146,4 @@ class Scene {
 
 /** @param {Shell} shell */
 export const create = (shell) => new Scene(shell);
+export const prepare = fetchCatalogue;

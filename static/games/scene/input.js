@@ -10,6 +10,7 @@
 import { Controls } from "../../input/controls.js";
 import { encodeDirection } from "../../input/direction.js";
 import { heldKeys, onInputLost } from "../../input/keys.js";
+import { gameText } from "../../ui/language.js";
 
 const POINTER = "Pointer";
 const REMEMBERED = 8; // presses, and places
@@ -35,7 +36,7 @@ export class Input {
     this.#presses = shell.persistent.presses ??= { count: 0, latest: [], places: [] };
     if (shell.screen) return; // it only hovers
     const buttons = Object.entries(rules.buttons).map(([code, label], pad) => ({
-      label,
+      label: gameText(label, shell.lobby.mode),
       pad,
       codes: [code],
       onChange: (/** @type {boolean} */ down) => this.#hold(code, down),

@@ -1,12 +1,15 @@
 /**
  * The nodes that this viewer has, rebuilt from frames: the twin of engine/scene/runtime/view.py.
  *
+ * @import {Catalogue} from "../../ui/language.js"
  * @import {Frame} from "../contract.js"
  * @import {Shown} from "./unpacking.js"
  * @typedef {import("./frame-format.js").Entry} Entry
  */
 
+import { ENGLISH } from "../../ui/language.js";
 import { readFrame } from "./frame-format.js";
+import { translateFrame } from "./phrases.js";
 import { PoseTrack, REST } from "./poses.js";
 import { STEPS, Unpacker } from "./unpacking.js";
 
@@ -37,10 +40,12 @@ export class SceneView {
   #ordered = null;
   #unpacker = new Unpacker();
   #version;
+  #catalogue;
 
-  /** @param {string} version */
-  constructor(version) {
+  /** @param {string} version @param {Catalogue} catalogue The game's. */
+  constructor(version, catalogue = ENGLISH) {
     this.#version = version;
+    this.#catalogue = catalogue;
   }
 
   /**
@@ -49,6 +54,7 @@ export class SceneView {
    */
   apply(frame) {
     const read = readFrame(frame.payload, this.#version);
+    translateFrame(read, this.#catalogue);
     const before = this.entries;
     if (frame.keyframe) this.#forget();
     if (read.following) this.following = { id: read.following[0], world: read.following[1] };

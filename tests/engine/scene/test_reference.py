@@ -11,7 +11,13 @@ from engine.scene.runtime.inputs import KEYS
 from tests.engine.scene.blank import viewable
 from tests.support.manual import blocks, quoted_words
 
-PAGES = ("docs/scenes.md", "docs/action.md", "docs/bots-and-teams.md", "docs/party.md")
+PAGES = (
+    "docs/scenes.md",
+    "docs/action.md",
+    "docs/bots-and-teams.md",
+    "docs/party.md",
+    "docs/languages.md",
+)
 FOR_THE_ENGINE = {
     *("any_point", "box_at", "cached_entry", "draw_order", "effect", "full_reach", "hidden_from"),
     *("id_owner", "kind", "lineage", "marked_words", "place_of", "property_changed"),
