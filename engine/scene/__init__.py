@@ -13,7 +13,8 @@ from engine.scene.driver import Driver
 from engine.scene.game import SceneGame, ViewableGame
 from engine.scene.geometry import Box, Hit, rectangle, straight_path, triangle
 from engine.scene.grids import Grid, maze, terrain
-from engine.scene.guesses import is_close, is_right
+from engine.scene.guesses import graphemes, is_close, is_right
+from engine.scene.layout.canvas import Canvas
 from engine.scene.layout.charts import Bars, Scoreboard
 from engine.scene.layout.containers import Column, Feed, GridLayout, Row
 from engine.scene.layout.controls import Button, Field
@@ -55,6 +56,7 @@ __all__ = [
     "Box",
     "Button",
     "Camera",
+    "Canvas",
     "Color",
     "Column",
     "Countdown",
@@ -102,6 +104,7 @@ __all__ = [
     "bundle",
     "collisions",
     "colors",
+    "graphemes",
     "is_close",
     "is_right",
     "maze",

@@ -188,6 +188,9 @@ class _InputClient(Client, Controls):
         self._match().steer(self.id, steering)
         self._driver.flush()
 
+    def _own_id(self) -> int:
+        return self.id
+
     def _screen(self) -> SceneView:
         return self
 

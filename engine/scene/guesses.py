@@ -45,6 +45,11 @@ def is_close(guess: str, answer: str | Iterable[str]) -> bool:
     )
 
 
+def graphemes(text: str) -> list[str]:
+    """Its letters as a reader counts them: each with its accents or vowel signs."""
+    return regex.findall(r"\X", text)
+
+
 def _spellings(answer: str | Iterable[str]) -> set[str]:
     answers = answer if isinstance(answer, Iterable) and not isinstance(answer, str) else [answer]
     return {"".join(_words(each)) for each in answers} - {""}

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any, Protocol, Self, SupportsIndex, TypedDict,
 
 from engine.scene import properties as check
 from engine.scene.assets import AssetKind
+from engine.scene.dragging import CHECKS as DRAG_CHECKS
+from engine.scene.dragging import DragAttribute, Draggers, OnDrop
 from engine.scene.geometry import Box
 from engine.scene.players import Player
 from engine.scene.pose import ANGLE, OPACITY, REST, SCALE, VISIBLE
@@ -55,6 +57,8 @@ class DrawnOptions(NodeOptions, total=False):
     on_click: OnClick
     on_hover: OnHover
     on_input: OnInput
+    draggable: Draggers
+    on_drop: OnDrop
     max_length: int
     label: str
     smooth: bool
@@ -360,7 +364,15 @@ class Drawn(Node):
     max_length = Property(check.whole(1, MAX_INPUT_CHARACTERS), 100)
     label = check.Words(check.MAX_LABEL_CHARACTERS)
     smooth = Property[bool, bool](bool, False)
+    draggable = DragAttribute()
+    on_drop = DragAttribute()
     marked_words: Mapping[str, str] = {}  # by property, with the marks after names
+
+    def __init__(self, **options: Any) -> None:
+        dragging = {name: options.pop(name) for name in DRAG_CHECKS if name in options}
+        super().__init__(**options)
+        for name, value in dragging.items():
+            setattr(self, name, DRAG_CHECKS[name](value))
 
     if TYPE_CHECKING:
 

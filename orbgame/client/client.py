@@ -14,6 +14,7 @@ from msgspec import json
 from engine.catalog import Catalog
 from engine.game import Event
 from engine.refusals import Refusal
+from engine.scene.ink import Mark
 from engine.scene.runtime.controls import Controls, Target
 from engine.scene.runtime.view import SceneView
 from engine.scene.squish.wire import WireNode
@@ -156,6 +157,13 @@ class Client(Controls):
     @property
     def nodes(self) -> list[WireNode]:
         return self._screen().nodes
+
+    @property
+    def drawings(self) -> list[list[Mark]]:
+        return self._screen().drawings
+
+    def _own_id(self) -> int:
+        return self.player_id
 
     def _screen(self) -> SceneView:
         if not isinstance(self.world, SceneView):

@@ -31,9 +31,8 @@
  * @property {(bytes: ArrayLike<number>) => void} steer Set the steering, as often as you like.
  *   Changes are sent at most 30 times a second, so one may supersede another: count presses, or
  *   `act`. Also call it from `Controls`' `onRelease`, as a hidden tab does not draw.
- * @property {(action: object, how?: {reliable: boolean, onRefused?: () => void}) => void} act Send
- *   one action. It is lost if the connection is, unless it is `reliable`: that one arrives once,
- *   however late, or is refused.
+ * @property {(action: object, how?: Delivery) => void} act Send one action. It is lost if the
+ *   connection is, unless it is `reliable`: that one arrives once, however late, and is answered.
  * @property {() => string} token The seat's, for a request that is too large for the socket.
  * @property {(lines: Hints) => void} hint Show the one line that teaches the controls.
  *
@@ -60,6 +59,7 @@
  * @property {number} step The fractional step at which to draw other players (see `Track`). It
  *   trails the newest frame by a delay that adapts to the network, and never passes it.
  *
+ * @typedef {{reliable: boolean, onAnswer?: (isApplied: boolean) => void}} Delivery
  * @typedef {{keys: string, touch: string, gamepad?: string}} Hints
  * @typedef {{type: string} & Record<string, any>} Message
  * @typedef {{stepRate: number, snapshotRate: number, maxPlayers: number} & Record<string, any>} Rules

@@ -8,7 +8,7 @@
 import { TEMPORARY_REFUSALS } from "./connection.js";
 
 export class Outbox {
-  /** @type {{message: Message, onRefused?: () => void}[]} */
+  /** @type {{message: Message, onAnswer?: (isApplied: boolean) => void}[]} */
   #waiting = [];
   #send;
 
@@ -17,11 +17,11 @@ export class Outbox {
     this.#send = send;
   }
 
-  /** @param {object} action @param {() => void} [onRefused] */
-  add(action, onRefused) {
+  /** @param {object} action @param {(isApplied: boolean) => void} [onAnswer] */
+  add(action, onAnswer) {
     const [id] = crypto.getRandomValues(new Uint32Array(1)); // a count would restart on a reload
     const message = { type: "act", action, id };
-    if (this.#waiting.push({ message, onRefused }) === 1) this.#sendFirst();
+    if (this.#waiting.push({ message, onAnswer }) === 1) this.#sendFirst();
   }
 
   /** For when the game that they were meant for is over. */
@@ -36,8 +36,7 @@ export class Outbox {
     const aboutFirst = id === undefined ? reason === "BAD_MESSAGE" : isFirst;
     const refused = type === "error" && aboutFirst && !TEMPORARY_REFUSALS.includes(reason);
     const answered = refused || (type === "acted" && isFirst);
-    if (refused) this.#waiting[0]?.onRefused?.();
-    if (answered) this.#waiting.shift();
+    if (answered) this.#waiting.shift()?.onAnswer?.(!refused);
     // `state` follows every reconnection, and `pong` comes every few seconds.
     if (answered || type === "state" || type === "pong") this.#sendFirst();
   }

@@ -84,7 +84,7 @@ export class Game {
       replay: false,
       steer: (bytes) => this.#live?.stream.steer(bytes, this.#drawingSince),
       act: (action, how) =>
-        how?.reliable ? this.#outbox.add(action, how.onRefused) : send({ type: "act", action }),
+        how?.reliable ? this.#outbox.add(action, how.onAnswer) : send({ type: "act", action }),
       token: () => this.#token,
       hint: (lines) => this.#hint.show(lines),
     });

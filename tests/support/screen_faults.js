@@ -23,7 +23,7 @@
   /** `inside` is the innermost element round the box. */
   function note(owner, inside, box) {
     let sides = ["left", "right", "top", "bottom"];
-    for (let around = inside; around; around = around.parentElement) {
+    for (let around = inside; around !== document.body; around = around.parentElement) {
       const style = getComputedStyle(around);
       const room = around.getBoundingClientRect();
       if (style.textOverflow === "ellipsis") box = meet(box, room);

@@ -4,6 +4,7 @@ from typing import Any, ClassVar, TypedDict
 
 from engine.scene import properties as check
 from engine.scene.custom import Custom
+from engine.scene.dragging import Draggers, OnDrop
 from engine.scene.nodes import N, Node
 from engine.scene.players import Player
 from engine.scene.properties import Audience, Property
@@ -15,6 +16,8 @@ class ElementOptions(TypedDict, total=False):
     name: str
     audience: Audience
     grow: float
+    draggable: Draggers
+    on_drop: OnDrop
     opacity: float
 
 
@@ -74,7 +77,7 @@ class _Tag(Property[Player | None, Player | None]):
         node.who = player.name if player else ""
 
 
-def _player(player: Player | None) -> Player | None:
+def optional_player(player: Player | None) -> Player | None:
     if player is not None and not isinstance(player, Player):
         raise TypeError(f"{player!r} must be a player")
     return player
@@ -83,7 +86,7 @@ def _player(player: Player | None) -> Player | None:
 class Tagged(Element):
     """An element that can begin with a player's look and name, which follows a rename."""
 
-    player = _Tag(_player, None)
+    player = _Tag(optional_player, None)
     who = words()
 
     def wire_fields(self) -> dict[str, Any]:

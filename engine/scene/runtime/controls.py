@@ -4,8 +4,11 @@ They are the twin of static/games/scene/input.js. A target is a node, or the wor
 """
 
 from abc import ABC, abstractmethod
+from base64 import b64encode
+from collections.abc import Iterable
 from typing import Any
 
+from engine.scene import ink
 from engine.scene.nodes import Node
 from engine.scene.runtime.frame_format import CLICK, HOVER, CustomNode
 from engine.scene.runtime.inputs import POINTER, REMEMBERED, InputState, check_key
@@ -14,6 +17,8 @@ from engine.scene.spelling import did_you_mean
 from engine.scene.squish.wire import Point, WireNode
 
 Target = Node | WireNode | CustomNode | str
+
+_OPERATIONS_SENT = 1000  # of a stroke, in each message: that fits a socket's limit
 
 
 class Controls(ABC):
@@ -28,12 +33,39 @@ class Controls(ABC):
     @abstractmethod
     def _screen(self) -> SceneView: ...
 
+    @abstractmethod
+    def _own_id(self) -> int: ...
+
     def click(self, target: Target, at: Point | None = None) -> None:
         self.act(do="click", node=self._find(target, CLICK), at=at)
 
     def type(self, text: str, into: Target = "") -> None:
         """Send text to a field; to the one in front, unless another is named."""
-        self.act(do="type", node=self._find(into, 0), text=text)
+        self.act(do="type", node=self._find(into, "maxLength"), text=text)
+
+    def drag(self, target: Target, onto: Target) -> None:
+        self.act(do="drop", node=self._find(target, "drag"), onto=self._find(onto, "drop"))
+
+    def draw(
+        self, points: Iterable[Point], color: str = "black", size: int = 2, on: Target = ""
+    ) -> None:
+        """One stroke, on this player's canvas in front unless another is named."""
+        operations = ink.stroke(points, color, size)
+        for at in range(0, len(operations), _OPERATIONS_SENT):
+            self._send_ink(b"".join(operations[at : at + _OPERATIONS_SENT]), on)
+
+    def fill(self, x: float, y: float, color: str, on: Target = "") -> None:
+        self._send_ink(ink.fill((x, y), color), on)
+
+    def undo(self, on: Target = "") -> None:
+        self._send_ink(ink.UNDO, on)
+
+    def clear_drawing(self, on: Target = "") -> None:
+        """As its artist or the host."""
+        self.act(do="wipe", node=self._canvas(on).id)
+
+    def skip_drawing(self, on: Target = "") -> None:
+        self.act(do="skip", node=self._canvas(on).id)
 
     def clear_photo(self, photo: Node | CustomNode) -> None:
         """Only the host can."""
@@ -73,6 +105,24 @@ class Controls(ABC):
         """Give the screen's shape, for a game that fills any screen."""
         self.act(do="resize", aspect=width / height)
 
+    def _send_ink(self, operations: bytes, on: Target) -> None:
+        canvas, text = self._canvas(on), b64encode(operations).decode()
+        self.act(do="draw", node=canvas.id, sheet=canvas.fields.get("sheet", 0), ink=text)
+
+    def _canvas(self, target: Target) -> CustomNode:
+        """This player's own comes before any other."""
+        screen, wanted = self._screen(), target if isinstance(target, str) else target.id
+        found = [
+            node
+            for node in screen.nodes
+            if isinstance(node, CustomNode)
+            and node.kind == "canvas"
+            and wanted in ("", node.id, screen.entries[node.id].extras.get("label"))
+        ]
+        if not found:
+            raise LookupError(f"This player has no {target or 'canvas'!r} to draw on.")
+        return max(reversed(found), key=lambda node: node.fields.get("artist") == self._own_id())
+
     def _let_go(self) -> None:
         """As a socket closes. The count goes on, since the server may still hold the last."""
         self._input = InputState(presses=self._input.presses)
@@ -100,14 +150,17 @@ class Controls(ABC):
                     return node.id
         raise LookupError(f"This player has no {target or 'FileButton'!r} to use.")
 
-    def _find(self, target: Target, flag: int) -> int:
-        """The front node that takes this kind of input, and has `target` on or under it."""
+    def _find(self, target: Target, flag: int | str) -> int:
+        """The front node that takes this kind of input, and has `target` on or under it.
+
+        The kind is a flag of its entry, or a key of its extras.
+        """
         if not isinstance(target, str):
             return target.id
         entries = sorted(self._screen().entries.values(), key=lambda it: it.order, reverse=True)
         usable: list[str] = []
         for entry in entries:
-            if entry.flags & flag if flag else "maxLength" in entry.extras:
+            if flag in entry.extras if isinstance(flag, str) else entry.flags & flag:
                 under = (each.node for each in entries if each.order.startswith(entry.order))
                 words = [
                     entry.extras.get("label"),

@@ -13,6 +13,7 @@ import msgspec
 
 from engine.scene.cropping import cropped
 from engine.scene.custom import Custom
+from engine.scene.dragging import drag_extras
 from engine.scene.drawing import Asset, Shape, Text
 from engine.scene.geometry import PLANE
 from engine.scene.names import Names
@@ -58,7 +59,7 @@ def describe(node: Node, drawn: Node, world: bool, names: Names) -> tuple[Descri
     if not isinstance(node, Drawn):
         return Description(flags, _NOTHING, ("node",)), _NO_ANCHOR
     flags |= wire.SMOOTH if node.smooth else 0
-    extras: dict[str, Any] = {}
+    extras = drag_extras(node)
     if node.on_click or node.on_hover or node.on_input:
         flags |= bool(node.on_click) * wire.CLICK | bool(node.on_hover) * wire.HOVER
         if node.on_input:

@@ -20,6 +20,10 @@ class InputKind(IntEnum):
     REWIND = 13
     SCREEN = 30
     HOST = 31
+    DRAW = 35
+    WIPE = 36
+    SKIP = 37
+    DROP = 38
     FILE = 45
     CLEAR_FILE = 46
     PUBLIC = 47

@@ -188,7 +188,28 @@ class Clear(msgspec.Struct, tag="clear", tag_field="do"):
     node: int  # a `Photo`
 
 
-Action = Resize | Click | Type | Mute | Clear
+class Drop(msgspec.Struct, tag="drop", tag_field="do"):
+    node: int
+    onto: int
+
+
+class Draw(msgspec.Struct, tag="draw", tag_field="do"):
+    node: int
+    ink: bytes
+    sheet: int = 0
+    at: Annotated[int, msgspec.Meta(ge=0)] | None = None  # where it belongs; None is the end
+
+
+class Wipe(msgspec.Struct, tag="wipe", tag_field="do"):
+    node: int
+
+
+class Skip(msgspec.Struct, tag="skip", tag_field="do"):
+    node: int
+
+
+CanvasAction = Draw | Wipe | Skip
+Action = Resize | Click | Type | Mute | Clear | Drop | CanvasAction
 
 
 def clean_text(typed: str, limit: int) -> str:

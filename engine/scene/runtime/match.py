@@ -28,6 +28,7 @@ from engine.game import (
 )
 from engine.phrases import phrase
 from engine.refusals import Refusal
+from engine.scene.dragging import may_drop
 from engine.scene.game import SceneGame, ViewableGame
 from engine.scene.intent import FIRE, JUMP
 from engine.scene.nodes import Drawn
@@ -35,14 +36,17 @@ from engine.scene.players import Player
 from engine.scene.roles import HOST, SCREEN
 from engine.scene.runtime.cameras import Director, ScreenShapes
 from engine.scene.runtime.download import offered_rows
+from engine.scene.runtime.drawings import act_on_canvas
 from engine.scene.runtime.heading import HeadingReader
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import (
     KEYS,
     POINTER,
     Action,
+    CanvasAction,
     Clear,
     Click,
+    Drop,
     InputState,
     Mute,
     Resize,
@@ -266,6 +270,8 @@ class SceneMatch(Game):
         elif isinstance(parsed, Clear):
             if player == self.simulation.graph.host.viewer:
                 self.simulation.do(InputKind.CLEAR_FILE, player, parsed.node)
+        elif isinstance(parsed, CanvasAction):
+            act_on_canvas(self.simulation, player, self._viewers[player].camera, parsed)
         # A node may have gone while the action was on its way. To say so would also tell a modified
         # client which ids exist, so it is ignored.
         elif node := self._visible_node(player, parsed.node):
@@ -274,6 +280,10 @@ class SceneMatch(Game):
                     box = clickable_box(node)
                     x, y = box.clamp(*parsed.at) if parsed.at else box.center
                     self.simulation.do(InputKind.CLICK, player, node.id, x, y)
+            elif isinstance(parsed, Drop):
+                pile = self._visible_node(player, parsed.onto)
+                if pile and may_drop(player, node, pile):
+                    self.simulation.do(InputKind.DROP, player, pile.id, node.id)
             elif node.on_input and (text := clean_text(parsed.text, node.max_length)):
                 self._context.check_text(text)
                 self.simulation.do(InputKind.TYPE, player, node.id, text)

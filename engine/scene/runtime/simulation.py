@@ -14,6 +14,7 @@ import msgspec
 from engine.game import LogChunk
 from engine.scene.custom import Custom
 from engine.scene.game import SceneGame
+from engine.scene.layout.canvas import Canvas
 from engine.scene.names import Names, unmarked
 from engine.scene.nodes import Drawn
 from engine.scene.opt_ins import bot_period, declared_leaderboards, declared_teams
@@ -353,6 +354,14 @@ class Simulation:
                 self.uploads.deliver(player, first, *rest)
             case InputKind.CLEAR_FILE:
                 self.uploads.clear(first)
+            case InputKind.DROP if node := self.node(first):
+                node.on_drop(player, self.node(*rest))
+            case InputKind.DRAW if isinstance(canvas := self.node(first), Canvas):
+                canvas.add_ink(player, *rest)
+            case InputKind.WIPE if isinstance(canvas := self.node(first), Canvas):
+                canvas.clear()
+            case InputKind.SKIP if isinstance(canvas := self.node(first), Canvas):
+                canvas.dispatch_skip()
             case InputKind.AWAY:
                 player.away = first
             case InputKind.RENAME:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from engine.game import Event
 from engine.scene.camera import within
+from engine.scene.ink import Mark, marks
 from engine.scene.names import in_english
 from engine.scene.nodes import Node
 from engine.scene.pose import CHANNELS
@@ -131,6 +132,12 @@ class SceneView:
             (row.words.get("who") or row.words.get("text", ""), row.fields.get("amount", 0))
             for row in rows
         ]
+
+    @property
+    def drawings(self) -> list[list[Mark]]:
+        """What is on each canvas."""
+        custom = (node for node in self.nodes if isinstance(node, CustomNode))
+        return [marks(node.data) for node in custom if node.kind == "canvas"]
 
     def pose(self, node: Node | WireNode | CustomNode) -> Pose:
         shown = self._unpacker.shown[node.id]

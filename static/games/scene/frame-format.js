@@ -9,6 +9,8 @@
  * @property {number} [maxLength] Present on a text field.
  * @property {boolean} [seatless]
  * @property {[width: number, lines: number]} [wrap]
+ * @property {number[]} [drag] The players who may drag it.
+ * @property {boolean} [drop]
  * @property {number} [corner]
  * @property {[x: number, y: number, unit: number]} [origin]
  *

@@ -1,6 +1,7 @@
 /**
  * The one renderer of every scene game. It draws what it is sent, and only when that has changed.
  *
+ * @import {Dragging} from "./dragging/index.js"
  * @import {Frame, Message, Moment, Renderer, Shell} from "../contract.js"
  */
 
@@ -39,6 +40,8 @@ class Scene {
   #resizing;
   #tileMaps = new TileMaps();
   #layout;
+  /** @type {Dragging | null | undefined} Null while its code is on its way. */
+  #dragging;
   /** @type {Overlay | null} */
   #overlay = null;
   /** @type {Input | null} */
@@ -84,6 +87,9 @@ class Scene {
     this.#tileMaps.follow(this.#view, changes);
     this.#effects.follow(frame, this.#view.effects);
     this.#layout.follow(changes);
+    if (this.#dragging === undefined && changes.some(({ entry }) => entry.drag))
+      this.#loadDragging();
+    this.#dragging?.follow();
     this.#sounds.follow(this.#view, changes, frame.keyframe);
     for (const { entry, old } of changes) {
       const words = entry.flags & Flag.ANNOUNCE && entry.text?.text;
@@ -116,15 +122,25 @@ class Scene {
       this.#overlay?.update(this.#view);
       this.#transcribe();
     }
-    if (this.#changed || moved || paintedFor !== this.#paintedFor) {
-      this.#painter.paint((context) => this.#effects.paint(context));
+    const carried = this.#dragging?.carried;
+    if (this.#changed || moved || carried?.isMoving || paintedFor !== this.#paintedFor) {
+      this.#painter.place();
       this.#overlay?.place();
+      carried?.place(now);
+      const nodes = carried?.lift(this.#placements.all) ?? this.#placements.all;
+      this.#painter.paint(nodes, (context) => this.#effects.paint(context));
     }
     this.#changed = false;
     this.#paintedFor = paintedFor;
     this.#sounds.play();
     this.#resizing.tell(surface, now);
     this.#input?.send();
+  }
+
+  async #loadDragging() {
+    this.#dragging = null;
+    const { Dragging } = await import("./dragging/index.js");
+    this.#dragging = new Dragging(this.#shell, this.#view);
   }
 
   #transcribe() {

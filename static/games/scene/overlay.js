@@ -13,6 +13,7 @@
 
 import { element } from "../../ui/dom.js";
 import { t } from "../../ui/language.js";
+import { markAsHandle, mayDrag } from "./dragging/handles.js";
 import { isElement } from "./layout/widgets.js";
 import { place } from "./placements.js";
 import { Flag } from "./view.js";
@@ -25,8 +26,7 @@ const hasMouse = matchMedia("(pointer: fine)");
 export const mayUse = (shell, entry) => shell.me !== null || (shell.screen && entry.seatless);
 
 /** @param {Entry} entry */
-const takesInput = (entry) =>
-  !isElement(entry) && (entry.flags & (Flag.CLICK | Flag.HOVER) || entry.maxLength);
+const takesInput = (entry) => entry.flags & (Flag.CLICK | Flag.HOVER) || entry.maxLength;
 
 export class Overlay {
   /** The ids of the nodes under the pointer and under the focus, or 0. */
@@ -52,7 +52,13 @@ export class Overlay {
 
   /** @param {SceneView} view */
   update(view) {
-    const usable = (/** @type {Entry} */ entry) => takesInput(entry) && mayUse(this.#shell, entry);
+    const shell = this.#shell;
+    const isDragging =
+      view.ordered.some(({ drop }) => drop) && view.ordered.some((entry) => mayDrag(shell, entry));
+    const isOwn = (/** @type {Entry} */ entry) =>
+      (takesInput(entry) && mayUse(shell, entry)) || (isDragging && mayDrag(shell, entry));
+    const usable = (/** @type {Entry} */ entry) =>
+      !isElement(entry) && (isOwn(entry) || (isDragging && entry.drop));
     const focused = /** @type {HTMLElement | null} */ (this.#layer.querySelector(":focus"));
     for (const [id, { control, isField }] of this.#widgets) {
       const entry = view.entries.get(id);
@@ -64,6 +70,11 @@ export class Overlay {
     for (const entry of view.ordered.filter(usable)) {
       const known = this.#widgets.get(entry.id);
       const widget = known ?? this.#make(entry);
+      if (!known || entry !== widget.entry) {
+        markAsHandle(shell, widget.control, entry);
+        widget.control.classList.toggle("scene-only-pile", !isOwn(entry));
+        if (!widget.isField) widget.control.tabIndex = isOwn(entry) ? 0 : -1;
+      }
       widget.entry = entry;
       if (widget.control === next) next = next.nextElementSibling;
       else this.#layer.insertBefore(widget.control, next);
@@ -121,7 +132,6 @@ export class Overlay {
     control.addEventListener("pointerleave", () => (this.#under.pointer = 0));
     control.addEventListener("focusin", () => (this.#under.focus = id));
     control.addEventListener("focusout", () => (this.#under.focus = 0));
-    control.dataset.node = String(id);
     const widget = { control, entry, isField, placed: "" };
     this.#widgets.set(id, widget);
     return widget;

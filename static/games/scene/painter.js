@@ -44,9 +44,13 @@ export class Painter {
     this.#bundle = bundle;
   }
 
-  /** @param {(context: CanvasRenderingContext2D) => void} paintOver Draws over the nodes. */
-  paint(paintOver) {
+  /** Work out where every node is, for `paint` and `target`. */
+  place() {
     this.#placements.placeAll((entry) => this.#pivot(entry));
+  }
+
+  /** @param {Placed[]} nodes @param {(context: CanvasRenderingContext2D) => void} paintOver Draws over them. */
+  paint(nodes, paintOver) {
     this.pictures.isPlaying = false;
     const context = this.#surface.begin(BACKGROUND);
     const { density } = this.#surface;
@@ -63,7 +67,7 @@ export class Painter {
     context.lineCap = context.lineJoin = "round";
     context.textBaseline = "middle";
     let applied = AT_REST;
-    for (const node of this.#placements.all) {
+    for (const node of nodes) {
       const { entry, placement } = node;
       if (!placement.opacity) continue;
       if (placement !== applied) this.#apply(context, (applied = placement));

@@ -13,6 +13,8 @@ export function sendTyped(shell, node, input) {
   const text = input.value;
   input.value = "";
   if (!text.trim()) return;
-  const onRefused = () => (input.value = input.value ? `${text} ${input.value}` : text);
-  shell.act({ do: "type", node, text }, { reliable: true, onRefused });
+  const onAnswer = (/** @type {boolean} */ isApplied) => {
+    if (!isApplied) input.value = input.value ? `${text} ${input.value}` : text;
+  };
+  shell.act({ do: "type", node, text }, { reliable: true, onAnswer });
 }

@@ -12,6 +12,7 @@
  */
 
 import { announce } from "../../../ui/announcer.js";
+import { markAsHandle } from "../dragging/handles.js";
 import { WIDGETS } from "./widgets.js";
 
 export class Tree {
@@ -42,7 +43,10 @@ export class Tree {
       const old = before.get(fields.id) ?? spare.get(likeness)?.shift();
       const widget = old?.widget ?? this.#make(fields.kind);
       this.shown.set(fields.id, { widget, entry, fields, likeness });
-      if (entry !== old?.entry) widget.update(fields);
+      if (entry !== old?.entry) {
+        widget.update(fields);
+        markAsHandle(this.#context.shell, widget.dom, entry);
+      }
       if (fields.announce && fields.text && fields.text !== old?.fields.text) announce(fields.text);
       const { dom, slot } = widget;
       if (slot) arrange(slot, children.map(show));

@@ -24,6 +24,7 @@ import { button, field } from "./controls.js";
 import { countdown } from "./countdown.js";
 import { feed } from "./feed.js";
 import { file, photo } from "./files.js";
+import { lazy } from "./lazy.js";
 import { playerTag, setWords } from "./words.js";
 
 /** @type {Record<string, (context: Context) => Widget>} */
@@ -45,6 +46,7 @@ export const WIDGETS = {
   score,
   bars: list,
   bar,
+  canvas,
 };
 
 /** @param {{kind?: string}} entry */
@@ -107,4 +109,14 @@ function picture({ bundle }) {
       if (src && image.src !== src) Object.assign(image, { src, hidden: false });
     },
   };
+}
+
+/** @param {Context} context @returns {Widget} */
+function canvas(context) {
+  const widget = lazy(context, async () => (await import("../canvas/index.js")).CanvasWidget);
+  const update = (/** @type {Fields} */ fields) => {
+    widget.dom.classList.toggle("canvas-mine", fields.artist === context.shell.me);
+    widget.update(fields);
+  };
+  return { ...widget, update };
 }
