@@ -10,6 +10,7 @@ from pathlib import Path
 from time import monotonic
 
 from benchmarks.arena import AS_THE_PEERS
+from benchmarks.ink import ink
 from benchmarks.quiz import quiz
 from benchmarks.references.racers import ColyseusRacer, Racer
 from engine.catalog import Catalog
@@ -234,5 +235,5 @@ GROUPS = {
         "split-cells": split_cells,
         "scene": scene,
     },
-    "party": {"quiz": quiz},
+    "party": {"quiz": quiz, "ink": ink},
 }

@@ -79,15 +79,20 @@ _PLAY_AT_ONCE = """
 
 
 @asynccontextmanager
+async def new_browser() -> AsyncIterator[Browser]:
+    async with async_playwright() as playwright:
+        path = shutil.which("chromium")
+        yield await playwright.chromium.launch(executable_path=path, args=chromium.ARGUMENTS)
+
+
+@asynccontextmanager
 async def server_and_browser(**env: str) -> AsyncIterator[tuple[Process, Browser]]:
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder), **env)
         try:
             server = site.serve()
-            async with async_playwright() as playwright:
-                path = shutil.which("chromium")
-                launched = playwright.chromium.launch(executable_path=path, args=chromium.ARGUMENTS)
-                yield server, await launched
+            async with new_browser() as browser:
+                yield server, browser
         finally:
             site.close()
 
