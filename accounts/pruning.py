@@ -14,7 +14,17 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.identity import profiles
-from accounts.models import Ban, BoardTotal, ContentSet, Download, Player, Result, SignOut, Total
+from accounts.models import (
+    Ban,
+    BoardTotal,
+    ContentSet,
+    Download,
+    EveningResult,
+    Player,
+    Result,
+    SignOut,
+    Total,
+)
 from accounts.results import periods
 
 ROWS_PER_BATCH = 500  # a few tens of milliseconds of SQLite's one write lock
@@ -42,12 +52,13 @@ def prune() -> None:
 
     absent = Player.objects.filter(seen__lt=today - RECENT)
     results = Result.objects.filter(player=OuterRef("pk"))
+    evenings = EveningResult.objects.filter(player=OuterRef("pk"))
     # A voided result can be restored, so it keeps its guest as any ranked one does.
     unlisted = Q(seen__lt=today - timedelta(seconds=settings.SESSION_COOKIE_AGE)) & ~Exists(
         results.filter(ranked=True)
     )
     forgettable = absent.filter(
-        Q(gone=True) | Q(account=False) & (~Exists(results) | unlisted),
+        Q(gone=True) | Q(account=False) & (~Exists(results) & ~Exists(evenings) | unlisted),
         ~Exists(ContentSet.objects.filter(owner=OuterRef("pk"))),
         ~Exists(Download.objects.filter(owner=OuterRef("pk"))),
         ~Exists(Ban.objects.in_force().filter(player=OuterRef("pk"))),
@@ -57,7 +68,7 @@ def prune() -> None:
 
 
 def _forget(players: QuerySet[Player]) -> None:
-    profiles.retract_names(Result.objects.filter(player__in=players))
+    profiles.retract_names(players)
     players.delete()
 
 

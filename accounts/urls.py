@@ -3,6 +3,7 @@ from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
 from accounts.views import own, records, signing_in
+from accounts.views.evening import evening
 from accounts.views.leaderboard import leaderboard
 
 urlpatterns = [
@@ -12,6 +13,7 @@ urlpatterns = [
     path("players/<int:pk>", records.profile, name="profile"),
     path("matches/<slug:key>", records.match, name="match"),
     path("matches/<slug:key>/results.csv", records.match_download, name="match_download"),
+    path("evenings/<slug:key>", evening, name="evening"),
     path("profile", own.profile_edit, name="profile_edit"),
     path("profile/data.json", own.download, name="profile_download"),
     path("profile/delete", own.delete, name="profile_delete"),

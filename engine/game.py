@@ -97,7 +97,11 @@ class PlayerInfo(Protocol):
 
     @property
     def team(self) -> int:
-        """A `Team.id`, or 0. It lasts from one match to the next, until the game is switched."""
+        """A `Team.id`, or 0. The lobby may change it until the start, and the game follows."""
+
+    @property
+    def picked(self) -> bool:
+        """Whether they or the host chose that team, so that no game may move them."""
 
 
 class GameContext(Protocol):
@@ -145,9 +149,8 @@ class GameContext(Protocol):
 class Game(ABC):
     step_rate: int  # steps a second
     snapshot_rate: int  # calls of `frames` a second, at most `step_rate` and at most 60
-    min_players = 1
     over = False  # a game sets this once it is played out; the lobby then reads `scores`
-    hears_screens = False  # whether `act` and `steer` also get the input of big screens
+    hears_screens = False  # whether `act` and `steer` also get big screens' and a seatless host's
     may_dump = False  # when this turns False, the stored dump is deleted
 
     @abstractmethod
@@ -297,6 +300,10 @@ class Mode:
     create: Callable[[GameContext, Any, bytes | None], Game]
     view: Callable[[Mapping[str, Any]], View]  # from the match's rules
     ends: bool = True  # if not, a public match starts at once and goes on for as long as its lobby
+    # These three are asked of a match's settings, before there is a match.
+    min_people: Callable[[Any], int] = lambda settings: 1
+    team_count: Callable[[Any], int] = lambda settings: 0
+    ending: Callable[[Any], Mapping[str, Value]] = lambda settings: {}  # to add, for it to end
     has_replay: bool = True
     rated: bool = True
     per_life: bool = False  # in a match that has no end, each life is a result of its own

@@ -10,15 +10,11 @@ from accounts.templatetags.records import cover
 from accounts.wording import game_text
 from engine.settings import Field, Settings, Value, describe, resolve
 from lobbies.models import Preset
-from lobbies.presets import highest_choice, match_config, presets
+from lobbies.presets import highest_choice, match_config, offered_presets
 
 
 def listed_presets() -> list[dict[str, Any]]:
-    """In catalog order, with each game's default preset before its others."""
-    order = list(site_catalog().modes)
-    offered = [preset for preset in presets() if preset.offered]
-    offered.sort(key=lambda preset: (order.index(preset.mode), not preset.is_default))
-    return [_describe(preset) for preset in offered]
+    return [_describe(preset) for preset in offered_presets()]
 
 
 def title_of(preset: Preset) -> str:

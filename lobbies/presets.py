@@ -1,14 +1,15 @@
 """Match configs from presets and the environment, and what a player may choose on top of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 
 from django.conf import settings
 from django.utils.text import slugify
+from msgspec.structs import replace
 
 from accounts.apps import site_catalog
 from engine.game import Mode
-from engine.lobby import MatchConfig
+from engine.lobby import MAX_CHOICES, MatchConfig
 from engine.phrases import phrase
 from engine.refusals import Refusal
 from engine.settings import Field, Settings, Value, describe, fitting, resolve
@@ -61,6 +62,13 @@ def presets() -> list[Preset]:
     return found
 
 
+def offered_presets() -> list[Preset]:
+    """In catalog order, with each game's default preset before its others."""
+    order = list(site_catalog().modes)
+    offered = [preset for preset in presets() if preset.offered]
+    return sorted(offered, key=lambda preset: (order.index(preset.mode), not preset.is_default))
+
+
 def _shipped(mode: Mode) -> list[Preset]:
     extras = [
         Preset(slug=slugify(title), title=title, mode=mode.name, values=dict(values), ranked=True)
@@ -107,7 +115,22 @@ def player_config(mode: str | None, slug: str | None, chosen: Mapping[str, Value
             )
     # Clamped, so that the host sees what they really got.
     clamped = {f.key: getattr(asked, f.name) for f in describe(type(asked)) if f.key in chosen}
-    return match_config(preset, clamped)
+    seats = next(field for field in describe(type(asked)) if field.key == "maxPlayers")
+    most_seats = highest_choice(seats, usual, settings.ORBGAME_MAX_PRIVATE_SEATS)
+    return replace(match_config(preset, clamped), most_seats=int(most_seats or 0))
+
+
+def playlist_configs(
+    games: Sequence[tuple[str | None, str | None, Mapping[str, Value]]],
+) -> list[MatchConfig]:
+    """For one entry of a playlist. If it names no game, then each that the site offers."""
+    offered = offered_presets()
+    first = {each.mode: each.slug for each in offered[::-1]}
+    usual = [each.slug for each in offered if first[each.mode] == each.slug][:MAX_CHOICES]
+    configs = [player_config(*it) for it in games] or [player_config(None, it, {}) for it in usual]
+    if not configs or not {each.preset for each in configs} <= {each.slug for each in offered}:
+        raise Refusal("SWITCHED_OFF")
+    return configs
 
 
 def highest_choice(field: Field, usual: Settings, most_seats: int) -> float | None:

@@ -21,6 +21,7 @@ def merge(guest: Player, account: Player) -> None:
         guest.results.filter(mode=mode, rated=1).update(skill=Round(F("skill") * rating.weight))
     _count_shared_matches_once(guest, account)
     guest.results.update(player=account)
+    guest.evenings.update(player=account)
     guest.content_sets.update(owner=account)
     guest.downloads.update(owner=account)
     totals.recount([guest.pk, account.pk])

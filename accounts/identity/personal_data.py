@@ -30,6 +30,11 @@ def export(player: Player) -> dict[str, Any]:
         "bans": list(player.bans.values("reason", "created", "expires")),
         "totals": list(sums.values("mode", "games", "best", "rating", *_TALLIES)),
         "results": list(results.values("played_as", *facts, *_TALLIES, "board_values")),
+        "evenings": list(
+            player.evenings.order_by("id").values(
+                "played_as", "place", "wins", "points", key=F("evening__key")
+            )
+        ),
         "saved": {each.mode: decode_saved(each.data) for each in player.saved_data.all()},
         "sets": list(player.content_sets.values("mode", "title", "saved", csv=F("text"))),
         "downloads": [each.get_absolute_url() for each in player.downloads.defer("rows")],
@@ -56,8 +61,9 @@ def erase(player: Player) -> None:
     """Their results stay on other people's match pages, with nothing that leads back to them."""
     if totals.lock([player.identity]).get(player.identity) != player.pk:
         return
-    profiles.retract_names(player.results.all())
+    profiles.retract_names([player])
     player.results.update(player=None)
+    player.evenings.update(player=None)
     player.totals.all().delete()
     player.board_totals.all().delete()
     player.saved_data.all().delete()

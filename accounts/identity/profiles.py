@@ -1,15 +1,14 @@
 """Making players, and their names and looks: who may have which, and telling lobbies of it."""
 
 import random
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import get_language
 
 from accounts import bulk, signals
-from accounts.models import Download, Player, Result, Switches, User
+from accounts.models import Download, EveningResult, Player, Result, Switches, User
 from accounts.moderation.blocklist import blocklist
 from accounts.moderation.lookalikes import confusable_form
 from engine.generated_names import generate_name
@@ -74,15 +73,17 @@ def save(player: Player, *, by_moderator: bool = False) -> None:
                     raise Refusal("INVALID_NAME", NAME_IMPOSED)
                 row.update(renamed_on=timezone.localdate() if by_moderator else None)
                 if by_moderator:
-                    retract_names(player.results.all(), player.name)
+                    retract_names([player], player.name)
             row.update(name=player.name, look=player.look, reserved_name=player.reserved_form())
             announce(player)
     except IntegrityError:
         raise Refusal("USERNAME_TAKEN", _TAKEN) from None
 
 
-def retract_names(results: QuerySet[Result], replacement: str = "") -> None:
-    """Keep nothing of the names that these were played under."""
+def retract_names(players: Iterable[Player], replacement: str = "") -> None:
+    """Keep nothing of the names that they have played under."""
+    EveningResult.objects.filter(player__in=players).update(played_as=replacement)
+    results = Result.objects.filter(player__in=players)
     signals.names_retracted.send(sender=None, results=results)
     tables = Download.objects.filter(match__in=results.values("match"))
     for match, seats in list(tables.values_list("match", "loose_seats")):

@@ -1,3 +1,4 @@
+from accounts.models.evenings import Evening, EveningResult
 from accounts.models.hosting import ContentSet, Download
 from accounts.models.moderation import Ban, BlockedWord, SignOut, Switches
 from accounts.models.people import Player, User
@@ -9,6 +10,8 @@ __all__ = [
     "BoardTotal",
     "ContentSet",
     "Download",
+    "Evening",
+    "EveningResult",
     "Match",
     "Player",
     "Result",

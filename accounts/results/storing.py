@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts import bulk
 from accounts.identity import profiles
 from accounts.models import Match, Result
-from accounts.results import board_totals, downloads, ratings, saved, totals
+from accounts.results import board_totals, downloads, evenings, ratings, saved, totals
 from engine import lobby
 from engine.lobby import Scorecard
 
@@ -26,12 +26,13 @@ _ADVANCE_MATCH = (
 
 
 @transaction.atomic(savepoint=False)
-def store(scorecards: Sequence[Scorecard]) -> None:
+def store(scorecards: Sequence[Scorecard], ended: Sequence[lobby.Evening] = ()) -> None:
     """Call it once in a transaction: a second call would take its locks out of order."""
-    if not scorecards:
+    if not (scorecards or ended):
         return
     now = timezone.now()
     people = {each.identity: each.name for r in scorecards for each in r.results if not each.bot}
+    people |= {each.identity: each.name for evening in ended for each in evening.results}
     profiles.add_guests(people)
     owners = totals.lock({*people, *(each.download.host for each in scorecards if each.download)})
     matches = _store_matches(scorecards, now)
@@ -68,6 +69,7 @@ def store(scorecards: Sequence[Scorecard]) -> None:
     downloads.store(scorecards, matches, owners)
     board_totals.add(counted)
     saved.store(changes)
+    evenings.store(ended, owners)
 
 
 def _store_matches(scorecards: Sequence[Scorecard], now: datetime) -> dict[str, int]:

@@ -74,6 +74,7 @@ class Arena(Game):
         }
 
     def start(self) -> None:
+        self._follow_lobby()
         self._progress.began = int(self.world.state["step"])
         self.seats.start_over()
 
@@ -138,6 +139,7 @@ class Arena(Game):
         if self._time_limit and self._under_way and not self._steps_left():
             self.over = self._progress.over = True
         if step % standings.RANKED_EVERY == 0 or self.over:
+            self._follow_lobby()
             self._update_board(standings.rank(world.seats))
 
     def frames(self) -> Sequence[Frame]:
@@ -172,6 +174,10 @@ class Arena(Game):
     @property
     def _under_way(self) -> bool:
         return self._progress.began is not None and not self.over
+
+    def _follow_lobby(self) -> None:
+        if self.spec.teams and self._progress.began is None:
+            self.seats.follow_lobby()
 
     def _seat(self, player: int) -> Row:
         return self.world.seats[self.seats.of[player]]

@@ -3,9 +3,11 @@
 from functools import partial
 from importlib import import_module
 
-from engine.arena.settings import ArenaSettings, SplitSettings, TeamSettings
+from engine.arena.settings import ArenaSettings, SplitSettings, TeamSettings, WorldSpec
 from engine.arena.view import ArenaView
 from engine.game import Game, GameContext, Mode
+
+PLAYLIST_SECONDS = 180  # long enough to grow, and short enough for those who wait
 
 
 def _create(context: GameContext, settings: ArenaSettings, saved: bytes | None) -> Game:
@@ -24,6 +26,8 @@ _arena = partial(
     create=_create,
     view=lambda _rules: ArenaView(),
     ends=False,
+    team_count=lambda settings: WorldSpec.of(settings).teams,
+    ending=lambda settings: {} if settings.time_limit else {"timeLimit": PLAYLIST_SECONDS},
     has_replay=False,
     rated=False,
     per_life=True,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arena.kernels.world import NONE, SEAT, Rows, World
+from engine.arena.kernels.world import NONE, SEAT, Row, Rows, World
 from engine.arena.settings import WorldSpec
 from engine.arena.wire import FREE, PELLET, PLAYER
 from engine.game import GameContext
@@ -23,7 +23,9 @@ class Seats:
         self._bytes[at : at + 2] = stick
 
     def add_person(self, player: int) -> None:
-        team = self._weakest_team(for_person=True)
+        team = self._context.player(player).team
+        if not 0 < team <= self._spec.teams:
+            team = self._weakest_team(for_person=True)
         if self._bots:  # there are none before the first person joins
             sizes = self._team_sizes(self.rows["taken"])
             sizes[team] += 1
@@ -44,10 +46,21 @@ class Seats:
         """Have a dead player spawn after some steps, changing sides if that evens them."""
         row = self.rows[seat]
         row["spawn_at"] = self._world.state["step"] + wait
-        if self._spec.teams:
+        if self._spec.teams and not self._context.player(int(row["player"])).picked:
             sizes = self._team_sizes(self.rows["taken"])
             if sizes[row["team"]] > sizes[1:].min() + 1:
-                row["team"] = 1 + sizes[1:].argmin()
+                self._set_team(row, 1 + int(sizes[1:].argmin()))
+
+    def follow_lobby(self) -> None:
+        """Before the match: people go to the teams that the lobby has, and bots even them out."""
+        for player, seat in self.of.items():
+            team = self._context.player(player).team
+            if team and team != self.rows["team"][seat]:
+                self._change_sides(seat, team)
+        for seat in np.flatnonzero(self.rows["bot"]).tolist():
+            sizes = self._team_sizes(self.rows["taken"])
+            if sizes[self.rows["team"][seat]] > sizes[1:].min() + 1:
+                self._change_sides(seat, 1 + int(sizes[1:].argmin()))
 
     def start_over(self) -> None:
         """Remove the players' cells and pellets, and spawn them all again."""
@@ -82,15 +95,30 @@ class Seats:
         self.of[player] = seat = int(self.rows["taken"].argmin())
         self._bots += bot
         row = self.rows[seat]
-        row["taken"], row["player"], row["team"], row["bot"] = True, player, team, bot
+        row["taken"], row["player"], row["bot"] = True, player, bot
         row["spawn_at"] = self._world.state["step"] + 1
+        self._set_team(row, team)
+
+    def _set_team(self, row: Row, team: int) -> None:
+        row["team"] = team
+        self._context.set_team(int(row["player"]), team)
+
+    def _change_sides(self, seat: int, team: int) -> None:
+        """A cell keeps the team that it was spawned in."""
+        self._end_cells_of(seat)
+        row = self.rows[seat]
+        row["cells"], row["mass"], row["spawn_at"] = 0, 0, self._world.state["step"] + 1
+        self._set_team(row, team)
 
     def _vacate(self, player: int) -> None:
         seat = self.of.pop(player)
-        cells = self._world.cells[: self._world.state["slots"]]
-        self._end_cells(np.flatnonzero((cells["seat"] == seat) & (cells["kind"] == PLAYER)))
+        self._end_cells_of(seat)
         self._bots -= bool(self.rows["bot"][seat])
         self.rows[seat] = 0
+
+    def _end_cells_of(self, seat: int) -> None:
+        cells = self._world.cells[: self._world.state["slots"]]
+        self._end_cells(np.flatnonzero((cells["seat"] == seat) & (cells["kind"] == PLAYER)))
 
     def _end_cells(self, slots: Rows) -> None:
         cells, state = self._world.cells, self._world.state

@@ -7,14 +7,18 @@ package, and import-linter keeps the rest inside.
 from engine.lobby.clock import SECOND
 from engine.lobby.config import LobbyConfig, MatchConfig
 from engine.lobby.lobby import LOBBY_LOAD, Lobby, Summary
-from engine.lobby.outcome import Result, Scorecard
+from engine.lobby.outcome import Evening, EveningResult, Result, Scorecard
 from engine.lobby.output import Membership, Output, RosterRow, SavedRequest, Snapshot
+from engine.lobby.playlist import MAX_CHOICES
 from engine.lobby.roster import Person
 from engine.lobby.salvage import replay_end
 
 __all__ = [
     "LOBBY_LOAD",
+    "MAX_CHOICES",
     "SECOND",
+    "Evening",
+    "EveningResult",
     "Lobby",
     "LobbyConfig",
     "MatchConfig",

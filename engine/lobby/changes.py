@@ -17,6 +17,7 @@ class PendingChanges:
     gone: dict[int, str] = field(default_factory=dict)  # player → why
     lobby: bool = False  # one of the lobby's fields changed
     urgent: bool = False  # and must not be held back, however large the lobby
+    votes: bool = False  # the open vote's counts changed
     need_keyframes: set[int] = field(default_factory=set)
     all_need_keyframes: bool = False
 

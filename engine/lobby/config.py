@@ -31,12 +31,16 @@ class MatchConfig(msgspec.Struct, kw_only=True, frozen=True):
     ranked: bool = False
     values: dict[str, Value] = {}  # the preset's settings
     chosen: dict[str, Value] = {}  # the host's, which override them
+    most_seats: int = 0  # that a host could choose
 
     def fitted(self, catalog: Catalog) -> "MatchConfig":
         """Without any value that today's version of its game would refuse."""
         kind = catalog.mode(self.mode).settings
         values, chosen = fitting(kind, self.values), fitting(kind, self.chosen)
         return msgspec.structs.replace(self, values=values, chosen=chosen)
+
+    def min_people(self, catalog: Catalog) -> int:
+        return catalog.mode(self.mode).min_people(self.settings(catalog))
 
     def settings(self, catalog: Catalog, seated: int = 0) -> Settings:
         """With seats for the `seated` people, as far as the game's bounds allow."""

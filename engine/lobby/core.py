@@ -3,7 +3,7 @@
 Only `_end_match` hands in a scorecard, and only of a match under way, so none is stored twice.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Literal
 
 import msgspec
@@ -12,9 +12,11 @@ from msgspec.structs import replace
 from engine.catalog import Catalog
 from engine.content import Brought
 from engine.game import History, Team
+from engine.lobby import line, teams
 from engine.lobby.changes import PendingChanges
 from engine.lobby.clock import SECOND
 from engine.lobby.config import LobbyConfig, MatchConfig
+from engine.lobby.entries import Playlist
 from engine.lobby.evening import Tally, add_to_evening
 from engine.lobby.match import Leaver, Match, MatchState
 from engine.lobby.outcome import Ending, Result, Scorecard
@@ -43,6 +45,7 @@ RESULTS_SHOWN = 7 * SECOND  # where there is no host to go on from them
 RESULTS_WAIT_FOR_HOST = 45 * SECOND
 FIRST_ARRIVAL = 15 * SECOND  # how long a new lobby waits for the person who made it
 SHOWN_STANDINGS = 250  # and everyone who has a seat in a private lobby
+EVENING_MATCHES = 100  # the latest that a champion's page links to
 
 
 class KickedPlayer(msgspec.Struct):
@@ -72,6 +75,9 @@ class LobbyState(msgspec.Struct, kw_only=True):
     teams: list[Team] = []  # of those results
     download_for: int | None = None  # the member who may download a table of those results
     evening: list[Tally] = []
+    evening_matches: list[str] = []  # the keys of those that it counts
+    playlist: Playlist = msgspec.field(default_factory=Playlist)
+    teams_locked: bool = False  # only the host moves people
     game_host: int | None = None  # whom the game takes for host, as even a public lobby needs one
     untold: dict[int, str] = {}  # by member, a notice for when they next connect
     untold_match: str | None = None  # the key of the match that those are about
@@ -93,6 +99,7 @@ class LobbyCore:
         self.catalog = catalog
         self.brought = brought  # by mode. It is large and secret, so it is saved apart
         self.maintenance = False  # no match starts while it is set
+        self.withdrawn: Container[str] = ()  # the presets that the site does not offer
         self.check_text: Callable[[str], None] = lambda text: None  # see `Lobby.check_texts_with`
         self.changes = PendingChanges()
         self.output = Output()
@@ -103,6 +110,7 @@ class LobbyCore:
         self.files = set(self.match.game.kept_files())  # the keys of stored pictures
         self.steps = now // self._step_length
         self._on_finished = on_finished
+        self._settled: object = None  # all that the seats and teams were last worked out from
 
     @property
     def phase(self) -> Phase:
@@ -115,6 +123,14 @@ class LobbyCore:
     @property
     def owner(self) -> Member | None:
         return self._staying(self.state.owner)
+
+    @property
+    def evening_key(self) -> str:
+        """Of the latest champion's page."""
+        return self.config.derive(f"evening {self.state.playlist.crowned}").hex()
+
+    def offers(self, game: MatchConfig) -> bool:
+        return game.mode in self.catalog.modes and game.preset not in self.withdrawn
 
     def _staying(self, member_id: int | None) -> Member | None:
         member = self.roster.members.get(member_id or 0)
@@ -134,7 +150,7 @@ class LobbyCore:
         return None if self.state.starts_at is None else (self.state.starts_at - self.now) / SECOND
 
     def can_start(self) -> bool:
-        return not self.maintenance and len(self.roster.players) >= self.match.game.min_players
+        return not self.maintenance and len(self.roster.players) >= self.match.min_people
 
     def step(self) -> None:
         self.steps += 1
@@ -150,6 +166,8 @@ class LobbyCore:
             self.finish()
         if self.state.phase == "FINISHED" and self._results_are_over():
             self.next_match()
+        if not self.config.public:
+            self._settle()
         if not self.roster.players:
             self._handle_no_players()
         elif self.state.phase == "WAITING":
@@ -167,9 +185,7 @@ class LobbyCore:
             self.state.results = scorecard.key, [replace(each, saved=None) for each in shown]
             self.state.teams = scorecard.teams
             if not self.config.public:
-                expelled = self.match.expelled()
-                counted = [each for each in scorecard.results if each.player not in expelled]
-                add_to_evening(self.state.evening, counted, seated)
+                self._add_to_evening(scorecard)
                 self._offer_download(scorecard)
             self._enter("FINISHED")
             self._on_finished()
@@ -182,15 +198,23 @@ class LobbyCore:
         self.state.next_match = self.state.next_match.fitted(self.catalog)
         for bot in [member for member in self.roster.members.values() if member.bot]:
             self.roster.remove(bot)
-        if self.state.next_match.mode != self.match.mode.name:
-            for member in self.roster.players.values():
-                member.team = 0
+        config, wanted = self.state.next_match, len(self.roster.players)
+        if not self.config.public:
+            wanted = line.wanted_seats(self.roster, self.match, config)
+        settings = config.settings(self.catalog, wanted)
+        if not self.config.public:
+            line.seat_only(
+                line.due(self.roster, settings.max_players), self.roster, self.changes, None
+            )
+        teams.carry_over(self.roster, self.catalog.mode(config.mode).team_count(settings))
         self.changes.drop_events()  # they were about the old game
         number = self.state.match.number + self.state.match.started
-        self.state.match = MatchState(number, self.state.next_match, len(self.roster.players))
+        self.state.match = MatchState(number, config, wanted)
         old, self.match = self.match, self._create_match(History())
         old.discard()
         self._enter("WAITING")
+        if not self.config.public:
+            teams.settle(self.match, self.roster)
 
     def close(self, why: Refusal, ending: Ending = "closed") -> None:
         if self.phase != "ABANDONED":
@@ -213,6 +237,30 @@ class LobbyCore:
         match.set_host(self.state.game_host)
         return match
 
+    def _settle(self) -> None:
+        """Keep a private lobby's seats and teams up with who is here."""
+        roster, counting_down = self.roster, self.state.starts_at is not None
+        if self._settled == (roster.revision, self.phase, counting_down):
+            return
+        if self.phase == "WAITING":
+            chosen = line.due(roster, self.match.settings.max_players, keep_seated=counting_down)
+            line.seat_only(chosen, roster, self.changes, self.match)
+            teams.settle(self.match, roster)
+        elif self.phase != "ABANDONED":
+            line.fill_free_seats(roster, self.changes, self.match)
+        self._settled = roster.revision, self.phase, counting_down
+
+    def _add_to_evening(self, scorecard: Scorecard) -> None:
+        state, people, expelled = self.state, self.roster.participants, self.match.expelled()
+        counted = [each for each in scorecard.results if each.player not in expelled]
+        sat_out = [people[each] for each in state.match.sat_out if each in people]
+        add_to_evening(state.evening, counted, people, sat_out)
+        state.evening_matches = [*state.evening_matches, scorecard.key][-EVENING_MATCHES:]
+        line.end_turns(self.roster, set(state.match.sat_out), state.match.players)
+        for member in people.values():
+            if member.sits_out:  # a host who only had to watch is not idle
+                member.active_at = self.now
+
     def _offer_download(self, scorecard: Scorecard) -> None:
         """To whoever made the lobby or was handed it, and never to someone who stands in."""
         host, owner = self.state.creator, self.owner
@@ -233,6 +281,9 @@ class LobbyCore:
                 self.set_countdown(None)
         elif self.match.endless or (starts_at is not None and self.now >= starts_at):
             self.state.results, self.state.untold, self.state.untold_match = None, {}, None
+            self.state.match.sat_out = line.owed_points(
+                self.roster, self.match.settings.max_players
+            )
             self.match.start()
             self._enter("ACTIVE")
         elif starts_at is None and self.config.public:
@@ -254,7 +305,7 @@ class LobbyCore:
         scorecard = self.match.scorecard(ending)
         self.output.scorecards += [*self.match.take_lives(), scorecard]
         self.state.match.ended = True
-        apply_changes(self.roster.players.values(), scorecard.mode, scorecard.results)
+        apply_changes(self.roster.participants.values(), scorecard.mode, scorecard.results)
         for member in self.roster.away.values():
             member.missed_end_at = member.missed_end_at or self.now
         return scorecard

@@ -1,7 +1,7 @@
 """Who has the host's powers in a private lobby.
 
 They are the *owner's*: the creator, or whoever was handed them. While the owner is away or idle,
-the longest-seated player who is not stands in. A creator who has left owns it again on returning.
+the earliest participant who is not stands in. A creator who has left owns it again on returning.
 A public lobby has no host, but its game is told of one: its longest-seated active player.
 """
 
@@ -25,7 +25,8 @@ def choose_host(lobby: LobbyCore) -> None:
     if owner and _can_host(lobby, owner):
         host = owner
     elif not (host and _can_host(lobby, host)):
-        seats = [it for it in lobby.roster.people() if not it.watching and it.presence != "leaving"]
+        staying = (it for it in lobby.roster.people() if it.presence != "leaving")
+        seats = [each for each in staying if each.is_participant]
         present = [each for each in seats if each.presence == "here"]
         active = [each for each in present if _can_host(lobby, each)]
         idle_host = host if host and host.presence == "here" else None
@@ -59,9 +60,10 @@ def authorise(lobby: LobbyCore, member: Member) -> None:
 
 def _can_host(lobby: LobbyCore, member: Member) -> bool:
     away_for = 0 if member.away_since is None else lobby.now - member.away_since
-    if member.watching:  # nobody touches a big screen, so it is never idle
+    if not member.is_participant:  # nobody touches a big screen, so it is never idle
         return away_for < HOST_IDLE
-    return away_for < HOST_AWAY and lobby.now - member.active_at < HOST_IDLE
+    is_looking_on = member.sits_out and lobby.phase == "ACTIVE"
+    return away_for < HOST_AWAY and (is_looking_on or lobby.now - member.active_at < HOST_IDLE)
 
 
 def _longest_seated(lobby: LobbyCore) -> Member | None:
@@ -76,7 +78,7 @@ def _tell_game(lobby: LobbyCore, host: Member | None) -> None:
 
 
 def _appoint(lobby: LobbyCore, owner: Member | None, host: Member | None) -> None:
-    if owner and owner.watching:
+    if owner and not owner.is_participant:
         make_big_screen(lobby, owner)
     _tell_game(lobby, host)
     chosen = owner.id if owner else None, host.id if host else None

@@ -8,7 +8,7 @@ import msgspec
 from engine.catalog import Catalog
 from engine.content import Brought
 from engine.game import Dump, History, LogChunk
-from engine.lobby import salvage
+from engine.lobby import playlist, salvage, voting
 from engine.lobby.commands import Command
 from engine.lobby.config import LobbyConfig, MatchConfig
 from engine.lobby.core import LobbyCore, LobbyState, Phase
@@ -42,7 +42,7 @@ class Lobby:
         self, state: LobbyState, now: int, catalog: Catalog, history: History, brought: bytes = b""
     ) -> None:
         sets = msgspec.msgpack.decode(brought, type=dict[str, Brought]) if brought else {}
-        self._core = LobbyCore(state, now, catalog, history, sets, self._take_snapshot)
+        self._core = LobbyCore(state, now, catalog, history, sets, self._on_finished)
         self._updates = Updates(self._core)
         self._timeouts = Timeouts(self._core)
 
@@ -115,6 +115,7 @@ class Lobby:
             if core.state.phase != "ABANDONED":
                 core.step()
                 self._timeouts.enforce()
+                voting.close_if_due(core)
 
     def step(self, steps: int = 1) -> Output:
         """Advance, and then take one snapshot."""
@@ -180,7 +181,9 @@ class Lobby:
 
     def people(self) -> dict[int, tuple[Person, bool]]:
         """By member id: who, and whether they only watch."""
-        return {each.id: (each.person, each.watching) for each in self._core.roster.people()}
+        return {
+            each.id: (each.person, not each.is_participant) for each in self._core.roster.people()
+        }
 
     def identities(self) -> set[str]:
         """Of everyone whom it names, including those who have gone."""
@@ -203,7 +206,7 @@ class Lobby:
             absent=" ".join(
                 each.person.identity
                 for each in core.roster.away.values()
-                if each.presence != "leaving" and (not each.watching or each is core.owner)
+                if each.presence != "leaving" and (each.is_participant or each is core.owner)
             ),
         )
 
@@ -255,8 +258,11 @@ class Lobby:
         roster = self._core.roster
         return LOBBY_LOAD + len(roster.members) - len(roster.away) * 3 // 4
 
+    def _on_finished(self) -> None:
+        playlist.count_match(self._core)
+        self._take_snapshot()  # which completes the replay before anything can follow
+
     def _take_snapshot(self) -> None:
-        """Also called as a match finishes, to complete its replay before anything can follow."""
         self._core.output.snapshots.append(self._updates.snapshot())
 
     def take_output(self) -> Output:

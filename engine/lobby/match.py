@@ -43,6 +43,7 @@ class MatchState(msgspec.Struct):
     replay_bytes: int = msgspec.field(default=0, name="taped")
     replay_dropped: bool = False
     loose_names: set[int] = set()  # `Game.loose_names`, since a restored game may not know them all
+    sat_out: list[int] = []  # who was in the line as it started, and is owed points for that
     game: bytes | None = None  # in a checkpoint only
 
 
@@ -62,6 +63,8 @@ class Match:
         self.state = state
         self.mode = catalog.mode(state.config.mode)
         self.settings = state.config.settings(catalog, state.seated)
+        self.min_people = self.mode.min_people(self.settings)
+        self.team_count = self.mode.team_count(self.settings)
         content = self.mode.content
         fits = content and brought and content.supply(self.settings, brought.items)
         self.brought = brought if fits else None
@@ -102,7 +105,8 @@ class Match:
 
     def hears(self, member: Member) -> bool:
         """Whether this member's input counts."""
-        takes_part = member.id in self.state.players or (member.screen and self.game.hears_screens)
+        has_role = member.screen or (self._roles is not None and member.id == self._roles[0])
+        takes_part = member.id in self.state.players or (has_role and self.game.hears_screens)
         return takes_part and not self.state.ended
 
     def leaver_id(self, person: Person) -> int | None:
@@ -197,7 +201,7 @@ class Match:
 
     def set_team(self, player: int, team: int) -> None:
         if (member := self.player(player)).team != team:
-            member.team = team
+            member.team = member.last_team = team
             self._changes.members_changed(member)
 
     def add_bot(self) -> int:

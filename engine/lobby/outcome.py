@@ -21,6 +21,22 @@ class Result(Score, kw_only=True):
     left: bool = False
 
 
+class EveningResult(msgspec.Struct):
+    identity: str
+    name: str
+    wins: int
+    points: int
+    place: int  # whoever is first is champion
+
+
+class Evening(msgspec.Struct):
+    """Tonight's score as a playlist ends."""
+
+    key: str  # unguessable: the address of its page
+    results: list[EveningResult]  # best first
+    matches: list[str]  # the keys of those that it counts
+
+
 class Download(msgspec.Struct):
     host: str  # the identity that may have it
     rows: bytes  # see `Game.download`

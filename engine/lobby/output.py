@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from engine.game import Frame
-from engine.lobby.outcome import Scorecard
+from engine.lobby.outcome import Evening, Scorecard
 from engine.lobby.replay import ReplayChunk
 from engine.lobby.roster import Person
 from engine.refusals import Refusal
@@ -24,6 +24,7 @@ class Membership(msgspec.Struct, array_like=True):
     players: int  # in the lobby now; the directory's count lags behind it
     connected: int
     identity: str = ""
+    sits_out: bool = False
 
 
 class RosterRow(msgspec.Struct, array_like=True):
@@ -58,17 +59,21 @@ class Snapshot(msgspec.Struct):
     frames: Sequence[Frame]
     state: bytes = b""  # the JSON that goes before each keyframe
     keyframes: dict[int, tuple[bytes, list[bytes]]] = {}  # with a recap
+    # With the keyframes of those who have moved to or from a seat, so that no loss can hide that.
+    memberships: dict[int, Membership] = {}
 
 
 class Output(msgspec.Struct):
     """What one call of a lobby produced.
 
-    Store its scorecards, replay chunks and `brought` in one transaction with the next checkpoint.
+    Store its scorecards, evenings, replay chunks and `brought` in one transaction with the next
+    checkpoint.
     """
 
     removed: list[tuple[int, Refusal]] = []  # members, and why
     snapshots: list[Snapshot] = []
     scorecards: list[Scorecard] = []
+    evenings: list[Evening] = []
     replay_chunks: list[ReplayChunk] = []
     brought: bytes | None = None  # all that hosts have brought, if it has changed
     save_soon: bool = False  # something happened that a crash should not roll back

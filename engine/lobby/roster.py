@@ -1,7 +1,7 @@
 """Who is in a lobby: players, bots and spectators, with their names and tokens.
 
-Ids count up, and never pass to another person. No two seats have the same name. A token here is the
-hash of the one that its tab holds.
+Ids count up, and never pass to another person. No two participants have the same name. A token here
+is the hash of the one that its tab holds.
 """
 
 import random
@@ -69,6 +69,12 @@ class Member(msgspec.Struct, array_like=True):
     last_act: int | None = None  # the id of their latest action that had one
     screen: bool = False  # a spectator who is a big screen
     team: int = 0
+    last_team: int = 0  # also while they sit out, or play a game without teams
+    picked: bool = False  # they or the host chose that team
+    sits_out: bool = False  # a participant with no seat, who watches meanwhile
+    has_moved: bool = False  # to or from a seat, unasked
+    passes: bool = False  # they want no seat for now
+    turn: int = 0  # see `line`
 
     def __post_init__(self) -> None:
         if self.away_since is not None and self.presence == "here":  # in a checkpoint of 0.1.0
@@ -77,6 +83,11 @@ class Member(msgspec.Struct, array_like=True):
     @property
     def is_away(self) -> bool:
         return self.presence in ("away", "leaving")
+
+    @property
+    def is_participant(self) -> bool:
+        """Has a seat or sits out, and so has a name of their own."""
+        return self.sits_out or not self.watching
 
     @property
     def yields_name(self) -> bool:
@@ -89,6 +100,8 @@ class RosterState(msgspec.Struct):
     gone: dict[str, tuple[str, str | Phrase]] = {}  # token → the refusal that it now gets
     generated_names: bool = False
     language: str = ""  # of generated names and word lists: that of the first person to come
+    next_turn: int = 1
+    team_count: int = 0  # of the last game that had teams
 
 
 def free_name(wanted: str, taken: Container[str]) -> str:
@@ -106,7 +119,8 @@ class Roster:
         self.state = state
         self.members = state.members
         self.players: dict[int, Member] = {}  # people with seats, so no bots
-        self.spectators: dict[int, Member] = {}
+        self.spectators: dict[int, Member] = {}  # with those who sit out
+        self.participants: dict[int, Member] = {}  # players, and those who sit out
         self.away: dict[int, Member] = {}  # all who are not here
         self.revision = 0  # goes up whenever someone comes, goes or changes their presence
         self._seed = seed
@@ -123,6 +137,10 @@ class Roster:
     @property
     def viewer_count(self) -> int:
         return len(self.players) + len(self.spectators) - len(self.away)
+
+    def seated(self) -> list[Member]:
+        """The players, in an order that a restore keeps."""
+        return [each for each in self.people() if not each.watching]
 
     def people(self) -> list[Member]:
         return [member for member in self.members.values() if not member.bot]
@@ -148,16 +166,16 @@ class Roster:
             raise Refusal("USERNAME_TAKEN")
 
     def add(
-        self, person: Person, token: str, earlier_id: int | None, *, watching: bool
+        self, person: Person, token: str, earlier_id: int | None, *, watching: bool, sits_out: bool
     ) -> list[Member]:
         """Return the newcomer, then anyone who had to give up their name."""
         if not (self.state.language or self._tokens):
             self.state.language = person.language
             for bot in list(self.members.values()):
                 self.rename(bot, bot.person)
-        member = Member(
-            earlier_id or self._take_id(), person, token, "", person.look, watching=watching
-        )
+        member = Member(earlier_id or self._take_id(), person, token, "", person.look)
+        member.watching, member.sits_out = watching or sits_out, sits_out
+        self.send_to_back(member)
         return self._place(member)
 
     def add_bot(self) -> Member:
@@ -165,13 +183,34 @@ class Roster:
         bot = Member(number, Person(""), "", "", number % LOOKS, bot=True)
         return self._place(bot)[0]
 
-    def seat(self, spectator: Member, person: Person, earlier_id: int | None) -> list[Member]:
+    def seat(
+        self, spectator: Member, person: Person, earlier_id: int | None, *, sits_out: bool
+    ) -> list[Member]:
+        """Make them a participant."""
         self._unindex(spectator)
         del self.members[spectator.id]
         spectator.id = earlier_id or spectator.id
         spectator.person, spectator.target = person, None
-        spectator.watching = spectator.screen = False
+        spectator.watching = spectator.sits_out = sits_out
+        spectator.screen = False
+        self.send_to_back(spectator)
         return self._place(spectator)
+
+    def move(self, member: Member, *, sits_out: bool) -> None:
+        """A participant, to or from a seat."""
+        self._unindex(member)
+        member.watching = member.sits_out = sits_out
+        member.target, member.has_moved = None, True
+        member.team = 0
+        self._index(member)
+
+    def set_passing(self, member: Member, passes: bool) -> None:
+        member.passes = passes
+        self.revision += 1
+
+    def send_to_back(self, member: Member) -> None:
+        member.turn = self.state.next_turn
+        self.state.next_turn += 1
 
     def rename(self, member: Member, person: Person) -> list[Member]:
         self._unindex(member)
@@ -229,10 +268,10 @@ class Roster:
         if member.bot or self.state.generated_names:
             wanted = self._generated_name(member.id)
         holder = self._names.get(name_key(wanted))
-        outranks = not (member.watching or member.bot or displaced)
+        outranks = member.is_participant and not (member.bot or displaced)
         if rival := holder if holder and holder.yields_name and outranks else None:
             self._unindex(rival)
-        member.name = wanted if member.watching else free_name(wanted, self._names)
+        member.name = free_name(wanted, self._names) if member.is_participant else wanted
         member.look = self._free_look(member)
         self.members[member.id] = member
         self._index(member)
@@ -247,20 +286,22 @@ class Roster:
 
     def _index(self, member: Member) -> None:
         self.revision += 1
-        if not member.watching:
+        if member.is_participant:
             self._names[name_key(member.name)] = member
             self._looks[member.look] += 1
         if not member.bot:
             self._tokens[member.token] = member
             (self.spectators if member.watching else self.players)[member.id] = member
+            if member.is_participant:
+                self.participants[member.id] = member
         if member.away_since is not None:
             self.away[member.id] = member
 
     def _unindex(self, member: Member) -> None:
         self.revision += 1
-        if not member.watching:
+        if member.is_participant:
             del self._names[name_key(member.name)]
             self._looks[member.look] -= 1
         self._tokens.pop(member.token, None)
-        for index in (self.players, self.spectators, self.away):
+        for index in (self.players, self.spectators, self.participants, self.away):
             index.pop(member.id, None)

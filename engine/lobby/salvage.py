@@ -53,6 +53,7 @@ def drop_game(state: LobbyState, catalog: Catalog) -> bool:
         return False
     stand_in = MatchConfig(mode=STAND_IN, preset=old.preset if public else STAND_IN)
     state.next_match = state.match.config = stand_in
+    state.playlist.is_set_up = False
     for member in state.roster.members:
         state.untold[member] = BOTH_LOST if member in state.untold else GAME_LOST
     return True

@@ -1,13 +1,14 @@
 """Who may come in, and how they go. `roster.TRANSITIONS` has a member's presence.
 
 A seat belongs to a person: whoever joins gets their own absent seat back, and a token is only one
-tab's key to it. Every way to a new seat passes `_check_seat`, and every way out passes `_unseat`.
+tab's key to it. Every new participant passes `_check_room`, and every way out `_unseat`.
 """
 
 from msgspec.structs import replace
 
 from engine.lobby.core import LobbyCore
 from engine.lobby.hosting import choose_host, give_ownership
+from engine.lobby.line import MAX_SITTING_OUT
 from engine.lobby.roster import Member, Person, Presence
 from engine.lobby.saved import only_in
 from engine.refusals import Refusal
@@ -15,7 +16,10 @@ from engine.refusals import Refusal
 MAX_SPECTATORS = 2000
 
 
-def admit(lobby: LobbyCore, token: str, person: Person, *, watching: bool, as_host: bool) -> Member:
+def admit(
+    lobby: LobbyCore, token: str, person: Person, *, watching: bool, as_host: bool, wait: bool
+) -> Member:
+    """With `wait`, someone for whom there is no seat joins the line."""
     person, absent = _needed(lobby, person), list(lobby.roster.away.values())
     if own := [each for each in absent if _is_own(lobby, each, person, watching)]:
         latest = max(own, key=lambda it: (it.person.name == person.name, it.away_since or 0))
@@ -25,7 +29,7 @@ def admit(lobby: LobbyCore, token: str, person: Person, *, watching: bool, as_ho
     # A guest who signed in, and then disowned what they had played.
     same_browser = (it for it in absent if person.browser and it.person.browser == person.browser)
     if former := next((it for it in same_browser if _can_replace(lobby, it, watching)), None):
-        as_host, watching = former is lobby.owner, former.watching
+        as_host, watching = former is lobby.owner, not former.is_participant
         _unseat(lobby, former, Refusal("SIGNED_OUT"))
     elif watching:
         if not person.staff:
@@ -34,9 +38,13 @@ def admit(lobby: LobbyCore, token: str, person: Person, *, watching: bool, as_ho
             raise Refusal("LOBBY_FULL", "That lobby has as many spectators as it can take.")
     else:
         _check_unlocked(lobby, person)
-        _check_seat(lobby, person)
-    earlier_id = None if watching else lobby.match.leaver_id(person)
-    member, *renamed = lobby.roster.add(person, token, earlier_id, watching=watching)
+        _check_room(lobby, person, wait)
+    sits_out = not watching and _is_full(lobby)
+    earlier_id = None if watching or sits_out else lobby.match.leaver_id(person)
+    member, *renamed = lobby.roster.add(
+        person, token, earlier_id, watching=watching, sits_out=sits_out
+    )
+    member.turn = former.turn if former else member.turn
     lobby.match.enter(member)
     if as_host:
         give_ownership(lobby, member)
@@ -44,15 +52,17 @@ def admit(lobby: LobbyCore, token: str, person: Person, *, watching: bool, as_ho
     return member
 
 
-def seat_spectator(lobby: LobbyCore, member: Member, person: Person) -> None:
+def seat_spectator(lobby: LobbyCore, member: Member, person: Person, *, wait: bool) -> None:
     person, is_owner = _needed(lobby, person), member is lobby.owner
     if not is_owner:
         _check_not_kicked(lobby, person)
         _check_unlocked(lobby, person)
-    _check_seat(lobby, person)
+    _check_room(lobby, person, wait)
     lobby.match.exit(member)
     lobby.changes.member_gone(member, "left")
-    _, *renamed = lobby.roster.seat(member, person, lobby.match.leaver_id(person))
+    sits_out = _is_full(lobby)
+    earlier_id = None if sits_out else lobby.match.leaver_id(person)
+    _, *renamed = lobby.roster.seat(member, person, earlier_id, sits_out=sits_out)
     lobby.match.enter(member)
     if is_owner:
         lobby.state.owner = member.id
@@ -114,11 +124,11 @@ def _is_own(lobby: LobbyCore, member: Member, person: Person, watching: bool) ->
     if member.person.identity != person.identity:
         return False
     is_big_screen = member is lobby.owner and member.person.browser == person.browser
-    return member.watching == watching or (member.watching and is_big_screen)
+    return not watching if member.is_participant else watching or is_big_screen
 
 
 def _can_replace(lobby: LobbyCore, member: Member, watching: bool) -> bool:
-    return member is lobby.owner if member.watching else not watching
+    return not watching if member.is_participant else member is lobby.owner
 
 
 def _reclaim(lobby: LobbyCore, member: Member, token: str, person: Person) -> Member:
@@ -172,7 +182,13 @@ def _check_unlocked(lobby: LobbyCore, person: Person) -> None:
         raise Refusal("LOBBY_LOCKED")
 
 
-def _check_seat(lobby: LobbyCore, person: Person) -> None:
-    if len(lobby.roster.players) >= lobby.match.settings.max_players:
+def _is_full(lobby: LobbyCore) -> bool:
+    return len(lobby.roster.players) >= lobby.match.settings.max_players
+
+
+def _check_room(lobby: LobbyCore, person: Person, wait: bool) -> None:
+    roster = lobby.roster
+    line_has_room = len(roster.participants) - len(roster.players) < MAX_SITTING_OUT
+    if _is_full(lobby) and (lobby.config.public or not (wait and line_has_room)):
         raise Refusal("LOBBY_FULL")
-    lobby.roster.check_name(person)
+    roster.check_name(person)

@@ -3,9 +3,13 @@
 from itertools import islice
 
 from engine.game import Event, Team
+from engine.lobby.clock import SECOND
+from engine.lobby.config import MatchConfig
 from engine.lobby.core import LobbyCore
+from engine.lobby.entries import Entry
 from engine.lobby.evening import evening_places
-from engine.lobby.outcome import Result
+from engine.lobby.line import line
+from engine.lobby.outcome import EveningResult, Result
 from engine.lobby.output import Membership, RosterRow
 from engine.lobby.roster import Member, free_name
 from engine.names import name_key
@@ -18,7 +22,9 @@ def _true_flags(**flags: bool) -> dict[str, bool]:
 
 
 def describe_player(member: Member) -> Event:
-    flags = _true_flags(bot=member.bot, account=member.person.account, away=member.is_away)
+    flags = _true_flags(
+        bot=member.bot, account=member.person.account, away=member.is_away, passes=member.passes
+    )
     team = {"team": member.team} if member.team else {}
     return {"id": member.id, "name": member.name, "look": member.look, **team, **flags}
 
@@ -44,25 +50,56 @@ def _team(team: Team) -> Event:
     return row | _true_flags(won=team.won)
 
 
-def _evening(lobby: LobbyCore) -> list[Event]:
+def evening_rows(lobby: LobbyCore) -> list[EveningResult]:
     """Someone who has left gives up their name, as on the roster. The kicked have no row."""
-    if not lobby.state.evening:
-        return []
-    players, kicked = lobby.roster.players, {each.identity for each in lobby.state.kicked}
-    tallies = [
-        it for it in lobby.state.evening if it.player in players or it.identity not in kicked
-    ]
-    rows: list[Event] = [
-        {"name": _name(lobby, it.player, it.name), "wins": it.wins, "points": it.points}
-        | {"place": place}
+    here, kicked = lobby.roster.participants, {each.identity for each in lobby.state.kicked}
+    tallies = [it for it in lobby.state.evening if it.player in here or it.identity not in kicked]
+    rows = [
+        EveningResult(it.identity, _name(lobby, it.player, it.name), it.wins, it.points, place)
         for it, place in zip(tallies, evening_places(tallies), strict=True)
     ]
-    if gone := [row for row, it in zip(rows, tallies, strict=True) if it.player not in players]:
-        taken = {name_key(players[it.player].name) for it in tallies if it.player in players}
+    if gone := [row for row, it in zip(rows, tallies, strict=True) if it.player not in here]:
+        taken = {name_key(here[it.player].name) for it in tallies if it.player in here}
         for row in gone:
-            row["name"] = free_name(row["name"], taken)
-            taken.add(name_key(row["name"]))
+            row.name = free_name(row.name, taken)
+            taken.add(name_key(row.name))
     return rows
+
+
+def _game(config: MatchConfig) -> Event:
+    return {"mode": config.mode, "preset": config.preset, "title": config.title or config.mode}
+
+
+def _entry(lobby: LobbyCore, entry: Entry) -> Event:
+    if len(entry.games) > 1:
+        return {"id": entry.id, "vote": True}
+    game = entry.games[0]
+    fields = {"id": entry.id, **_game(game), "settings": game.chosen}
+    if not lobby.offers(game):
+        return fields | {"withdrawn": True}
+    mode, settings = (
+        lobby.catalog.mode(game.mode),
+        game.fitted(lobby.catalog).settings(lobby.catalog),
+    )
+    return fields | {"minPlayers": mode.min_people(settings), "teams": mode.team_count(settings)}
+
+
+def _playlist(lobby: LobbyCore) -> Event:
+    playlist = lobby.state.playlist
+    poll = playlist.poll
+    return {
+        "entries": [_entry(lobby, each) for each in playlist.entries],
+        "setUp": playlist.is_set_up,
+        "played": len(playlist.played),
+        "vote": poll
+        and {
+            "games": [_game(each) for each in poll.games],
+            "counts": poll.counts(lobby.roster.participants),
+            "endsIn": round((poll.ends_at - lobby.now) / SECOND, 2),
+        },
+        "champion": playlist.shows_champion,
+        "key": lobby.evening_key if playlist.crowned else None,
+    }
 
 
 def _leavers(lobby: LobbyCore) -> list[Event]:
@@ -90,7 +127,7 @@ def describe_lobby(lobby: LobbyCore, *, for_replay: bool = False) -> Event:
         "match": match.state.number,
         "public": lobby.config.public,
         "maxPlayers": match.settings.max_players,
-        "minPlayers": match.game.min_players,
+        "minPlayers": match.min_people,
         "spectators": len(lobby.roster.spectators),
         "startsIn": None if starts_in is None else round(starts_in, 2),
         "results": state.results
@@ -102,7 +139,8 @@ def describe_lobby(lobby: LobbyCore, *, for_replay: bool = False) -> Event:
     }
     if lobby.config.public or for_replay:
         return fields
-    spectators = islice(reversed(lobby.roster.spectators.values()), LISTED)
+    seatless = lobby.roster.spectators.values()
+    spectators = islice((each for each in reversed(seatless) if not each.sits_out), LISTED)
     return fields | {
         "host": state.host,
         "owner": state.owner,
@@ -117,7 +155,14 @@ def describe_lobby(lobby: LobbyCore, *, for_replay: bool = False) -> Event:
         ],
         "watchers": [{"id": each.id, "name": each.name} for each in spectators],
         "screens": [each.id for each in lobby.roster.spectators.values() if each.screen],
-        "evening": _evening(lobby),
+        "evening": [
+            {"name": each.name, "wins": each.wins, "points": each.points, "place": each.place}
+            for each in evening_rows(lobby)
+        ],
+        "line": [describe_player(each) for each in line(lobby.roster)],
+        "passing": [describe_player(each) for each in seatless if each.passes],
+        "teamsLocked": state.teams_locked,
+        "playlist": _playlist(lobby),
     }
 
 
@@ -143,6 +188,7 @@ def membership(lobby: LobbyCore, member: Member) -> Membership:
         players=len(lobby.roster.players),
         connected=lobby.roster.connected,
         identity=member.person.identity,
+        sits_out=member.sits_out,
     )
 
 

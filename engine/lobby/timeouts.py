@@ -14,6 +14,7 @@ GRACE = 30 * SECOND
 PRIVATE_GRACE = 10 * MINUTE  # outside a match: phones lock while people talk
 DESERTED_GRACE = 30 * MINUTE  # in a match that every player is away from; as long as any race
 BIG_SCREEN_GRACE = 120 * MINUTE  # a teacher's laptop sleeps through a lesson
+SITTING_OUT_GRACE = 60 * MINUTE  # a phone stays locked through a long line, and holds no seat
 IDLE_WARNING = 3 * MINUTE
 IDLE_LIMIT = 4 * MINUTE
 
@@ -61,6 +62,8 @@ class Timeouts:
 
 def _expires_at(lobby: LobbyCore, member: Member, is_deserted: bool) -> float:
     since = member.away_since or 0
+    if member.sits_out and member.presence != "leaving":
+        return since + SITTING_OUT_GRACE
     if member.watching:
         return since + (BIG_SCREEN_GRACE if member is lobby.owner else GRACE)
     if lobby.config.public or member.presence == "leaving":

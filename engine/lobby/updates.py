@@ -19,7 +19,7 @@ from engine.lobby.replay import (
     encode_record,
     without_names,
 )
-from engine.lobby.serializers import describe_lobby, describe_player, describe_state
+from engine.lobby.serializers import describe_lobby, describe_player, describe_state, membership
 
 # Each change to the roster goes to everyone, so the cost grows with the square of a lobby's size.
 # Large lobbies therefore send changes in batches: one every 0.4 s with 400 viewers.
@@ -49,6 +49,8 @@ class Updates:
         if changes.all_need_keyframes or changes.need_keyframes:
             snapshot.keyframes = {each: self._keyframe(each) for each in self._keyframe_viewers()}
             snapshot.state = encode(describe_state(lobby)) if snapshot.keyframes else b""
+            moved = (it for it in map(lobby.roster.members.get, snapshot.keyframes) if it)
+            snapshot.memberships = {it.id: membership(lobby, it) for it in moved if it.has_moved}
         if self._recording and not lobby.match.state.replay_dropped:
             self._record(snapshot, lobby_changed)
         if lobby_changed and not changes.all_need_keyframes:
@@ -74,12 +76,19 @@ class Updates:
             notice = {"type": "notice", "kind": "interrupted", "message": untold.pop(viewer)}
             key = self._lobby.state.untold_match
             recap.append(notice | {"match": key} if key else notice)
+        if (poll := self._lobby.state.playlist.poll) and viewer in poll.votes:
+            recap.append({"type": "voted", "choice": poll.votes[viewer]})
         return game.keyframe(viewer), [encode(event) for event in recap]
 
     def _take_events(self) -> tuple[list[AddressedEvent], bool]:
         """The events that are due, and whether the lobby's fields are due too."""
         lobby, changes = self._lobby, self._lobby.changes
         events, changes.events = changes.events, []
+        if changes.votes and (poll := lobby.state.playlist.poll):
+            events.append(
+                ({"type": "votes", "counts": poll.counts(lobby.roster.participants)}, None)
+            )
+        changes.votes = False
         at_once = changes.urgent or changes.all_need_keyframes
         if not (at_once or lobby.now >= self._next_batch_at):
             return events, False

@@ -18,6 +18,7 @@ from engine.scene.names import resolved
 from engine.scene.players import Player
 from engine.scene.progress import checked_json
 from engine.scene.runtime.controls import Controls, Target
+from engine.scene.runtime.lineup import min_people
 from engine.scene.runtime.match import LoadedGame, SceneMatch
 from engine.scene.runtime.simulation import Simulation
 from engine.scene.runtime.view import SceneView
@@ -107,8 +108,8 @@ class Driver(Generic[G]):
 
     def start(self, *, public: bool = False) -> None:
         self._context.public = public
-        if self._people < self.match.min_players:
-            raise ValueError(f"{self._game_class.name} needs {self.match.min_players} players.")
+        if self._people < (needed := min_people(self._game_class, self._settings)):
+            raise ValueError(f"{self._game_class.name} needs {needed} players.")
         self.match.start()
         self.flush()
 

@@ -15,8 +15,10 @@ from engine.scene.opt_ins import (
     declared,
     declared_bots,
     declared_leaderboards,
+    declared_teams,
     declares_bots,
 )
+from engine.scene.runtime.lineup import min_people
 from engine.scene.runtime.match import LoadedGame, SceneMatch
 from engine.scene.runtime.references import name_filler
 from engine.scene.runtime.view import SceneView
@@ -51,6 +53,8 @@ def scene_mode(loaded: LoadedGame) -> Mode:
         slow_restore=True,
         settings=_settings(game_class, content),
         content=content,
+        min_people=partial(min_people, game_class),
+        team_count=lambda _settings: len(declared_teams(game_class)),
         create=partial(SceneMatch, loaded),
         view=SceneView,
         name_filler=name_filler,

@@ -45,7 +45,7 @@ class Joining:
                 await gateway.quick_play.join(mode, preset, attempt, self._create_public)
             case protocol.Join(name, str(code)):
                 lobby = await self._find(code)
-                await join(commands.Join(await self._person(name)), lobby.id)
+                await join(commands.Join(await self._person(name), wait=form.wait), lobby.id)
             case protocol.Watch(code):
                 lobby = await self._find(code)
                 await join(commands.Join(await self._person(None), watching=True), lobby.id)
@@ -65,12 +65,15 @@ class Joining:
         """For a form that is sent from inside a lobby."""
         match form:
             case protocol.Sit(name):
-                return commands.Sit(await self._person(name))
+                return commands.Sit(await self._person(name), form.wait)
             case protocol.Rename(name):
                 return commands.Rename(await self._person(name, renaming=seat))
             case protocol.Configure():
                 config = await self._gateway.query(partial(self._match_config, form, lobby))
                 return commands.Configure(config)
+            case protocol.Queue(games):
+                configs = await self._gateway.query(partial(self._queued, games, lobby))
+                return commands.Queue(configs)
             case protocol.Bring(mode, set_id):
                 brought = await self._brought(mode, set_id) if set_id else None
                 return commands.Bring(site_catalog().mode(mode).name, brought)
@@ -129,6 +132,14 @@ class Joining:
         config = presets.player_config(form.mode, form.preset, form.settings or {})
         self._check_seats(config, public=False, replacing=lobby)
         return config
+
+    def _queued(self, games: list[protocol.Choice], lobby: int) -> list[MatchConfig]:
+        configs = presets.playlist_configs(
+            [(it.mode, it.preset, it.settings or {}) for it in games]
+        )
+        largest = max(configs, key=lambda each: each.settings(site_catalog()).max_players)
+        self._check_seats(largest, public=False, replacing=lobby)
+        return configs
 
     def _check_seats(self, config: MatchConfig, public: bool, replacing: int | None = None) -> None:
         made = directory.made_by(self._key.network, public=public, but=replacing)

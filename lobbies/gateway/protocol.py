@@ -8,7 +8,7 @@ from typing import Annotated, Union
 
 import msgspec
 
-from engine.lobby import commands
+from engine.lobby import MAX_CHOICES, commands
 from engine.phrases import phrase
 from engine.refusals import Refusal
 from engine.settings import Value
@@ -25,12 +25,25 @@ class Join(Form):
     code: str | None = None
     mode: str | None = None
     preset: str | None = None
+    wait: bool = False
 
 
 class Configure(Form):
     mode: str | None = None
     preset: str | None = None
     settings: dict[str, Value] | None = None
+
+
+class Choice(msgspec.Struct):
+    mode: str | None = None
+    preset: str | None = None
+    settings: dict[str, Value] | None = None
+
+
+class Queue(Form):
+    """With no games, a vote between all that the site offers."""
+
+    games: Annotated[list[Choice], msgspec.Meta(max_length=MAX_CHOICES)] = []
 
 
 class Bring(Form):
@@ -56,6 +69,7 @@ class Resume(Form):
 
 class Sit(Form):
     name: str = ""
+    wait: bool = False
 
 
 class Rename(Form):

@@ -79,7 +79,7 @@ class Session:
         self._key = RateLimitKey(network_of(handshake.address), handshake.session)
         self._joining = Joining(gateway, handshake, self._key)
         self._site = handshake.site
-        self._token = ""
+        self._token = self._code = ""
         self._membership: Membership | None = None  # while inside or rejoining
         self._displaced = self._was_outside = False
         self._binaries, self._texts = Bucket(*BINARY_RATE), Bucket(*TEXT_RATE)
@@ -265,6 +265,10 @@ class Session:
             self._become(State.REJOINING)
             self._request(replace(self._entry))
 
+    def on_membership(self, membership: Membership) -> None:
+        if self._membership and _who(self._membership) != _who(membership):
+            self._welcome(membership, self._code)
+
     def on_removed(self, why: Refusal) -> None:
         if self._membership:
             self.connection.refuse(why, unseated=True)
@@ -298,8 +302,11 @@ class Session:
             self.connection.refuse(Refusal(*reply.refusal), **more)
         elif isinstance(command, commands.Sit | commands.Rename) and reply.membership:
             if isinstance(join := self._entry.command, commands.Join):
-                watching = reply.membership.watching
-                self._entry.command = replace(join, person=command.person, watching=watching)
+                waits = join.wait or reply.membership.sits_out
+                watching = reply.membership.watching and not reply.membership.sits_out
+                self._entry.command = replace(
+                    join, person=command.person, watching=watching, wait=waits
+                )
             self._entry.generation = reply.generation
             self._joining.note_accepted(command.person, reply.membership)
             self._welcome(reply.membership, reply.code)
@@ -327,7 +334,7 @@ class Session:
             self._joined.set_exception(Refusal("TRY_AGAIN"))
 
     def _welcome(self, membership: Membership, code: str) -> None:
-        self._membership = membership
+        self._membership, self._code = membership, code
         self.connection.send_event(
             {
                 "type": "joined",
@@ -337,6 +344,7 @@ class Session:
                 "token": self._token,
                 "name": membership.name,
                 "watching": membership.watching,
+                "sitsOut": membership.sits_out,
                 "following": membership.following,
                 "mode": membership.mode,
                 "rules": membership.rules,

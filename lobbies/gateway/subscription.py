@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from engine.lobby import Membership
 from engine.refusals import Refusal
 from lobbies.gateway.connection import Connection
 from lobbies.transport import messages as m
@@ -23,6 +24,9 @@ class Subscriber(Protocol):
 
     def rejoin(self) -> None:
         """The runner does not know this connection: the lobby has moved, or a message was lost."""
+
+    def on_membership(self, membership: Membership) -> None:
+        """Just ahead of a keyframe. It may be no news."""
 
     def on_removed(self, why: Refusal) -> None: ...
 
@@ -64,6 +68,8 @@ class LobbySubscription:
                         connection.send_frame(step, payload)
         for id_, payload, recap in keyframes:
             if update.control and self._can_take_keyframe(id_):
+                if membership := update.control.memberships.get(id_):
+                    self.sessions[id_].on_membership(membership)
                 synced[id_] = connection = self.sessions[id_].connection
                 connection.send_keyframe(step, update.control.state, payload, recap)
 

@@ -104,6 +104,7 @@ class Control(msgspec.Struct, array_like=True):
     unknown_connections: list[int] = []  # in the heartbeat, but subscribed to no member
     state: bytes = b""
     keyframes: list[tuple[int, bytes, list[bytes]]] = []  # connection id, payload, recap
+    memberships: dict[int, Membership] = {}  # by connection id, for some of those keyframes
 
 
 class LobbyUpdate(msgspec.Struct, array_like=True):

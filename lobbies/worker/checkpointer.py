@@ -5,7 +5,7 @@ import logging
 import msgspec
 
 from engine.game import Dump, LogChunk
-from engine.lobby import Lobby, Output, Scorecard
+from engine.lobby import Evening, Lobby, Output, Scorecard
 from engine.lobby.replay import ReplayChunk
 from lobbies.models import Checkpoint
 from lobbies.tasks import Clock
@@ -43,6 +43,7 @@ class Checkpointer:
         self._next_checkpoint_at = self._next_fallback_at = self._next_replay_at = 0.0
         self._saved: object = None  # to recognise a checkpoint that would change nothing
         self._scorecards: list[Scorecard] = []
+        self._evenings: list[Evening] = []
         self._chunks: list[ReplayChunk] = []
         self._brought: bytes | None = None
         self._history: tuple[str, bool] | None = None  # whose is stored, and if it may have a dump
@@ -58,6 +59,7 @@ class Checkpointer:
     def add(self, output: Output) -> None:
         self.urgent |= output.save_soon
         self._scorecards += output.scorecards
+        self._evenings += output.evenings
         self._brought = output.brought or self._brought
         if output.names_retracted:
             self._next_fallback_at = 0.0
@@ -84,7 +86,8 @@ class Checkpointer:
         history = self._history_write(chunk, final=final) if state else None
         scorecards, self._scorecards = self._scorecards, []
         brought, self._brought = self._brought, None
-        optional = history, brought, released, self._lobby.saved_request()
+        evenings, self._evenings = self._evenings, []
+        optional = history, brought, released, self._lobby.saved_request(), evenings
         return PendingWrite(self._id, self._epoch, state, scorecards, replay, closed, *optional)
 
     def _take_replay(self, *, at_once: bool) -> list[ReplayChunk]:

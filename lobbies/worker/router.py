@@ -105,6 +105,8 @@ class Router:
                 update = updates[subscription.link]
                 update.control = update.control or Control(state=snapshot.state)
                 update.control.keyframes.append((subscription.connection, payload, recap))
+                if membership := snapshot.memberships.get(viewer):
+                    update.control.memberships[subscription.connection] = membership
         for link, update in updates.items():
             if update.frames or update.events or update.control:
                 link.number += 1

@@ -15,7 +15,7 @@ from msgspec.structs import asdict
 
 from accounts.models import Download, Result
 from accounts.results import saved, storing
-from engine.lobby import SavedRequest, Scorecard, Summary, commands, replay
+from engine.lobby import Evening, SavedRequest, Scorecard, Summary, commands, replay
 from lobbies.database import brief_transaction
 from lobbies.models import BroughtSets, Checkpoint, Lobby, Replay, ReplayChunk, Upload
 from lobbies.worker import history
@@ -53,6 +53,7 @@ class PendingWrite:
     brought: bytes | None = None
     released_files: Sequence[str] = ()
     saved_request: SavedRequest | None = None
+    evenings: Sequence[Evening] = ()
 
     def then(self, later: "PendingWrite") -> "PendingWrite":
         """One write with the effect of both."""
@@ -63,6 +64,7 @@ class PendingWrite:
             scorecards=self.scorecards + later.scorecards,
             replay_chunks=self.replay_chunks + later.replay_chunks,
             history=both or later.history or self.history,
+            evenings=[*self.evenings, *later.evenings],
             brought=later.brought or self.brought,
             released_files=[*self.released_files, *later.released_files],
         )
@@ -74,8 +76,8 @@ def write(writes: Sequence[PendingWrite]) -> dict[int, commands.UpdateSaved]:
     locked = Lobby.objects.select_for_update().filter(id__in=[each.lobby for each in writes])
     rows = {row.id: row for row in locked.order_by("id")}
     writes = [it for it in writes if it.lobby in rows and rows[it.lobby].epoch == it.epoch]
-    if scorecards := [scorecard for each in writes for scorecard in each.scorecards]:
-        storing.store(scorecards)
+    scorecards = [scorecard for each in writes for scorecard in each.scorecards]
+    storing.store(scorecards, [evening for each in writes for evening in each.evenings])
     _write_replays(writes)
     history.write({it.lobby: it.history for it in writes if it.history and not it.closed})
     states = [(rows[it.lobby], *it.state) for it in writes if it.state and not it.closed]

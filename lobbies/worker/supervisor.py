@@ -228,8 +228,7 @@ class Worker:
             await self._follow_site()
 
     async def _follow_site(self) -> None:
-        configs, switches, self._blocklist = await self._database.run(_site)
-        update = commands.UpdateSite(configs, switches.maintenance)
+        update, switches, self._blocklist = await self._database.run(_site)
         for runner in self._runners.values():
             runner.apply(update)
         behind = [it for it in self._runners.values() if it.reconciler.is_behind(switches.revision)]
@@ -350,7 +349,12 @@ class Worker:
                 database.close()
 
 
-def _site() -> tuple[dict[str, MatchConfig], Switches, Blocklist]:
-    configs = {preset.slug: presets.match_config(preset) for preset in presets.presets()}
-    switches = Switches.current()
-    return configs, switches, blocklist(switches)
+def _site() -> tuple[commands.UpdateSite, Switches, Blocklist]:
+    found, switches = presets.presets(), Switches.current()
+    configs = {preset.slug: presets.match_config(preset) for preset in found}
+    withdrawn = {preset.slug for preset in found if not preset.offered}
+    return (
+        commands.UpdateSite(configs, switches.maintenance, withdrawn),
+        switches,
+        blocklist(switches),
+    )

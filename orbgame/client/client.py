@@ -46,6 +46,7 @@ class Client(Controls):
         self.frames = 0  # how many have arrived
         self.step = 0  # the lobby's, in the latest frame; it wraps at 65,536
         self.seated = False  # in a lobby, as a player or a spectator
+        self.watching = False  # with no seat: a spectator, or someone who sits out
         self._has_asked = False
         self._headers = headers or {}
         self._changed = asyncio.Event()  # set by each message, and when the socket closes
@@ -85,8 +86,14 @@ class Client(Controls):
         """Whether `world` is up to date; it is not, briefly, while a keyframe is on its way."""
         return self._number is not None
 
-    async def join(self, name: str, **where: str) -> None:
-        """Quick play with `mode=` or `preset=`, or join by `code=`."""
+    @property
+    def place_in_line(self) -> int | None:
+        """From 1, while waiting for a seat."""
+        line = enumerate(self.lobby.get("line", ()), 1)
+        return next((place for place, each in line if each["id"] == self.player_id), None)
+
+    async def join(self, name: str, **where: str | bool) -> None:
+        """Quick play with `mode=` or `preset=`, or join by `code=`, which may have `wait=True`."""
         await self._enter("join", name=name, **where)
 
     async def create(self, name: str, **what: Any) -> None:
@@ -218,6 +225,7 @@ class Client(Controls):
             case "joined":
                 self.code, self.link, self.token = event["code"], event["link"], event["token"]
                 self.player_id, self.name = event["playerId"], event["name"]
+                self.watching = event["watching"]
                 self.seated, self._number, self._steering = True, None, b""
                 self._let_go()
             case "state":
@@ -229,6 +237,8 @@ class Client(Controls):
                     self._change(early=0)
             case "lobby":
                 self.lobby = event
+            case "votes" if vote := self.lobby["playlist"]["vote"]:
+                vote["counts"] = event["counts"]
             case "roster":
                 self.players |= {player["id"]: player for player in event["players"]}
                 for gone in event["gone"]:

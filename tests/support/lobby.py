@@ -73,7 +73,7 @@ class LobbyHarness:
         match = MatchConfig(mode=mode, preset=mode, ranked=True, chosen=settings)
         self.lobby = Lobby.open(config, match, self.catalog)
         self.clients, self.scorecards, self.replay_chunks = {}, [], []
-        self.brought = b""
+        self.brought, self.evenings = b"", []
         self._tokens = count(1)
 
     @property
@@ -155,6 +155,7 @@ class LobbyHarness:
             self._deliver_snapshot(snapshot)
         self.brought = output.brought or self.brought
         self.scorecards += output.scorecards
+        self.evenings += output.evenings
         self.replay_chunks += output.replay_chunks
 
     def _deliver_snapshot(self, snapshot):

@@ -16,10 +16,11 @@ class Join(ConnectionCommand):
     person: Person
     watching: bool = False
     hosting: bool = False
+    wait: bool = False
 
     def run(self, lobby: LobbyCore, actor: str) -> Membership:
         member = lobby.roster.holder(actor) or seating.admit(
-            lobby, actor, self.person, watching=self.watching, as_host=self.hosting
+            lobby, actor, self.person, watching=self.watching, as_host=self.hosting, wait=self.wait
         )
         seating.connect(lobby, member, new_socket=False)
         return serializers.membership(lobby, member)

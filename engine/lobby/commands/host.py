@@ -3,11 +3,11 @@
 import msgspec
 
 from engine.content import Brought
-from engine.lobby import hosting, seating
+from engine.lobby import hosting, line, playlist, seating
 from engine.lobby.commands.base import SITE, HostCommand, PlayerId
 from engine.lobby.config import MatchConfig
 from engine.lobby.core import COUNTDOWN, KickedPlayer, LobbyCore
-from engine.phrases import phrase, plural, translatable
+from engine.phrases import plural, translatable
 from engine.refusals import MAINTENANCE, Refusal
 
 REMEMBERED_KICKS = 500
@@ -17,30 +17,45 @@ class Start(HostCommand):
     def handle(self, lobby: LobbyCore, actor: str) -> None:
         if lobby.phase == "ACTIVE" and actor == SITE:
             raise Refusal("BAD_MESSAGE", "A match is already under way.")
-        if lobby.phase == "ACTIVE" or lobby.state.starts_at is not None:
+        if (
+            lobby.phase == "ACTIVE"
+            or lobby.state.starts_at is not None
+            or lobby.state.playlist.poll
+        ):
             return
         if lobby.maintenance:
             raise Refusal("SWITCHED_OFF", MAINTENANCE)
-        if not lobby.can_start():
-            needed = lobby.match.game.min_players
-            raise Refusal(
-                "NOT_ENOUGH_PLAYERS",
-                plural(
-                    "This game needs at least a player.",
-                    "This game needs at least {count} players.",
-                    needed,
-                ),
-            )
+        if playlist.is_due(lobby):
+            if len(games := playlist.upcoming(lobby)) == 1:
+                _check_enough(lobby, games[0].min_people(lobby.catalog))
+            playlist.set_up(lobby)
+            if not lobby.state.playlist.is_set_up:
+                return
+        else:
+            _check_enough(lobby, lobby.match.min_people)
         if lobby.phase == "FINISHED":
             lobby.next_match()
+        lobby.state.playlist.shows_champion = False
         lobby.set_countdown(COUNTDOWN)
 
 
+def _check_enough(lobby: LobbyCore, needed: int) -> None:
+    if len(line.contenders(lobby.roster)) < needed:
+        why = plural(
+            "This game needs at least a player.",
+            "This game needs at least {count} players.",
+            needed,
+        )
+        raise Refusal("NOT_ENOUGH_PLAYERS", why)
+
+
 class Continue(HostCommand):
-    """From the results to the waiting room."""
+    """To the waiting room: from the results, or of the playlist's next game."""
 
     def handle(self, lobby: LobbyCore, actor: str) -> None:
-        if lobby.phase == "FINISHED":
+        if lobby.phase != "ACTIVE" and playlist.is_due(lobby):
+            playlist.set_up(lobby)
+        elif lobby.phase == "FINISHED":
             lobby.next_match()
 
 
@@ -81,6 +96,7 @@ class Unkick(HostCommand):
 class Options(HostCommand):
     locked: bool | None = None
     generated_names: bool | None = None
+    teams_locked: bool | None = None
 
     def handle(self, lobby: LobbyCore, actor: str) -> None:
         if self.generated_names is False and lobby.roster.state.generated_names:
@@ -89,6 +105,8 @@ class Options(HostCommand):
             )
         if self.locked is not None:
             lobby.state.locked = self.locked
+        if self.teams_locked is not None:
+            lobby.state.teams_locked = self.teams_locked
         if self.generated_names not in (None, lobby.roster.state.generated_names):
             lobby.roster.state.generated_names = bool(self.generated_names)
             for member in lobby.roster.people():
@@ -114,25 +132,14 @@ def _check_owner(lobby: LobbyCore, actor: str, message: str) -> None:
 
 
 class Configure(HostCommand):
-    """Switch game or settings between matches, with everyone keeping their seat."""
+    """Switch game or settings between matches, with everyone staying, seated or in line."""
 
     match: MatchConfig
 
     def handle(self, lobby: LobbyCore, actor: str) -> None:
         _check_between_matches(lobby)
-        seated = len(lobby.roster.players)
-        widen_for = 0 if "maxPlayers" in self.match.chosen else seated
-        seats = self.match.settings(lobby.catalog, widen_for).max_players
-        if seats < seated:
-            raise Refusal(
-                "LOBBY_FULL",
-                phrase(
-                    "That leaves {seats} seats for the {seated} players here.",
-                    seats=seats,
-                    seated=seated,
-                ),
-            )
-        lobby.state.next_match = self.match
+        self.match.settings(lobby.catalog)  # which may refuse
+        lobby.state.next_match = playlist.follow_host(lobby, self.match)
         _set_up_again(lobby)
 
 

@@ -26,11 +26,30 @@ class Leave(MemberCommand):
 
 class Sit(MemberCommand):
     person: Person
+    wait: bool = False
 
     def handle(self, lobby: LobbyCore, member: Member) -> Membership:
-        if member.watching:
-            seating.seat_spectator(lobby, member, self.person)
+        if not member.is_participant:
+            seating.seat_spectator(lobby, member, self.person, wait=self.wait)
+        elif member.passes:
+            Pass(passing=False).handle(lobby, member)
         return serializers.membership(lobby, member)
+
+
+class Pass(MemberCommand):
+    """Only watch, or take turns again. A match that is under way is played to its end."""
+
+    passing: bool = True
+
+    def handle(self, lobby: LobbyCore, member: Member) -> None:
+        if lobby.config.public or not member.is_participant:
+            raise Refusal("BAD_MESSAGE", "Only a private lobby's players take turns.")
+        member.active_at = lobby.now
+        if self.passing != member.passes:
+            lobby.roster.set_passing(member, self.passing)
+            lobby.changes.members_changed(member)
+            lobby.changes.request_keyframes([member.id])  # a large lobby's fields may be held back
+            lobby.advance()
 
 
 class Rename(MemberCommand):
@@ -107,7 +126,7 @@ class Screen(MemberCommand):
     """A spectator becomes a big screen."""
 
     def handle(self, lobby: LobbyCore, member: Member) -> None:
-        if not member.watching:
+        if member.is_participant:
             raise Refusal("BAD_MESSAGE", "Only a spectator can be a big screen.")
         if lobby.config.public:
             raise Refusal("BAD_MESSAGE", "Only a private lobby can have a big screen.")

@@ -105,10 +105,11 @@ class UpdateSite(SiteCommand):
 
     presets: dict[str, MatchConfig]
     maintenance: bool
+    withdrawn: set[str] = set()  # the presets that are not offered
     saved_soon = False
 
     def handle(self, lobby: LobbyCore) -> None:
-        state, match = lobby.state, lobby.match
+        state, match, lobby.withdrawn = lobby.state, lobby.match, self.withdrawn
         if self.maintenance != lobby.maintenance:
             lobby.maintenance = self.maintenance
             lobby.changes.lobby_changed()
@@ -117,7 +118,7 @@ class UpdateSite(SiteCommand):
         config = state.next_match
         preset = self.presets.get(config.preset)
         if preset and preset.mode == config.mode and preset.revision > config.revision:
-            state.next_match = replace(preset, chosen=config.chosen)
+            state.next_match = replace(preset, chosen=config.chosen, most_seats=config.most_seats)
         mode = lobby.catalog.modes.get(match.mode.name)
         replaced = mode is not match.mode
         outdated = replaced or state.next_match != match.state.config

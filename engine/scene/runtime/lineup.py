@@ -13,6 +13,21 @@ from engine.scene.opt_ins import declared_bots, declared_teams, declares_bots
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.simulation import Simulation
 from engine.settings import Settings
+from engine.teams import even_out
+
+
+def min_people(game_class: type[SceneGame], settings: Settings) -> int:
+    needed = game_class.min_players
+    enough = (
+        n for n in range(1, needed + 1) if n + _wanted_bots(game_class, settings, n) >= needed
+    )
+    return next(enough)
+
+
+def _wanted_bots(game_class: type[SceneGame], settings: Settings, people: int) -> int:
+    chosen = getattr(settings, "bots", 0) if declares_bots(game_class) else 0
+    wanted = declared_bots(game_class) + 1 - people if chosen is None else chosen
+    return max(min(wanted, game_class.max_players - people), 0) if people else 0
 
 
 class Lineup:
@@ -22,22 +37,19 @@ class Lineup:
         self, game_class: type[SceneGame], settings: Settings, context: GameContext
     ) -> None:
         self.bots: list[int] = []
-        self._game_class, self._context = game_class, context
-        self._usual_bots = declared_bots(game_class)
-        self._chosen_bots = getattr(settings, "bots", 0) if declares_bots(game_class) else 0
+        self._game_class, self._settings, self._context = game_class, settings, context
         self._teams = range(1, len(declared_teams(game_class)) + 1) or range(1)  # 0 is no team
-
-    @property
-    def min_people(self) -> int:
-        needed = self._game_class.min_players
-        return next(n for n in range(1, needed + 1) if n + self._wanted_bots(n) >= needed)
 
     def seat_all(self, sim: Simulation, people: Collection[int]) -> None:
         """In a new simulation."""
-        self._even_out(people)
+        even_out(self._context, people, self._teams[-1])
         self._add_bots(self._drop_bots(sim, people))
         for player in *people, *self.bots:
             self._seat(sim, player)
+
+    def is_outdated(self, sim: Simulation, people: Collection[int]) -> bool:
+        """Whether the lobby has moved someone to another team."""
+        return any(sim.players[each]._team_id != self._team_of(each) for each in people)
 
     def join(self, sim: Simulation, person: int, people: Collection[int]) -> None:
         """A bot gives way first, so that a game never has more than its `max_players`."""
@@ -59,26 +71,13 @@ class Lineup:
 
     def _team_for(self, sim: Simulation, person: int, people: Collection[int]) -> int:
         """Someone who comes back keeps their side. Others join the one that needs them most."""
-        team = sim.players[person]._team_id if person in sim.players else self._team_of(person)
+        is_back = sim.game.started and person in sim.players
+        team = sim.players[person]._team_id if is_back else self._team_of(person)
         if team in self._teams:
             return team
         sizes = Counter(map(self._team_of, people))
         scores = {each.id: each.score for each in sim.teams}
         return min(self._teams, key=lambda it: (sizes[it], scores.get(it, 0)))
-
-    def _even_out(self, people: Collection[int]) -> None:
-        """Move the latest comers until no team has two people more than another."""
-        members: dict[int, list[int]] = {team: [] for team in self._teams}
-        strays: list[int] = []  # of a team that the game has lost since a checkpoint
-        for person in people:
-            members.get(self._team_of(person), strays).append(person)
-        while True:
-            smallest = min(members, key=lambda team: len(members[team]))
-            largest = max(members.values(), key=len)
-            if not strays and len(largest) - len(members[smallest]) < 2:
-                return
-            members[smallest].append(moved := (strays or largest).pop())
-            self._context.set_team(moved, smallest)
 
     def _drop_bots(self, sim: Simulation, people: Collection[int]) -> list[int]:
         """Those who scored least go. Returns the team of each bot that is still wanted."""
@@ -86,7 +85,7 @@ class Lineup:
         bots = sorted(self.bots, key=lambda it: sim.players[it].score if it in sim.players else 0)
         spare = {team: [it for it in bots if self._team_of(it) == team] for team in self._teams}
         vacancies = []
-        for _ in range(self._wanted_bots(len(people))):
+        for _ in range(_wanted_bots(self._game_class, self._settings, len(people))):
             team = min(self._teams, key=lambda it: (sizes[it], not spare[it]))
             sizes[team] += 1
             if spare[team]:
@@ -110,10 +109,6 @@ class Lineup:
             self._context.set_team(bot, team)
         self.bots += added
         return added
-
-    def _wanted_bots(self, people: int) -> int:
-        wanted = self._usual_bots + 1 - people if self._chosen_bots is None else self._chosen_bots
-        return max(min(wanted, self._game_class.max_players - people), 0) if people else 0
 
     def _team_of(self, player: int) -> int:
         return self._context.player(player).team

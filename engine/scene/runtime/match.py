@@ -123,7 +123,6 @@ class SceneMatch(Game):
         self._game_class = game_class = loaded.game_class
         self.step_rate = self.snapshot_rate = game_class.tick_rate
         self._lineup = Lineup(game_class, settings, context)
-        self.min_players = self._lineup.min_people
         self._hears_keys = bool(game_class.buttons) or self._overrides("on_key_down", "on_key_up")
         self._hears_moves = self._overrides("on_pointer_move")
         self._hears_pointer = self._overrides("on_pointer_down", "on_pointer_up", "on_pointer_move")
@@ -303,7 +302,7 @@ class SceneMatch(Game):
         return self.simulation.names.loose - self.simulation.names.bots
 
     def step(self) -> None:
-        if self.simulation.game.finished and not self.simulation.game.started:
+        if not self.simulation.game.started and self._warm_up_is_over():
             self._begin(self._carryover(), started=False)
         if self.simulation.clock.tick % self.step_rate == 0:
             self._shapes.settle(self.simulation)
@@ -365,6 +364,12 @@ class SceneMatch(Game):
     def dump(self) -> Dump:
         assert self._loaded.pickler
         return Dump(self.simulation.chunks, self._loaded.pickler.dump(self.simulation))
+
+    def _warm_up_is_over(self) -> bool:
+        """New teams need a new one. That costs everyone a keyframe, so at most one a second."""
+        sim = self.simulation
+        is_due = sim.clock.tick % self.step_rate == 0
+        return sim.game.finished or (is_due and self._lineup.is_outdated(sim, self._squish_ids))
 
     def _saved_without_log(self) -> _Saved:
         muted = [player for player in self._squish_ids if self._viewers[player].muted]

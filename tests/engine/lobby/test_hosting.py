@@ -186,8 +186,6 @@ def test_generated_names_replace_typed_ones_until_they_are_switched_off():
 
 def test_a_new_game_keeps_everyone_and_grows_to_seat_them():
     harness, ada, *_ = party(*(f"Player {n}" for n in range(12)), maxPlayers=12, bots=20)
-    with refused("LOBBY_FULL", "5 seats for the 12"):
-        harness.apply(commands.Configure(MatchConfig(mode="race", chosen={"maxPlayers": 5})))
     harness.apply(commands.Configure(MatchConfig(mode="race", chosen={"speed": 100})))
     harness.show()
     assert (ada.rules["maxPlayers"], ada.rules["speed"], len(ada.view.players)) == (12, 100, 12)

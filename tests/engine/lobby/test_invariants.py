@@ -5,6 +5,7 @@ from contextlib import suppress
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from msgspec.structs import replace
 
 from engine.lobby import Person, commands
 from engine.names import name_key
@@ -39,9 +40,24 @@ class Lobbies(RuleBasedStateMachine):
             chosen = clients[number % len(clients)]
             self.both(lambda harness: action(harness, harness.clients[chosen]))
 
-    @rule(name=names, watching=st.booleans())
-    def join(self, name, watching):
-        self.both(lambda harness: harness.join(name, watching=watching))
+    @rule(name=names, watching=st.booleans(), wait=st.booleans())
+    def join(self, name, watching, wait):
+        self.both(lambda harness: harness.join(name, watching=watching, wait=wait))
+
+    @rule(number=someone, passing=st.booleans())
+    def take_turns(self, number, passing):
+        self.to_someone(number, lambda _, client: client.send(commands.Pass(passing)))
+
+    @rule(seats=st.lists(st.integers(1, SEATS), min_size=1, max_size=2))
+    def queue(self, seats):
+        first = self.harness.core.state.next_match
+        games = [replace(first, chosen=first.chosen | {"maxPlayers": each}) for each in seats]
+        if not self.harness.core.config.public:
+            self.both(lambda harness: harness.apply(commands.Queue(list(games))))
+
+    @rule(number=someone, choice=st.integers(0, 1))
+    def vote(self, number, choice):
+        self.to_someone(number, lambda _, client: client.send(commands.Vote(choice)))
 
     @rule(number=someone, name=names)
     def sit(self, number, name):
@@ -87,6 +103,16 @@ class Lobbies(RuleBasedStateMachine):
         assert all(
             self.names.setdefault(each.id, each.person.name) == each.person.name for each in seats
         )
+
+    @invariant()
+    def nobody_who_is_here_waits_beside_a_free_seat_or_in_the_waiting_room_an_absent_player(self):
+        self.both(lambda harness: harness.core.advance())
+        core = self.harness.core
+        players = core.roster.players.values()
+        assert len(players) <= core.match.settings.max_players
+        if any(it.sits_out and not (it.is_away or it.passes) for it in core.roster.people()):
+            assert len(players) == core.match.settings.max_players
+            assert core.phase != "WAITING" or not any(each.is_away for each in players)
 
     @invariant()
     def scores_and_remaining_orbs_add_up(self):

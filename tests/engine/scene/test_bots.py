@@ -87,7 +87,7 @@ def test_a_host_gets_as_many_bots_as_they_ask_for_while_there_is_room(chosen, pe
 
 
 def test_without_its_bots_a_game_needs_its_people():
-    assert playing(with_bots(min_players=3), bots=1).game.min_players == 2
+    assert playing(with_bots(min_players=3), bots=1).core.match.min_people == 2
 
 
 def test_bots_take_turns_at_their_own_rate():
