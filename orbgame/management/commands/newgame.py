@@ -17,6 +17,12 @@ from engine import scene
 from engine.scene.declarations import NAME
 from orbgame.server.command import command_line
 
+STARTERS = {
+    "click": "click a target",
+    "top-down": "run about a map among bots",
+    "platform": "run and jump against the clock",
+}
+
 
 class Command(BaseCommand):
     help = "Write a small working scene game and its test into the current folder."
@@ -24,8 +30,12 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", help="such as star-catcher, or games/star-catcher")
+        listed = "; ".join(f"{starter}: {about}" for starter, about in STARTERS.items())
+        parser.add_argument(
+            "--starter", choices=STARTERS, default="click", help=f"{listed} (default: click)"
+        )
 
-    def handle(self, *args: Any, name: str, **options: Any) -> None:
+    def handle(self, *args: Any, name: str, starter: str, **options: Any) -> None:
         typed = Path(name.strip().removesuffix(".py"))
         words = re.split(r"[\s_-]+", typed.name.lower().strip(" _-"))
         mode, module = "-".join(words), "_".join(words)
@@ -52,10 +62,11 @@ class Command(BaseCommand):
             "class_name": class_name,
             "title": " ".join(words).capitalize(),
         }
+        templates = files("orbgame.management") / "newgame" / starter
         try:
             typed.parent.mkdir(parents=True, exist_ok=True)
             for path, template in (game, "game.py-tpl"), (test, "test.py-tpl"):
-                text = (files("orbgame.management") / "newgame" / template).read_text("utf-8")
+                text = (templates / template).read_text("utf-8")
                 path.write_text(Template(text).substitute(fields), "utf-8")
         except OSError as error:
             raise CommandError(f"{error.filename} cannot be written: {error.strerror}.") from None
@@ -66,3 +77,5 @@ class Command(BaseCommand):
         if not find_spec("pytest"):
             self.stdout.write(f"Install:  {shlex.quote(sys.executable)} -m pip install pytest")
         self.stdout.write(f"Test it:  {pytest}")
+        if starter == "click":
+            self.stdout.write("For an action game, add --starter top-down or --starter platform.")

@@ -8,6 +8,7 @@ from engine.scene import Driver, Leaderboard
 from tests.engine.scene.blank import blank, started
 from tests.engine.scene.test_lobby import playing
 from tests.engine.scene.tug import Tug
+from tests.support.lobby import LobbyHarness
 
 BOARDS = tuple(Leaderboard(kind, kind.title(), kind) for kind in ("highest", "lowest", "sum"))
 
@@ -121,6 +122,11 @@ def test_someone_who_leaves_keeps_their_progress_whether_or_not_they_come_back()
     harness.apply(commands.End())
     result = harness.scorecards[0].results[0]
     assert (result.saved.after, result.board_values["sum pulls"]) == ('{"pulls":12}', 200)
+
+
+def test_a_public_lobby_keeps_nothing_that_was_saved_in_other_games():
+    harness = LobbyHarness("race", public=True)
+    assert bringing(harness, "Ann", tug={"pulls": 10}).member.person.saved == {}
 
 
 def test_an_answer_from_the_database_that_comes_after_the_start_changes_nothing():

@@ -33,6 +33,14 @@ def test_a_new_game_passes_its_own_test(typed, file, tmp_path, monkeypatch):
     run_tests_in(game.with_name(f"test_{game.name}"), monkeypatch)
 
 
+@pytest.mark.parametrize("starter", ["top-down", "platform"])
+def test_an_action_starter_is_short_and_passes_its_own_test(starter, tmp_path, monkeypatch):
+    call_command("newgame", f"my-{starter}", "--starter", starter, stdout=StringIO())
+    game, test = sorted(tmp_path.iterdir())
+    assert len((game.read_text() + test.read_text()).splitlines()) < 60
+    run_tests_in(test, monkeypatch)
+
+
 @pytest.mark.parametrize(
     "name", ["", "9lives", "what?", "x" * 33, "maze", "random", "class", "engine"]
 )
