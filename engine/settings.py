@@ -26,6 +26,22 @@ def about(
     return msgspec.Meta(description=text, extra={"low": low, "high": high, "per_seat": per_seat})
 
 
+# mypy can resolve a game's `class Settings(Settings)` only if this class starts on an earlier line
+# than the game's class does, though they are in different files. So it stays near the top.
+class Settings(msgspec.Struct, kw_only=True, rename="camel", forbid_unknown_fields=True):
+    """What every game has. Numbers are clamped here, wherever the values come from."""
+
+    max_players: Annotated[int, about("Seats for people.", 1, 100, per_seat=1)] = 10
+
+    def __post_init__(self) -> None:
+        for field in describe(type(self)):
+            value = getattr(self, field.name)
+            if value is not None and field.low is not None and field.high is not None:
+                if isinstance(value, float) and math.isnan(value):
+                    raise ValueError(f"`{field.key}` is not a number")
+                setattr(self, field.name, field.kind(min(max(value, field.low), field.high)))
+
+
 class BadSetting(TypeError):
     def __init__(self, settings: type, name: str, problem: str) -> None:
         super().__init__(f"{settings.__name__}.{name} {problem}")
@@ -51,20 +67,6 @@ class Field:
     @property
     def choice_labels(self) -> dict[str, str]:
         return {each: each[:1].upper() + each[1:] for each in self.choices}
-
-
-class Settings(msgspec.Struct, kw_only=True, rename="camel", forbid_unknown_fields=True):
-    """What every game has. Numbers are clamped here, wherever the values come from."""
-
-    max_players: Annotated[int, about("Seats for people.", 1, 100, per_seat=1)] = 10
-
-    def __post_init__(self) -> None:
-        for field in describe(type(self)):
-            value = getattr(self, field.name)
-            if value is not None and field.low is not None and field.high is not None:
-                if isinstance(value, float) and math.isnan(value):
-                    raise ValueError(f"`{field.key}` is not a number")
-                setattr(self, field.name, field.kind(min(max(value, field.low), field.high)))
 
 
 _KINDS = {
