@@ -258,15 +258,17 @@ class Node:
 
     def point_in_layer(self, x: float, y: float) -> Point:
         """Where a point of this node is drawn, once its pose and its ancestors' are applied."""
-        stretch = self.unit_stretch()
-        for node in self.lineage():
-            dx, dy, angle, scale = map(node.pose_value, range(OPACITY))
+        graph = self.scene_graph
+        node: Node | None = self
+        while node:
+            pose = graph.poses.values[node.pose_row].tolist() if graph else node.kept_pose
+            dx, dy, angle, scale, _, _ = pose
             if angle or scale != 1:
-                px, py = node.pose_pivot()
+                (px, py), stretch = node.pose_pivot(), self.unit_stretch()
                 cos, sin = (scale * each(math.radians(angle)) for each in (math.cos, math.sin))
                 across, down = x - px, (y - py) / stretch
                 x, y = px + across * cos - down * sin, py + (across * sin + down * cos) * stretch
-            x, y = x + dx, y + dy
+            x, y, node = x + dx, y + dy, node.parent
         return x, y
 
     def box_in_layer(self, box: Box) -> Box:

@@ -1,7 +1,7 @@
 """Nodes whose place is their pose. Their children are measured from their origin."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Self, Unpack, overload
 
 from engine.scene import properties as check
@@ -102,6 +102,15 @@ class Posed(Custom):
 
     def distance_to(self, other: Drawn | Point) -> float:
         return math.hypot(*self._way_to(other))
+
+    def nearest(self, others: Node | Iterable[Drawn], within: float = math.inf) -> Any:
+        """Of a node's children, or of a list, the nearest other that is not hidden, or None."""
+        here, found = self.point_in_layer(0, 0), None
+        for other in others._children if isinstance(others, Node) else others:
+            distance = math.dist(here, other.point_in_layer(*other.pose_pivot()))
+            if distance < within and other is not self and other.pose_value(VISIBLE):
+                found, within = other, distance
+        return found
 
     def _way_to(self, other: Drawn | Point) -> Point:
         x, y = self.point_in_layer(0, 0)

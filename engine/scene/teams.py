@@ -48,6 +48,9 @@ class Team:
     def __repr__(self) -> str:
         return f"<Team {self.name}>"
 
+    def __str__(self) -> str:
+        return self.name
+
     def __index__(self) -> int:
         return TEAM_AUDIENCES - self.id
 
@@ -67,7 +70,7 @@ class Team:
         def __getattr__(self, name):
             if name in ("id", "color", "score", "players") and "id" not in vars(self):
                 raise AttributeError(
-                    f"{self} only declares a team, so it has no {name!r}. The match's own are in "
+                    f"{self!r} only declares a team, so it has no {name!r}. The match's own are in "
                     "self.teams and player.team."
                 )
             return object.__getattribute__(self, name)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from engine.scene import (  # isort: skip
     Bot, Countdown, Group, Label, Leaderboard, Node, Player, Row, Scoreboard, Settings, Shape,
-    Sprite, Team, Text, TileMap, Title, ViewableGame, about, rectangle,
+    Sprite, Team, Text, TileMap, ViewableGame, about, rectangle,
 )  # fmt: skip
 
 # A quarter of the map: walls, water that only shells cross, bushes, crates and starts.
@@ -22,11 +22,12 @@ QUARTER = """
 """.split()  # noqa: SIM905
 MAP = [row + row[-2::-1] for row in QUARTER + QUARTER[-2::-1]]
 TILE, HEALTH, RELOAD, SPEED, SHELL_SPEED, REACH, SIGHT = 10, 3, 0.6, 26, 85, 60, 38
-RESPAWN_SECONDS, SHIELD_SECONDS, BOLT_SECONDS, CRATE_SECONDS = 3, 3, 8, 12
+RESPAWN_SECONDS, SHIELD_SECONDS, CRATE_SECONDS = 3, 3, 12
 
 
 class Tank(Group):
     body: Any
+    enemies: Node
 
     def __init__(self, player: Player) -> None:
         self.hull, self.turret = (Sprite(it, tint=player.color) for it in ("hull", "turret"))
@@ -82,11 +83,14 @@ class Tanks(ViewableGame):
 
     def on_join(self, player: Player) -> None:
         tank = self.tanks[player] = self.sides[player.team].add(Tank(player))
+        tank.enemies = next(side for side in self.sides.values() if side is not tank.parent)
         tank.body = player.control(
             tank, speed=SPEED, solid=[self.walls, self.water, self.crates], face=tank.hull,
             aim=tank.turret, on_fire=self.fire, touches=self.pickups, on_touch=self.pick_up,
         )  # fmt: skip
         self.spawn(tank)
+        if best := player.saved.get("best"):
+            self.tell(player, f"Your best score so far is {best}.", seconds=6)
 
     def on_leave(self, player: Player) -> None:
         self.tanks.pop(player).remove()
@@ -94,19 +98,23 @@ class Tanks(ViewableGame):
     def on_rename(self, player: Player) -> None:
         self.tanks[player].tag.text = player.name
 
+    def tell(self, player: Player, news: str, seconds: float = RESPAWN_SECONDS) -> None:
+        if not player.bot:
+            self.after(seconds, player.show(Label(news, announce=True), at="bottom").remove)
+
     def spawn(self, tank: Tank) -> None:
         if self.tanks.get(player := tank.player) is tank:
             tank.move_to(*self.random.choice(self.starts[player.team.id - 1 :: 2]))
             tank.set_health(HEALTH)
-            tank.body.reload, tank.streak, tank.goal = RELOAD, 0, self.random.choice(self.goals)
+            tank.body.reload, tank.turret.tint = RELOAD, player.color
+            tank.streak, tank.goal = 0, self.random.choice(self.goals)
             self.sides[player.team].add(tank).shield.show()
             self.after(SHIELD_SECONDS, tank.shield.hide)
-            player.show(at="center")
 
     def fire(self, player: Player) -> None:
-        tank, enemies = self.tanks[player], self.sides[self.teams[player.team.id % 2]]
-        self.shells.add(Sprite("shell", tank.x, tank.y, size=3, tint=player.color)).launch(
-            player.aim, SHELL_SPEED, solid=self.walls, hits=[enemies, self.crates], by=player,
+        tank = self.tanks[player]
+        self.shells.add(Sprite("shell", tank.x, tank.y, size=3.5, tint=player.color)).launch(
+            player.aim, SHELL_SPEED, solid=self.walls, hits=[tank.enemies, self.crates], by=player,
             reach=REACH, on_hit=partial(self.strike, tank),
         )  # fmt: skip
         self.play("shoot", at=tank)
@@ -115,7 +123,9 @@ class Tanks(ViewableGame):
         if isinstance(target, Sprite):
             target.remove()
             self.burst(target.x, target.y, "tan", count=20, radius=8)
-            self.pickups.add(Sprite(self.random.choice(("heart", "bolt")), target.x, target.y))
+            key = self.random.choice(("heart", "bolt"))
+            pickup = self.pickups.add(Sprite(key, target.x, target.y, size=6, scale=0))
+            pickup.animate(scale=1, seconds=0.4, ease="back")
         elif not target or target.shield.visible:
             self.burst(shell.x, shell.y, "silver", count=5, radius=3)
         else:
@@ -129,33 +139,38 @@ class Tanks(ViewableGame):
     def destroy(self, tank: Tank, shooter: Tank, player: Player) -> None:
         self.burst(tank.x, tank.y, tank.player.color, count=40, radius=14)
         tank.remove()
-        tank.player.show(Title(f"{player.name} destroyed you."), at="center")
         self.after(RESPAWN_SECONDS, partial(self.spawn, tank))
+        self.tell(tank.player, f"{player.name} destroyed you.")
+        self.tell(player, f"You destroyed {tank.player.name}.")
         shooter.streak += 1
         player.score += 1
         player.team.score += 1
         self.totals[player.team].text = player.team.score
         player.record("tanks", 1)
         player.record("streak", shooter.streak)
-        player.saved["best"] = max(player.score, player.saved.get("best", 0))
+        if self.started and player.score > (best := player.saved.get("best", 0)):
+            player.saved["best"] = player.score
+            if best > 2:
+                self.tell(player, f"{player.score} is your best score yet!")
 
     def pick_up(self, player: Player, pickup: Sprite) -> None:
         tank = self.tanks[player]
         if pickup.key == "heart":
             tank.set_health(HEALTH)
         else:
-            tank.body.reload = RELOAD / 2
+            tank.body.reload, tank.turret.tint = RELOAD / 2, "gold"
         self.play("powerup", at=pickup)
         pickup.remove()
         self.after(CRATE_SECONDS, partial(self.add_crate, pickup.x, pickup.y))
 
     def on_bot_tick(self, bot: Bot) -> None:
-        tank = self.tanks[bot]
-        enemies = [it for it in self.tanks.values() if it.health and it.player.team is not bot.team]
-        prey = min(enemies, key=tank.distance_to, default=None)
-        if prey and tank.distance_to(prey) < SIGHT and self.can_see(tank, prey, solid=self.walls):
-            bot.aim_at(tank.angle_to(prey) + self.random.gauss(0, 9))
+        """It roams, and shoots roughly at what a person would have on their screen."""
+        if not (tank := self.tanks[bot]).health:
+            return
+        prey = tank.nearest(tank.enemies, SIGHT) or tank.nearest(self.crates, 2 * TILE)
+        if prey and self.can_see(tank, prey, solid=self.walls):
+            bot.aim_at(tank.angle_to(prey) + self.random.gauss(0, 12))
             bot.press("Fire")
-        if tank.distance_to(tank.goal) < TILE:
+        if tank.distance_to(tank.goal) < 1.5 * TILE:
             tank.goal = self.random.choice(self.goals)
-        bot.steer(*self.path(bot, tank.goal))
+        bot.steer(*self.path(bot, tank.nearest(self.pickups, 2 * TILE) or tank.goal))

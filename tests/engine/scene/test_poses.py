@@ -98,3 +98,14 @@ def test_a_wrong_pose_raises_on_its_line():
         Sprite("pic").angle = "up"
     with pytest.raises(AttributeError, match="Did you mean 'opacity'"):
         Group().opactiy = 1
+
+
+def test_the_nearest_is_another_node_that_is_shown_and_within_reach():
+    _, game, _ = started("Ann")
+    crowd = game.root.add(Group(10, 0))
+    me, hidden, near, far = (crowd.add(Sprite("ball", x, 0)) for x in (0, 1, -5, 9))
+    hidden.hide()
+    outside = game.root.add(Shape.circle(14, 0, 1))
+    assert me.nearest(crowd) is near
+    assert me.nearest([far, outside, near]) is outside
+    assert me.nearest(crowd, within=4) is me.nearest([]) is None

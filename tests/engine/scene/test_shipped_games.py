@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from engine.scene import Driver, SubType
-from engine.scene.games import impostor, maze
+from engine.scene.games import impostor, maze, tanks
 from engine.scene.runtime.frame_format import WORLD
 
 
-@pytest.mark.parametrize("module", [maze, impostor])
+@pytest.mark.parametrize("module", [maze, impostor, tanks])
 def test_a_shipped_game_uses_only_the_public_api(module):
     nodes = list(ast.walk(ast.parse(inspect.getsource(module))))
     imports = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
