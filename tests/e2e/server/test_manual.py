@@ -96,6 +96,9 @@ async def test_the_tutorial_works_from_top_to_bottom(terminal, connect):
         with terminal.start(until("python bot.py")) as bot:
             await spectator.watch(bot.stdout.readline().split()[-1])
             await spectator.until(lambda: spectator.sees("Robo picked"))
+    with terminal.start(until("orbgame serve")) as process:
+        await (ann := await connect(Served(process))).create("Ann", mode="snowballs")
+        await ann.until(lambda: any(score for _, score in ann.rows))  # a bot has hit someone
     for _ in "folder", "package":
         with terminal.start(until("orbgame serve")) as process:
             await (ann := await connect(Served(process))).create("Ann", mode="oracle")

@@ -69,7 +69,7 @@ def test_a_destroyed_tank_cannot_fire_and_comes_back_at_home_behind_a_shield(due
     driver.advance(tanks.RESPAWN_SECONDS)
     tank = tank_of(driver, bob)
     assert tank.x > 200
-    assert bob.camera.contains(tank.x, tank.y)
+    assert bob.sees(tank)
     assert not bob.sees("destroyed")
     tank.move_to(115, LANE)
     driver.advance(0.5)
