@@ -1,12 +1,19 @@
 """How the arena feels in a real browser: `python -m benchmarks.arena_feel`.
 
-The links and drawnCells are those of `benchmarks.feel`. A page and a Python client both steer in
+The links and figures are those of `benchmarks.feel`. A page and a Python client both steer in
 squares, in a world small enough that each always sees the other.
 """
 
 import asyncio
 
-from benchmarks.feel import NETWORKS, STALL_EVERY, TURN_EVERY, server_and_browser, summarise
+from benchmarks.feel import (
+    NETWORKS,
+    STALL_EVERY,
+    TURN_EVERY,
+    print_table,
+    server_and_browser,
+    summarise,
+)
 from orbgame.client import Client
 from tests.e2e.browser.network import FaultyProxy
 from tests.e2e.browser.racing import SMALL
@@ -60,11 +67,7 @@ async def play(server, browser, round_trip: float, jitter: float, stall: float) 
 
 async def main() -> None:
     async with server_and_browser() as (server, browser):
-        columns = [await play(server, browser, *network) for network in NETWORKS.values()]
-    print("| median / 95th percentile / most |", " | ".join(NETWORKS), "|")
-    print("|---" * (len(NETWORKS) + 1) + "|")
-    for row in columns[0]:
-        print(f"| {row} |", " | ".join(column[row] for column in columns), "|")
+        print_table({name: await play(server, browser, *it) for name, it in NETWORKS.items()})
 
 
 if __name__ == "__main__":

@@ -86,11 +86,11 @@ async def new_browser() -> AsyncIterator[Browser]:
 
 
 @asynccontextmanager
-async def server_and_browser(**env: str) -> AsyncIterator[tuple[Process, Browser]]:
+async def server_and_browser(*options: str, **env: str) -> AsyncIterator[tuple[Process, Browser]]:
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder), **env)
         try:
-            server = site.serve()
+            server = site.serve(*options)
             async with new_browser() as browser:
                 yield server, browser
         finally:
@@ -128,7 +128,9 @@ async def race(
         return summarise(notes, other.rules["speed"])
 
 
-def summarise(notes: dict[str, Any], speed: float) -> dict[str, str]:
+def summarise(
+    notes: dict[str, Any], speed: float, unit: str = "px", digits: int = 0
+) -> dict[str, str]:
     own, others = notes["own"], notes["other"]
     times = [frame["now"] for frame in own]
     errors = []  # between the server's position, and the one drawn for the same input
@@ -151,13 +153,20 @@ def summarise(notes: dict[str, Any], speed: float) -> dict[str, str]:
         return " / ".join(f"{each:.{digits}f}" for each in figures)
 
     return {
-        "prediction error, px": spread(errors, 0),
+        f"prediction error, {unit}": spread(errors, digits),
         "own move in a frame, × full speed": spread(own_paces, 2),
         "other's move in a frame, × full speed": spread(other_paces, 2),
         "interpolation delay, ms": spread(notes["delay"], 0),
         "time between drawn frames, ms": spread([b - a for a, b in pairwise(times)], 0),
         "frames that went against the key held": f"{reversals} of {len(own)}",
     }
+
+
+def print_table(columns: dict[str, dict[str, str]]) -> None:
+    print("| median / 95th percentile / most |", " | ".join(columns), "|")
+    print("|---" * (len(columns) + 1) + "|")
+    for row in next(iter(columns.values())):
+        print(f"| {row} |", " | ".join(column[row] for column in columns.values()), "|")
 
 
 async def first_visit(server: Process, browser: Browser) -> tuple[float, int]:
@@ -182,10 +191,7 @@ async def main(seconds: float) -> None:
         times, sizes = zip(
             *[await first_visit(server, browser) for _ in range(VISITS)], strict=True
         )
-    print("| median / 95th percentile / most |", " | ".join(columns), "|")
-    print("|---" * (len(columns) + 1) + "|")
-    for row in columns["loopback"]:
-        print(f"| {row} |", " | ".join(column[row] for column in columns.values()), "|")
+    print_table(columns)
     print(
         f"\nHome page to moving: {median(times):.0f} ms ({min(times):.0f} to {max(times):.0f}) "
         f"and {median(sizes) / 1000:.0f} KB, the median of {VISITS} first visits."

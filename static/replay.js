@@ -20,6 +20,7 @@ import { sound } from "./ui/sound.js";
 import { minutes } from "./ui/wording.js";
 import { t } from "./ui/language.js";
 
+const NO_INPUT = { asOf: 0, heard: 0, count: 0 };
 const ARROW_SECONDS = 5;
 const STORING_RETRIES_MS = [1000, 2000]; // a replay is stored a moment after its results are shown
 
@@ -141,7 +142,13 @@ class ReplayPlayer {
         const { step, keyframe, payload } = record;
         const previous = Math.max(this.#fedStep, step - gap);
         if (payload.byteLength)
-          this.#view.frame({ payload: new DataView(payload), keyframe, step, previous, asOf: 0 });
+          this.#view.frame({
+            payload: new DataView(payload),
+            keyframe,
+            step,
+            previous,
+            ...NO_INPUT,
+          });
         this.#fedStep = step;
       }
     }

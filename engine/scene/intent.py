@@ -25,6 +25,7 @@ class Intent:
         self.aimed: float | None = None  # until the player aims, they aim the way that they go
         self.rewind = 0.0  # how many ticks behind the player sees others
         self.body: Any = None  # the `Body` that it drives
+        self.side_on = False  # with gravity, the way that it goes is left or right
         self._table, self._at = array("d", [0] * len(FIELDS)), 0
 
     @property
@@ -41,8 +42,8 @@ class Intent:
         x, y = self.direction = (x, y) if x * x + y * y <= 1 else direction(x, y)
         table, at = self._table, self._at
         table[at + _X], table[at + _Y] = x, y
-        if self.aimed is None and (x or y):
-            table[at + _ANGLE] = math.degrees(math.atan2(y, x)) % 360
+        if self.aimed is None and (x or (y and not self.side_on)):
+            table[at + _ANGLE] = math.degrees(math.atan2(0 if self.side_on else y, x)) % 360
         return self.direction
 
     def aim(self, degrees: float) -> None:

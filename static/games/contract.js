@@ -52,6 +52,8 @@
  * @property {number} step The lobby's step count, unwrapped.
  * @property {number} previous The last step at which the state before this frame still held.
  * @property {number} asOf It includes the player's input up to this `performance.now()`.
+ * @property {number} heard When the newest steering that it includes was made.
+ * @property {number} count The lobby's own number for `step`, modulo 65,536.
  *
  * @typedef {object} Moment
  * @property {number} now `performance.now()`, in milliseconds.

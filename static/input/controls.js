@@ -6,7 +6,7 @@
  * @typedef {object} Button
  * @property {string} label Shown on touch screens, bottom right. Empty for no button there.
  * @property {string[]} codes Keys, by position.
- * @property {number} pad The gamepad's button: 0 is A, 1 is B, 2 is X.
+ * @property {number[]} pads The gamepad's buttons: 0 is A, 1 is B, 2 is X.
  * @property {(down: boolean) => void} onChange Every press is followed by a release.
  */
 
@@ -35,11 +35,11 @@ export class Controls {
   mouse = null;
   /** @type {Point | null} Where the mouse lay when it was last not steering. */
   #parked = null;
+  stick;
   #keys;
-  #stick;
-  #buttons;
+  #touchButtons = element("div", { className: "touch-buttons" });
   /** @type {Map<Button, Set<string>>} What holds each button down. */
-  #holders;
+  #holders = new Map();
 
   /**
    * @param {{root: HTMLElement, signal: AbortSignal}} shell
@@ -50,26 +50,31 @@ export class Controls {
    */
   constructor(shell, { onRelease, buttons = [], mouse = true }) {
     const { root, signal } = shell;
-    this.#buttons = buttons;
-    this.#holders = new Map(buttons.map((button) => [button, new Set()]));
-    this.#stick = new Stick(shell);
+    this.stick = new Stick(shell);
     this.#keys = heldKeys(signal, (code, down) => {
       if (code in MOVES) this.#park();
-      for (const button of buttons) if (button.codes.includes(code)) this.#hold(button, code, down);
+      for (const button of this.#holders.keys())
+        if (button.codes.includes(code)) this.hold(button, code, down);
     });
     if (mouse) {
       root.addEventListener("pointermove", (event) => this.#point(event, root), { signal });
       root.addEventListener("pointerleave", () => this.#park(), { signal });
     }
-    const shown = buttons.filter(({ label }) => label).map((button) => this.#touchButton(button));
-    root.append(element("div", { className: "touch-buttons" }, ...shown));
+    this.setButtons(buttons);
+    root.append(this.#touchButtons);
     onInputLost(() => {
       this.#park();
-      for (const [button, holders] of this.#holders) {
-        for (const holder of holders) this.#hold(button, holder, false);
-      }
+      this.#releaseButtons();
       onRelease();
     }, signal);
+  }
+
+  /** @param {Button[]} buttons In place of those that it has. */
+  setButtons(buttons) {
+    this.#releaseButtons();
+    this.#holders = new Map(buttons.map((button) => [button, new Set()]));
+    const shown = buttons.filter(({ label }) => label).map((button) => this.#touchButton(button));
+    this.#touchButtons.replaceChildren(...shown);
   }
 
   /**
@@ -80,8 +85,10 @@ export class Controls {
    */
   heading(origin = [0, 0], reach = 60) {
     const pad = readGamepads();
-    for (const button of this.#buttons) this.#hold(button, "pad", pad.pressed.has(button.pad));
-    if (this.#stick.heading) return this.#stick.heading;
+    const isPressed = (/** @type {number} */ each) => pad.pressed.has(each);
+    for (const button of this.#holders.keys())
+      this.hold(button, "pad", button.pads.some(isPressed));
+    if (this.stick.heading) return this.stick.heading;
     let [x, y] = pad.heading;
     if (x || y) this.#park();
     for (const code of this.#keys.keys()) {
@@ -108,9 +115,16 @@ export class Controls {
     this.mouse = null;
   }
 
-  /** @param {Button} button @param {string} holder @param {boolean} down */
-  #hold(button, holder, down) {
-    const holders = /** @type {Set<string>} */ (this.#holders.get(button));
+  #releaseButtons() {
+    for (const [button, holders] of this.#holders) {
+      for (const holder of holders) this.hold(button, holder, false);
+    }
+  }
+
+  /** A button is down while anything holds it. @param {Button} button @param {string} holder @param {boolean} down */
+  hold(button, holder, down) {
+    const holders = this.#holders.get(button);
+    if (!holders) return;
     const was = holders.size > 0;
     holders[down ? "add" : "delete"](holder);
     if (was !== holders.size > 0) button.onChange(!was);
@@ -121,7 +135,7 @@ export class Controls {
     /** @param {boolean} down @returns {(event: PointerEvent) => void} */
     const finger = (down) => (event) => {
       event.preventDefault();
-      this.#hold(button, `finger ${event.pointerId}`, down);
+      this.hold(button, `finger ${event.pointerId}`, down);
     };
     return element(
       "button",

@@ -27,6 +27,7 @@ export class Stream {
   #number = 0;
   #sentAt = -Infinity;
   #timer = 0;
+  #heard = -Infinity;
   /** @type {Map<number, number>} When each unacknowledged steering was made, by its number. */
   #unacknowledged = new Map();
 
@@ -64,7 +65,7 @@ export class Stream {
     if (data.byteLength === HEADER_BYTES) return null;
 
     const madeAt = this.#unacknowledged.get(data.getUint8(3));
-    if (madeAt !== undefined) timeline.acknowledge(madeAt);
+    if (madeAt !== undefined) timeline.acknowledge((this.#heard = madeAt));
     this.#unacknowledged.delete(data.getUint8(3));
 
     const [keyframe, number] = [data.getUint8(0) > 0x7f, data.getUint8(0) & 0x7f];
@@ -80,6 +81,8 @@ export class Stream {
       step: timeline.newest,
       previous,
       asOf: timeline.asOf(this.#connection.roundTrip),
+      heard: this.#heard,
+      count: data.getUint16(1, true),
     };
   }
 

@@ -72,7 +72,7 @@ class Body:
         self.player, self.node = player, node
         self.face: Posed | None = None
         self.turret: Posed | None = None
-        self.aims = False
+        self.aims = self.jumps = False  # `jumps` stays, so that a button does not come and go
         self.on_fire: Callable[[Player], object] | None = None
         self.on_touch: Callable[[Player, Any], object] | None = None
         self.solids: NodeSet | None = None
@@ -151,6 +151,7 @@ class Body:
         radius = min(across, down) * (_CORNER if record["gravity"] else is_round)
         record["half_width"], record["half_height"] = across - radius, down - radius
         record["radius"] = radius
+        self.jumps = bool(record["gravity"] and (self.jumps or record["jump"]))
         self._owner.body_changed(self)
 
     def locate(self) -> None:

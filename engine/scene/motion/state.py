@@ -84,6 +84,7 @@ class MotionState:
 
     def body_changed(self, body: Body) -> None:
         if body.player._intent.body is body:
+            body.player._intent.side_on = body.gravity > 0
             self.reconfigured[body.player.id] = self.unreported[body.player.id] = body.player
 
     def space(self, fitted: bool = True) -> Space:

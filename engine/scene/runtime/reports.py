@@ -87,6 +87,7 @@ class Reports:
                 "face": body.face and body.face.id,
                 "turret": body.turret and body.turret.id,
                 "aims": body.aims,
+                "jumps": body.jumps,
                 "fires": bool(body.on_fire),
                 "shells": {
                     "solid": _orders(shell_solids, player),

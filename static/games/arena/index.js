@@ -162,14 +162,14 @@ class Arena {
     const split = {
       label: t("Split"),
       codes: ["Space"],
-      pad: 0,
+      pads: [0],
       onChange: (down) => down && this.#canSplitOrEject() && this.#shell.act({ do: "split" }),
     };
     /** @type {Button} */
     const eject = {
       label: t("Eject"),
       codes: ["KeyE"],
-      pad: 2,
+      pads: [2],
       onChange: (down) => (this.#ejecting = down) && this.#eject(),
     };
     return [...(rules.maxCells > 1 ? [split] : []), ...(rules.eject ? [eject] : [])];

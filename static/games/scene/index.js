@@ -3,6 +3,7 @@
  *
  * @import {Dragging} from "./dragging/index.js"
  * @import {Frame, Message, Moment, Renderer, Shell} from "../contract.js"
+ * @import {Motion} from "./motion/index.js"
  */
 
 import { Surface } from "../../render/surface.js";
@@ -46,6 +47,12 @@ class Scene {
   #overlay = null;
   /** @type {Input | null} */
   #input = null;
+  /** @type {Motion | null} Loaded when the player first has a body. */
+  #motion = null;
+  /** @type {Promise<Motion | null> | null} */
+  #loadingMotion = null;
+  /** @type {Frame | null} */
+  #newest = null;
   /** The scene's words, for screen readers. They hold names, and must match the canvas. */
   #transcript = element("div", { className: "scene-transcript visually-hidden", translate: false });
   #changed = false;
@@ -85,6 +92,8 @@ class Scene {
     this.#viewport.follow(frame, changes);
     this.#placements.follow(frame, changes);
     this.#tileMaps.follow(this.#view, changes);
+    this.#motion?.follow(frame);
+    this.#newest = frame;
     this.#effects.follow(frame, this.#view.effects);
     this.#layout.follow(changes);
     if (this.#dragging === undefined && changes.some(({ entry }) => entry.drag))
@@ -99,7 +108,9 @@ class Scene {
   }
 
   /** @param {Message} message */
-  hear({ type }) {
+  hear(message) {
+    const { type } = message;
+    if (type === "control" || (type === "state" && this.#loadingMotion)) this.#tellMotion(message);
     if (type !== "state") return;
     this.#resizing.forget();
     if (this.#shell.me !== null) this.#tellMute();
@@ -113,10 +124,11 @@ class Scene {
     const { pictures } = this.#painter;
     pictures.seconds += dt * this.#shell.speed;
     const hasLeft = this.#placements.advance(step);
+    const isPredicted = this.#motion?.advance(moment);
     const hasEffects = this.#effects.advance(moment);
     const target = this.#placements.origin(this.#view.following?.id ?? 0);
     const hasMoved = this.#viewport.aim(surface, step, target, this.#effects.shake);
-    const moved = hasLeft || hasEffects || hasMoved || pictures.isPlaying;
+    const moved = hasLeft || isPredicted || hasEffects || hasMoved || pictures.isPlaying;
     const paintedFor = `${surface.width} ${surface.height} ${devicePixelRatio} ${this.#bundle.size}`;
     if (this.#changed) {
       this.#overlay?.update(this.#view);
@@ -141,6 +153,21 @@ class Scene {
     this.#dragging = null;
     const { Dragging } = await import("./dragging/index.js");
     this.#dragging = new Dragging(this.#shell, this.#view);
+  }
+
+  /** @param {Message} message */
+  #tellMotion(message) {
+    const [shell, input] = [this.#shell, this.#input];
+    if (!input) return;
+    this.#loadingMotion ??= import("./motion/index.js").then(({ Motion }) => {
+      if (shell.signal.aborted) return null;
+      const parts = { view: this.#view, viewport: this.#viewport, tileMaps: this.#tileMaps, input };
+      return (this.#placements.ahead = this.#motion = new Motion(shell, parts));
+    });
+    this.#loadingMotion.then(
+      (motion) => shell.signal.aborted || motion?.hear(message, this.#newest),
+      () => dispatchEvent(new Event("loadfailed")), // templates/lobbies/startup.html reloads the page
+    );
   }
 
   #transcribe() {

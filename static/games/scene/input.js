@@ -3,8 +3,10 @@
  * Only what the game listens for is sent.
  *
  * @import {Point, Shell} from "../contract.js"
+ * @import {Button} from "../../input/controls.js"
  * @import {Overlay} from "./overlay.js"
  * @import {Viewport} from "./viewport.js"
+ * @typedef {{direction: Point, aim: number | null, seen: number}} BodySteering
  */
 
 import { Controls } from "../../input/controls.js";
@@ -14,7 +16,11 @@ import { gameText } from "../../ui/language.js";
 
 const POINTER = "Pointer";
 const REMEMBERED = 8; // presses, and places
-const PLACES_AT = 20 + REMEMBERED; // after the presses, and a byte that only bots need
+const FLAGS_AT = 19 + REMEMBERED;
+const [HAS_AIM, HAS_SEEN] = [0x80, 0x40];
+const [AIM_UNITS, SEEN_UNITS] = [10, 16]; // in a degree, and in a step
+const SEEN_AGAIN_STEPS = 30; // while a key is held, and nothing changes
+const PADS = [...Array(12).keys()]; // a gamepad's buttons, up to its direction pad
 
 export class Input {
   #shell;
@@ -26,6 +32,10 @@ export class Input {
   #pointer = [0, 0];
   /** @type {{count: number, latest: number[], places: number[][]}} */
   #presses;
+  /** @type {BodySteering | null} Once the player has had a body. */
+  #body = null;
+  /** A step is news only with some other change. */
+  #told = { steering: "", seen: 0 };
 
   /** @param {Shell} shell @param {Viewport} viewport @param {Overlay} overlay */
   constructor(shell, viewport, overlay) {
@@ -35,15 +45,7 @@ export class Input {
     // The count outlives a renderer, since the server compares each with the one before.
     this.#presses = shell.persistent.presses ??= { count: 0, latest: [], places: [] };
     if (shell.screen) return; // it only hovers
-    const buttons = Object.entries(rules.buttons).map(([code, label], pad) => ({
-      label: gameText(label, shell.lobby.mode),
-      pad,
-      codes: [code],
-      onChange: (/** @type {boolean} */ down) => this.#hold(code, down),
-    }));
-    if (rules.steered || buttons.length) {
-      this.#controls = new Controls(shell, { buttons, mouse: false, onRelease: () => this.send() });
-    }
+    if (rules.steered || Object.keys(rules.buttons).length) this.#offer([]);
     root.classList.toggle("scene-unsteered", !rules.steered);
     signal.addEventListener("abort", () => root.classList.remove("scene-unsteered"));
     if (rules.hearsKeys)
@@ -78,18 +80,60 @@ export class Input {
     onInputLost(() => this.#hold(POINTER, false), signal);
   }
 
+  /** From now on the caller reads the controls, and calls `steerBody`. @param {Button[]} buttons */
+  drive(buttons) {
+    this.#body ??= { direction: [0, 0], aim: null, seen: 0 };
+    this.#shell.root.classList.remove("scene-unsteered");
+    return this.#offer(buttons);
+  }
+
+  /** @param {BodySteering} body @param {[key: string, down: boolean][]} keys Those that changed. */
+  steerBody(body, keys) {
+    this.#body = body;
+    for (const [key, down] of keys) this.#hold(key, down);
+    this.send();
+  }
+
   send() {
-    const heading = this.#controls?.heading() ?? [0, 0];
+    const body = this.#body;
+    const heading = (!body && this.#controls?.heading()) || [0, 0];
     const { count, latest, places } = this.#presses;
-    const view = new DataView(new ArrayBuffer(PLACES_AT + 4 * places.length));
+    const placesAt = FLAGS_AT + (body ? 5 : 1);
+    const view = new DataView(new ArrayBuffer(placesAt + 4 * places.length));
     const bytes = new Uint8Array(view.buffer);
-    if (this.#shell.rules.steered) bytes.set(encodeDirection(coarse(heading)));
+    if (body) bytes.set(body.direction);
+    else if (this.#shell.rules.steered) bytes.set(encodeDirection(coarse(heading)));
     setPlace(view, 2, this.#pointer);
     view.setUint32(6, this.#overlay.hovered, true);
     for (const key of this.#held) bytes[10 + (key >> 3)] |= 1 << (key % 8);
     bytes.set([count, ...latest], 18);
-    places.forEach((place, index) => setPlace(view, PLACES_AT + 4 * index, place));
+    places.forEach((place, index) => setPlace(view, placesAt + 4 * index, place));
+    if (body) this.#addSight(view, body);
     this.#shell.steer(bytes);
+  }
+
+  /** @param {DataView} view @param {BodySteering} body */
+  #addSight(view, { aim, seen }) {
+    view.setUint8(FLAGS_AT, HAS_SEEN | (aim === null ? 0 : HAS_AIM));
+    view.setUint16(FLAGS_AT + 1, (aim ?? 0) * AIM_UNITS, true);
+    const steering = new Uint8Array(view.buffer).join();
+    const isOld = this.#held.size && Math.abs(seen - this.#told.seen) > SEEN_AGAIN_STEPS;
+    if (steering !== this.#told.steering || isOld) this.#told = { steering, seen };
+    view.setUint16(FLAGS_AT + 3, Math.round(this.#told.seen * SEEN_UNITS), true);
+  }
+
+  /** @param {Button[]} first The game's own buttons follow, on what is left of a gamepad's. */
+  #offer(first) {
+    const free = PADS.filter((pad) => !first.some(({ pads }) => pads.includes(pad)));
+    const own = Object.entries(this.#shell.rules.buttons).map(([code, label], index) => ({
+      label: gameText(label, this.#shell.lobby.mode),
+      pads: free.slice(index, index + 1),
+      codes: [code],
+      onChange: (/** @type {boolean} */ down) => this.#hold(code, down),
+    }));
+    this.#controls ??= new Controls(this.#shell, { mouse: false, onRelease: () => this.send() });
+    this.#controls.setButtons([...first, ...own]);
+    return this.#controls;
   }
 
   /** @param {string} code @param {boolean} down */
@@ -120,7 +164,7 @@ function setPlace(view, at, place) {
  * @param {Point} heading
  * @returns {Point}
  */
-function coarse([x, y]) {
+export function coarse([x, y]) {
   const bearing = (Math.round((Math.atan2(y, x) / Math.PI) * 16) * Math.PI) / 16;
   const speed = Math.min(Math.ceil(Math.hypot(x, y) * 4) / 4, 1);
   return [Math.cos(bearing) * speed, Math.sin(bearing) * speed];

@@ -13,6 +13,10 @@
  * @property {number} cos @property {number} sin @property {number} dx @property {number} dy
  * @property {number} opacity
  *
+ * @typedef {object} Ahead What is predicted, and so is drawn ahead of the step.
+ * @property {(id: number) => boolean} has
+ * @property {(id: number, pose: Pose) => Pose} override
+ *
  * @typedef {object} Placed
  * @property {Entry} entry
  * @property {Placed | undefined} parent Its nearest ancestor that was sent.
@@ -26,6 +30,7 @@ import { reducedMotion } from "../../render/surface.js";
 /** @type {Placement} */
 export const AT_REST = { cos: 1, sin: 0, dx: 0, dy: 0, opacity: 1 };
 const NOT_YET = { ...AT_REST, opacity: 0 };
+const REST_POSE = { x: 0, y: 0, angle: 0, scale: 1, opacity: 1 };
 const LONGEST_STAY = 8; // steps between two draws; more is a seek or a hidden tab, and nothing stays
 
 /** @param {Entry} entry */
@@ -40,8 +45,8 @@ export const place = ({ cos, sin, dx, dy }, x, y) => [
 export class Placements {
   /** @type {Placed[]} In drawing order. */
   all = [];
-  /** @type {(id: number, pose: Pose) => Pose} Lets a prediction stand in for what was sent. */
-  override = (_, pose) => pose;
+  /** @type {Ahead | null} */
+  ahead = null;
   /** @type {Map<number, Placed>} */
   #byId = new Map();
   /** @type {WeakMap<PoseTrack, {step: number, isNew: boolean}>} Before that step it has no pose. */
@@ -101,7 +106,7 @@ export class Placements {
     for (const node of this.all) {
       const outer = node.parent?.placement ?? AT_REST;
       const start = node.track && this.#starts.get(node.track);
-      if (start && this.#step < start.step) {
+      if (start && this.#step < start.step && !this.#isAhead(node)) {
         node.placement = start.isNew && isPosed(node.entry) ? NOT_YET : outer;
         if (!start.isNew || node.placement === NOT_YET) continue;
       }
@@ -134,13 +139,19 @@ export class Placements {
    * @param {Placed} node
    */
   #pose({ entry, track }) {
-    if (!track) return;
+    const ahead = this.ahead?.has(entry.id) ? this.ahead : null;
+    if (!track) return ahead?.override(entry.id, REST_POSE);
     let pose = track.at(this.#step);
     if (reducedMotion()) {
       const { x, y, opacity } = pose;
       pose = { ...track.at(Infinity), opacity, ...(isPosed(entry) && { x, y }) };
     }
-    return this.override(entry.id, pose);
+    return ahead?.override(entry.id, pose) ?? pose;
+  }
+
+  /** @param {Placed | undefined} node @returns {boolean} */
+  #isAhead(node) {
+    return Boolean(node && (this.ahead?.has(node.entry.id) || this.#isAhead(node.parent)));
   }
 
   #list() {

@@ -4,7 +4,7 @@
  *
  * The camera is the twin of engine/scene/camera.py.
  *
- * @import {Frame, Rules} from "../contract.js"
+ * @import {Frame, Point, Rules} from "../contract.js"
  * @import {Entry, SceneView} from "./view.js"
  * @typedef {{x: number, y: number, width: number, height: number}} Box
  * @typedef {{x: number, y: number, scaleX: number, scaleY: number, unit: number}} Projection
@@ -123,6 +123,12 @@ export class Viewport {
   /** @param {Entry} entry */
   numbers(entry) {
     return this.#tracks.get(entry)?.at(this.#step) ?? entry.numbers;
+  }
+
+  /** The reverse of `toScene`. @param {number} x @param {number} y @param {Entry} entry @returns {Point} */
+  toStage(x, y, entry) {
+    const layer = this.projection(entry);
+    return [layer.x + x * layer.scaleX, layer.y + y * layer.scaleY];
   }
 
   /**

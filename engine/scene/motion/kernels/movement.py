@@ -36,6 +36,8 @@ def move(
 ) -> None:
     """Go in the direction `x`, `y`. `held` and `pressed` are of the jump button."""
     push_out(body, near)
+    if body.gravity > 0 and x != 0:  # Up is also a key for Jump, and must not slow the run
+        x *= math.sqrt(x * x + y * y) / max(abs(x), abs(y))
     dx = (x * body.speed + body.vx) * seconds
     if body.gravity > 0:
         _slide(body, dx, 0.0, near, False)

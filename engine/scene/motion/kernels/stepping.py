@@ -88,17 +88,22 @@ def _step_body(
     if y < reach or y > height - reach:
         count = add_near(near, count, (-_EDGE, -_EDGE, width + _EDGE, 0.0), 0.0, 0)
         count = add_near(near, count, (-_EDGE, height, width + _EDGE, height + _EDGE), 0.0, 0)
-    before = body.vx, body.vy, body.on_ground
+    before = _unposed(body)
     pressed = intent.jumps != body.jumps
     movement.move(body, intent.x, intent.y, intent.jumping != 0, pressed, near[:count], dt)
     pose[X], pose[Y] = body.x, body.y
     turned = intent.x != body.last_x or intent.y != body.last_y
     body.last_x, body.last_y = intent.x, intent.y
-    if pressed or before != (body.vx, body.vy, body.on_ground):
+    if pressed or before != _unposed(body):
         return True
     # A body that stands still causes no frame, and silence tells its browser nothing.
     waiting = (intent.x != 0 or intent.y != 0) and tick % _BLOCKED_TICKS == 0
     return (turned or waiting) and length(body.x - x, body.y - y) < 0.02
+
+
+@kernel
+def _unposed(body: Record) -> tuple[float, float, float, float, int]:
+    return body.vx, body.vy, body.coyote, body.buffer, body.on_ground
 
 
 @kernel

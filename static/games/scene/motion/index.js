@@ -1,0 +1,202 @@
+/**
+ * What the player controls, drawn ahead of the frames. engine/scene/runtime/reports.py tells it how.
+ *
+ * @import {Frame, Message, Moment, Point, Shell} from "../../contract.js"
+ * @import {Input} from "../input.js"
+ * @import {Pose} from "../poses.js"
+ * @import {TileMaps} from "../tiles.js"
+ * @import {SceneView} from "../view.js"
+ * @import {Viewport} from "../viewport.js"
+ * @import {Settings} from "./movement.js"
+ *
+ * @typedef {object} Parts
+ * @property {number} node @property {number | null} face @property {number | null} turret
+ * @property {boolean} aims @property {boolean} fires @property {boolean} jumps
+ * @property {number[]} world
+ * @property {string[]} solid
+ * @property {{solid: string[], hits: string[]}} shells
+ * @typedef {Settings & Parts} Control
+ * @typedef {{node: number, x: number, y: number, facing: number, aim: number}} Drawn
+ */
+
+import { BodyInput } from "./body-input.js";
+import { OwnShells } from "./own-shells.js";
+import { Prediction } from "./prediction.js";
+import { NodeSet, worldEdges } from "./solids.js";
+
+const TURN_RATE = 900; // degrees a second, as in engine/scene/motion/kernels/stepping.py
+const [ON_GROUND, RISING] = [1, 2];
+const SHELLS_AT = 12;
+const PARTING_SECONDS = 0.3;
+const DRAWN = /** @type {const} */ (["x", "y", "facing", "aim"]);
+
+export class Motion {
+  #shell;
+  #parts;
+  #input;
+  #prediction;
+  #shells;
+  /** @type {{control: Control, solids: NodeSet, shellSolids: NodeSet, targets: NodeSet} | null} */
+  #told = null;
+  /** @type {Uint8Array | null} */
+  #report = null;
+  /** @type {Drawn | null} */
+  #drawn = null;
+  /** @type {(Drawn & {left: number}) | null} A body that is no longer predicted, on its way back. */
+  #parting = null;
+  /** From a frame's step to the lobby's own number for it. */
+  #stepOffset = 0;
+  /** @type {number | null} */
+  #drawnStep = null;
+
+  /**
+   * @param {Shell} shell
+   * @param {{view: SceneView, viewport: Viewport, tileMaps: TileMaps, input: Input}} parts
+   */
+  constructor(shell, parts) {
+    this.#shell = shell;
+    this.#parts = parts;
+    this.#input = new BodyInput(shell, parts.input);
+    this.#prediction = new Prediction(shell.rules.stepRate);
+    this.#shells = new OwnShells(parts.view, shell.rules.stepRate);
+  }
+
+  /** @param {Message} message A `control`, or a `state`. @param {Frame | null} newest */
+  hear({ body }, newest) {
+    if (body?.node !== this.#told?.control.node) this.#part();
+    this.#told = null;
+    if (!body) return;
+    const { view, tileMaps } = this.#parts;
+    const [solids, shellSolids, targets] = [body.solid, body.shells.solid, body.shells.hits].map(
+      (roots) => new NodeSet(view, tileMaps, roots, body.node),
+    );
+    this.#told = { control: body, solids, shellSolids, targets };
+    this.#input.offer({ aims: body.aims, fires: body.fires, jumps: body.jumps });
+    if (newest && !this.#drawn) this.follow(newest);
+  }
+
+  /** Call it once the view has the frame. @param {Frame} frame */
+  follow(frame) {
+    this.#stepOffset = frame.count - frame.step;
+    const { control: report, poses } = this.#parts.view;
+    const control = this.#told?.control;
+    const pose = control && poses.get(control.node)?.at(frame.step);
+    const state = report.length ? readReport(report) : null;
+    const launched = report === this.#report ? [] : (state?.launched ?? []);
+    this.#report = report;
+    const { x = 0, y = 0 } = this.#drawn ?? pose ?? {};
+    this.#shells.follow(frame, launched, pose ? [x - pose.x, y - pose.y] : [0, 0]);
+    if (!control || !pose || !state) this.#part();
+    else this.#prediction.confirm(frame, { ...control, ...state, x: pose.x, y: pose.y });
+  }
+
+  /** Reads and sends the input, and predicts. @param {Moment} moment @returns {boolean} Whether to paint. */
+  advance(moment) {
+    const { view, viewport } = this.#parts;
+    const [before, parting] = [this.#drawn, this.#parting];
+    const entry = before && view.entries.get(before.node);
+    // The player answered the picture that is still on screen, not the one about to be drawn.
+    const origin = entry ? viewport.toStage(before.x, before.y, entry) : null;
+    this.#input.read(origin, (this.#drawnStep ?? moment.step) + this.#stepOffset);
+    this.#drawnStep = moment.step;
+    this.#prediction.note(moment, this.#input.intent);
+    if (parting && (parting.left -= moment.dt / PARTING_SECONDS) <= 0) this.#parting = null;
+    if (this.#shell.lobby.phase === "FINISHED") this.#part();
+    if (!this.#told) return Boolean(parting);
+
+    const { control, solids, shellSolids, targets } = this.#told;
+    const hasShells = this.#shells.advance(moment, shellSolids, targets);
+    const edges = worldEdges(control.world);
+    const at = this.#prediction.advance(moment, (x, y, reach) => [
+      ...solids.near(x, y, reach, view.step),
+      ...edges,
+    ]);
+    if (!at) return hasShells || Boolean(parting);
+    const [facing, aim] = [this.#facing(control, moment), this.#aim(control)];
+    const drawn = (this.#drawn = { node: control.node, x: at[0], y: at[1], facing, aim });
+    // A correction only ever comes nearer to its end, and the last of it cannot be seen.
+    const isStill = before && DRAWN.every((it) => Math.abs(drawn[it] - before[it]) < 1e-4);
+    return hasShells || Boolean(parting) || !isStill;
+  }
+
+  /** Whether a node is drawn ahead of the frames. @param {number} id */
+  has(id) {
+    const { node, face, turret } = (this.#drawn && this.#told?.control) ?? {};
+    const isPart = id === node || id === face || id === turret || id === this.#parting?.node;
+    return isPart || this.#shells.has(id);
+  }
+
+  /** @param {number} id @param {Pose} pose @returns {Pose} */
+  override(id, pose) {
+    const [drawn, control, parting] = [this.#drawn, this.#told?.control, this.#parting];
+    if (id === parting?.node) {
+      // One that has left the scene stays where it was last seen.
+      const share = this.#parts.view.entries.has(id) ? parting.left : 1;
+      const [x, y] = [pose.x + (parting.x - pose.x) * share, pose.y + (parting.y - pose.y) * share];
+      pose = { ...pose, x, y };
+    }
+    if (!drawn || !control) return this.#shells.override(id, pose);
+    const { node, face, turret } = control;
+    if (id === node) pose = { ...pose, x: drawn.x, y: drawn.y };
+    if (id === face) pose = { ...pose, angle: drawn.facing };
+    if (id === turret) pose = { ...pose, angle: drawn.aim - this.#carried(control, drawn.facing) };
+    return this.#shells.override(id, pose);
+  }
+
+  #part() {
+    if (this.#drawn) this.#parting = { ...this.#drawn, left: 1 };
+    this.#prediction.reset();
+    this.#drawn = null;
+  }
+
+  /** With no heading it takes the server's angle, which the game may have set. @param {Control} control @param {Moment} moment */
+  #facing(control, { dt }) {
+    const sent = this.#angle(control.face);
+    const from = this.#drawn?.facing ?? sent;
+    const resting = this.#prediction.isSettled ? sent : from;
+    const wanted = bearing(this.#input.intent.heading, control) ?? resting;
+    if (control.gravity) return wanted;
+    const turn = wanted - from - 360 * Math.round((wanted - from) / 360);
+    return from + Math.min(Math.max(turn, -TURN_RATE * dt), TURN_RATE * dt);
+  }
+
+  /** @param {Control} control */
+  #aim(control) {
+    const sent = this.#angle(control.turret) + this.#carried(control, this.#angle(control.node));
+    const resting = this.#prediction.isSettled ? sent : (this.#drawn?.aim ?? sent);
+    return this.#input.aim ?? bearing(this.#input.intent.heading, control) ?? resting;
+  }
+
+  /** The angle that a turret's is measured from. @param {Control} control @param {number} facing */
+  #carried({ node, face, turret }, facing) {
+    return turret === node ? 0 : face === node ? facing : this.#angle(node);
+  }
+
+  /** In the newest frame. @param {number | null} id */
+  #angle(id) {
+    const { poses, step } = this.#parts.view;
+    return poses.get(id ?? 0)?.at(step).angle ?? 0;
+  }
+}
+
+/** What a pose does not say of a body, and the shells that it has just launched. @param {Uint8Array} report */
+function readReport(report) {
+  const data = new DataView(report.buffer, report.byteOffset, report.byteLength);
+  const launched = [];
+  for (let at = SHELLS_AT; at < report.length; at += 4) launched.push(data.getUint32(at, true));
+  return {
+    onGround: Boolean(report[1] & ON_GROUND),
+    rising: Boolean(report[1] & RISING),
+    vx: data.getFloat32(2, true),
+    vy: data.getFloat32(6, true),
+    coyote: report[10] / 1000,
+    buffer: report[11] / 1000,
+    launched,
+  };
+}
+
+/** Where a heading points, if anywhere. With gravity, that is left or right. @param {Point} heading @param {Control} control */
+function bearing([x, y], { gravity }) {
+  if (gravity) y = 0;
+  return x || y ? (Math.atan2(y, x) * 180) / Math.PI : null;
+}

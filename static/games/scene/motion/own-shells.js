@@ -1,0 +1,99 @@
+/**
+ * Draws the player's own shells at the time that their body is drawn at, and not with everyone else.
+ *
+ * The server tests them against the targets that this screen shows then, so what is seen to hit does.
+ * News of a shell takes a round trip: it starts at the body as drawn, and catches up.
+ *
+ * @import {Frame, Moment, Point} from "../../contract.js"
+ * @import {Pose, PoseTrack} from "../poses.js"
+ * @import {SceneView} from "../view.js"
+ * @import {NodeSet} from "./solids.js"
+ *
+ * @typedef {object} Shell
+ * @property {PoseTrack} track
+ * @property {number} step At which it was launched.
+ * @property {number} asOf When that was, in the body's time.
+ * @property {number} [heardAt]
+ * @property {number} lastStep Infinity until the server has removed it.
+ * @property {Point} offset From the body on the server to the body as drawn, at the start.
+ * @property {number} radius
+ * @property {Point | null} at
+ * @property {boolean} isOver
+ */
+
+import { outline } from "./solids.js";
+import { MISS, sweep } from "./sweeps.js";
+
+const CATCH_UP_MS = 250;
+
+export class OwnShells {
+  /** @type {Map<number, Shell>} */
+  #shells = new Map();
+  #view;
+  #stepMs;
+
+  /** @param {SceneView} view @param {number} stepRate */
+  constructor(view, stepRate) {
+    this.#view = view;
+    this.#stepMs = 1000 / stepRate;
+  }
+
+  /** @param {number} id */
+  has(id) {
+    return this.#shells.has(id);
+  }
+
+  /** @param {Frame} frame @param {number[]} launched @param {Point} offset */
+  follow({ step, asOf, keyframe }, launched, offset) {
+    const view = this.#view;
+    if (keyframe) return this.#shells.clear();
+    for (const [id, shell] of this.#shells) {
+      if (!view.entries.has(id)) shell.lastStep = Math.min(shell.lastStep, step);
+      if ((step - shell.lastStep) * this.#stepMs > 1000) this.#shells.delete(id);
+    }
+    for (const id of launched) {
+      const [entry, track] = [view.entries.get(id), view.poses.get(id)];
+      if (!entry || !track) continue;
+      const [across, down, round] = outline(entry, view) ?? [0, 0, 0];
+      const radius = Math.min(across, down) + round;
+      const start = { lastStep: Infinity, at: null, isOver: false };
+      this.#shells.set(id, { track, step, asOf, offset, radius, ...start });
+    }
+  }
+
+  /**
+   * @param {Moment} moment @param {NodeSet} solids @param {NodeSet} targets
+   * @returns {boolean} Whether any has moved.
+   */
+  advance({ now, step: drawn }, solids, targets) {
+    const flying = [...this.#shells.values()].filter(({ isOver }) => !isOver);
+    for (const shell of flying) {
+      shell.heardAt ??= now;
+      const behind = Math.max(1 - (now - shell.heardAt) / CATCH_UP_MS, 0);
+      const flown = now - shell.asOf - behind * (shell.heardAt - shell.asOf);
+      const step = shell.step + Math.max(flown, 0) / this.#stepMs;
+      const { x, y } = shell.track.at(step);
+      const from = shell.at;
+      const to = (shell.at = [x + shell.offset[0] * behind, y + shell.offset[1] * behind]);
+      shell.isOver = step > shell.lastStep;
+      if (!from) continue;
+      shell.isOver ||= meets(from, to, 0, solids, this.#view.step);
+      shell.isOver ||= meets(from, to, shell.radius, targets, drawn);
+    }
+    return flying.length > 0;
+  }
+
+  /** @param {number} id @param {Pose} pose @returns {Pose} */
+  override(id, pose) {
+    const shell = this.#shells.get(id);
+    if (!shell?.at) return pose;
+    return { ...pose, x: shell.at[0], y: shell.at[1], opacity: shell.isOver ? 0 : pose.opacity };
+  }
+}
+
+/** @param {Point} from @param {Point} to @param {number} radius @param {NodeSet} nodes @param {number} step */
+function meets([x, y], to, radius, nodes, step) {
+  const [dx, dy] = [to[0] - x, to[1] - y];
+  const near = nodes.near(x, y, Math.hypot(dx, dy) + radius, step);
+  return near.some((box) => sweep(x, y, dx, dy, [0, 0, radius], box)[0] !== MISS);
+}
