@@ -30,7 +30,7 @@ class Camera:
     ) -> None:
         self._world, self._fills, self._effects = world, fills, effects
         self._aspect = aspect  # None for one that screens of all shapes share
-        self._width = 100.0
+        self._width: float = 100  # whole, as the digests of Orbgame 0.1 have it
         self._target: Target | None = None
         self._center: Point | None = None  # as asked for; None until it is first pointed
         self._box = self._around(0, 0) if fills else Box(0, 0, *self._size())
