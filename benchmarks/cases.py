@@ -2,17 +2,17 @@
 
 import asyncio
 import random
-import shutil
-import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 from time import monotonic
 
+from benchmarks import action
 from benchmarks.arena import AS_THE_PEERS
 from benchmarks.ink import ink
 from benchmarks.quiz import quiz
-from benchmarks.references.racers import ColyseusRacer, Racer
+from benchmarks.references.colyseus import ColyseusRacer, start_colyseus
+from benchmarks.references.racers import Racer, enter_rooms
 from engine.catalog import Catalog
 from engine.settings import describe
 
@@ -24,6 +24,8 @@ RAMP_STEP, RAMP_SEATS = 200, 2200  # with more seats, the arena would enlarge th
 FULL_RATE = 0.95
 PAGES, PAGES_PER_SECOND = ("/", "/leaderboard"), 50
 NEWCOMERS = 200
+MOVING = {"mode": "moving", "players": 96, "seats": 8}
+MAZE = {"mode": "maze", "players": 200, "seats": 8}
 
 
 def _arena(rig, server="uvicorn", **changes):
@@ -36,8 +38,7 @@ def _arena(rig, server="uvicorn", **changes):
 
 async def _reference(rig, server, players, kind=Racer):
     crowd = rig.crowd(server)
-    for lobby in range(players // RACE_SEATS):
-        await asyncio.gather(*(kind(crowd).enter(f"/lobby{lobby}") for _ in range(RACE_SEATS)))
+    await enter_rooms(crowd, players, RACE_SEATS, kind)
     return await rig.measure(crowd)
 
 
@@ -93,12 +94,7 @@ async def race_on_redis(rig):
 
 
 async def colyseus(rig):
-    folder = HERE / "references" / "colyseus"
-    if not (folder / "node_modules").exists():
-        install = ["npm", "ci", "--no-audit", "--no-fund", "--ignore-scripts"]
-        subprocess.run(install, cwd=folder, check=True, stdout=sys.stderr)
-    rig.site.env["NODE_ENV"] = "production"
-    server = rig.launch(shutil.which("node"), folder / "race.js", "{port}")
+    server = start_colyseus(rig)
     yield "Colyseus, movement only", await _reference(rig, server, RACE_PLAYERS, ColyseusRacer)
 
 
@@ -121,7 +117,7 @@ async def disturbances(rig):
         (f"while pages load {PAGES_PER_SECOND} times a second", _browse(server, rig.seconds)),
         (f"while {NEWCOMERS} join within a second", _flock(newcomers)),
     ):
-        figures, (errors, notes) = await asyncio.gather(rig.measure(crowd, warm_up=False), disturb)
+        figures, (errors, notes) = await asyncio.gather(rig.measure(crowd, warm_up=0), disturb)
         yield f"arena, {title}", figures | notes | {"errors": figures["errors"] + errors}
 
 
@@ -220,6 +216,17 @@ GROUPS = {
         "race-colyseus": colyseus,
         "race-redis": race_on_redis,
         "race-textbook": textbook,
+    },
+    "action": {
+        "tanks-floor": partial(floor, players=action.TANK_PLAYERS, rate=30),
+        "tanks": action.tanks,
+        "tanks-colyseus": action.tanks_on_colyseus,
+    },
+    "older": {
+        "moving": partial(action.older_game, **MOVING),
+        "moving-0.1": partial(action.older_game, **MOVING, on_release=True),
+        "maze": partial(action.older_game, **MAZE),
+        "maze-0.1": partial(action.older_game, **MAZE, on_release=True),
     },
     "limits": {
         "capacity": capacity,

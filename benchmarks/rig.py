@@ -9,7 +9,7 @@ from time import monotonic
 
 import psutil
 
-from orbgame.loadtest import Crowd
+from orbgame.loadtest import Crowd, Player
 from tests.support.services import Postgres, Redis
 from tests.support.site import Site
 from tests.support.tools import free_port
@@ -66,13 +66,13 @@ class Rig(AsyncExitStack):
             self.site.env |= {"DATABASE_URL": postgres.url(), "ORBGAME_SECRET_KEY": "benchmark"}
             self.site.worker()
 
-    def crowd(self, server) -> Crowd:
-        crowd = Crowd(f"http://127.0.0.1:{server.port}")
+    def crowd(self, server, kind: type[Player] = Player) -> Crowd:
+        crowd = Crowd(f"http://127.0.0.1:{server.port}", kind)
         self.push_async_callback(crowd.leave)
         return crowd
 
-    async def measure(self, crowd: Crowd, *, warm_up: bool = True) -> dict[str, float]:
-        await asyncio.sleep(self.seconds / 2 if warm_up else 0)
+    async def measure(self, crowd: Crowd, *, warm_up: float | None = None) -> dict[str, float]:
+        await asyncio.sleep(self.seconds / 2 if warm_up is None else warm_up)
         cpu, began = self.cpu_seconds(), monotonic()
         measuring = asyncio.create_task(crowd.measure(self.seconds))
         await asyncio.sleep(self.seconds)  # the crowd's arithmetic afterwards is not in the window

@@ -129,8 +129,8 @@ class Player(Client):
 class Crowd:
     """All the players of one load test, and what they have measured."""
 
-    def __init__(self, url: str) -> None:
-        self.url = url
+    def __init__(self, url: str, kind: type[Player] = Player) -> None:
+        self.url, self._kind = url, kind
         self.players: list[Player] = []
         self.problems: Counter[str] = Counter()
         self.bytes = 0
@@ -145,6 +145,7 @@ class Crowd:
 
     async def create_lobbies(self, players: int, size: int, rate: int | None, **game: Any) -> None:
         settings = {"maxPlayers": size} | ({"snapshotRate": rate} if rate else {})
+        settings |= game.pop("settings", {})
 
         async def fill(seats: int) -> None:
             if host := await self.add(Player.create, settings=settings, **game):
@@ -157,7 +158,7 @@ class Crowd:
         await asyncio.gather(*(fill(min(size, left)) for left in range(players, 0, -size)))
 
     async def add(self, enter: Callable[..., Awaitable[None]], **fields: Any) -> Player | None:
-        player = Player(self)
+        player = self._kind(self)
         async with self._joining:
             try:
                 await player.connect()

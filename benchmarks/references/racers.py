@@ -1,10 +1,8 @@
 """Clients of the reference servers. A `Crowd` steers and measures them as it does its own."""
 
 import asyncio
-import json
 import math
 import random
-import urllib.request
 from time import monotonic
 
 from picows import WSListener, WSMsgType, ws_connect
@@ -38,29 +36,15 @@ class Racer(WSListener):
 
     def wander(self, now):
         self.heading += random.uniform(-0.6, 0.6)
-        steering = encode_direction(math.cos(self.heading), math.sin(self.heading))
-        self.socket.send(WSMsgType.BINARY, self.steering_prefix + steering)
+        self.steer(math.cos(self.heading), math.sin(self.heading))
+
+    def steer(self, x, y):
+        self.socket.send(WSMsgType.BINARY, self.steering_prefix + encode_direction(x, y))
 
     async def __aexit__(self):
         self.socket.disconnect(graceful=False)
 
 
-class ColyseusRacer(Racer):
-    JOIN_ROOM = 10
-    steering_prefix = bytes([17, 0])  # ROOM_DATA_BYTES, of the type that race.js calls STEER
-
-    async def enter(self, _path):
-        seat = await asyncio.to_thread(self._reserve)
-        room = seat["room"]
-        await super().enter(f"/{room['processId']}/{room['roomId']}?sessionId={seat['sessionId']}")
-
-    def _reserve(self):
-        url, kind = f"{self.crowd.url}/matchmake/joinOrCreate/race", "application/json"
-        request = urllib.request.Request(url, b"{}", {"Content-Type": kind})
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
-            return json.load(response)
-
-    def on_ws_frame(self, transport, frame):
-        if self.frames == 0:  # the room's welcome, which wants an answer
-            transport.send(WSMsgType.BINARY, bytes([self.JOIN_ROOM]))
-        super().on_ws_frame(transport, frame)
+async def enter_rooms(crowd, players, seats, kind=Racer):
+    for room in range(players // seats):
+        await asyncio.gather(*(kind(crowd).enter(f"/lobby{room}") for _ in range(seats)))

@@ -1,26 +1,24 @@
 // The race's movement on Colyseus, with no orbs: 10 to a room, 20 patches a second.
-import process from "node:process";
-import { Room, Server } from "@colyseus/core";
-import { schema } from "@colyseus/schema";
-import { WebSocketTransport } from "@colyseus/ws-transport";
+import { Room } from "@colyseus/core";
+import { schema, t } from "@colyseus/schema";
 
 const [INTERVAL, STEP, WIDTH, HEIGHT] = [50, 13, 1600, 1000];
 const STEER = 0;
 
-const Racer = schema({ x: "float32", y: "float32" });
-const State = schema({ racers: { map: Racer } });
+const Racer = schema({ x: t.float32(), y: t.float32() }, "Racer");
+const State = schema({ racers: t.map(Racer) }, "RaceState");
 
-class Race extends Room {
+export class Race extends Room {
   maxClients = 10;
 
   onCreate() {
     this.state = new State();
-    this.patchRate = null; // each step sends its own patch, so that two timers cannot drift apart
-    this.onMessage(STEER, (client, bytes) => {
+    this.patchRate = null;
+    this.onMessageBytes(STEER, (client, bytes) => {
       client.userData.dx = bytes.readInt8(0) / 127;
       client.userData.dy = bytes.readInt8(1) / 127;
     });
-    this.setSimulationInterval(() => this.step(), INTERVAL);
+    this.setTimestep(() => this.step(), INTERVAL);
   }
 
   onJoin(client) {
@@ -43,8 +41,3 @@ class Race extends Room {
     this.broadcastPatch();
   }
 }
-
-const server = new Server({ transport: new WebSocketTransport(), greet: false });
-server.define("race", Race);
-await server.listen(Number(process.argv[2]), "127.0.0.1");
-process.stdout.write("Listening\n");
