@@ -21,6 +21,7 @@ from accounts.models import (
     Download,
     EveningResult,
     Player,
+    Report,
     Result,
     SignOut,
     Total,
@@ -31,12 +32,18 @@ ROWS_PER_BATCH = 500  # a few tens of milliseconds of SQLite's one write lock
 BATCHES_PER_RULE = 40  # hourly, this keeps up with half a million visitors a day
 RECENT = timedelta(days=30)  # far longer than any seat lasts, and than a ban takes to decide
 GUEST_SETS_KEPT = timedelta(days=7)  # after it was saved: anyone can be a guest, without end
+REPORTS_KEPT = timedelta(days=30)
+MAX_REPORTS = 20_000  # the newest are kept; if all were photos, about a gigabyte
 
 
 def prune() -> None:
     today = timezone.localdate()
     _in_batches(Session.objects.filter(expire_date__lt=timezone.now()), QuerySet.delete)
     _in_batches(SignOut.objects.filter(day__lt=today - RECENT), QuerySet.delete)
+
+    _in_batches(Report.objects.filter(created__lt=timezone.now() - REPORTS_KEPT), QuerySet.delete)
+    if excess := Report.objects.order_by("-id").values_list("id", flat=True)[MAX_REPORTS:].first():
+        _in_batches(Report.objects.filter(id__lte=excess), QuerySet.delete)
 
     old_sets = ContentSet.objects.filter(saved__lt=timezone.now() - GUEST_SETS_KEPT)
     guests = Player.objects.filter(pk=OuterRef("owner"), account=False)
@@ -61,6 +68,7 @@ def prune() -> None:
         Q(gone=True) | Q(account=False) & (~Exists(results) & ~Exists(evenings) | unlisted),
         ~Exists(ContentSet.objects.filter(owner=OuterRef("pk"))),
         ~Exists(Download.objects.filter(owner=OuterRef("pk"))),
+        ~Exists(Report.objects.filter(player=OuterRef("pk"))),
         ~Exists(Ban.objects.in_force().filter(player=OuterRef("pk"))),
     )
     _in_batches(forgettable, _forget)

@@ -11,7 +11,7 @@ an id that no player has. An id never passes to another person, and fits 32 bits
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import msgspec
 
@@ -26,6 +26,7 @@ Frame = tuple[bytes, Sequence[int] | None]  # a payload and its viewers; None is
 
 MAX_STEERING_BYTES = 64
 RECORDER = 0  # the viewer id of the replay, whose frames and events must hold no name
+SPECTATORS = -1
 
 
 class Score(msgspec.Struct, kw_only=True):
@@ -62,6 +63,25 @@ class SentFile(msgspec.Struct, array_like=True):
     name: str  # untrusted
     data: bytes
     key: str = ""  # a picture's, under which the site has stored it
+
+
+class Picture(NamedTuple):
+    """One that a player made, as a viewer sees it now."""
+
+    kind: Literal["drawing", "photo"]
+    maker: int
+    data: bytes  # ink, or a JPEG
+    key: str  # the same for as long as a drawing is only added to
+
+
+class HeldFromChat(NamedTuple):
+    """Who may not write: everyone or nobody, with some exceptions."""
+
+    everyone: bool = False
+    but: frozenset[int] = frozenset()  # players, and `SPECTATORS` for all who are not playing
+
+    def includes(self, player: int | None) -> bool:
+        return self.everyone != ((player or SPECTATORS) in self.but)
 
 
 class LogChunk(NamedTuple):
@@ -152,6 +172,7 @@ class Game(ABC):
     over = False  # a game sets this once it is played out; the lobby then reads `scores`
     hears_screens = False  # whether `act` and `steer` also get big screens' and a seatless host's
     may_dump = False  # when this turns False, the stored dump is deleted
+    held_from_chat = HeldFromChat()
 
     @abstractmethod
     def rules(self) -> dict[str, Any]:
@@ -193,6 +214,18 @@ class Game(ABC):
     def kept_files(self) -> Collection[str]:
         """The keys of the pictures that it may still show. The site deletes the others."""
         return ()
+
+    def picture(self, viewer: int, node: int) -> Picture | None:
+        """For a report. None unless that viewer sees it, and a player made it."""
+        return None
+
+    def read_chat(self, player: int, text: str, to_team: bool) -> bool:
+        """Whether a player's line may go on to its readers."""
+        return True
+
+    def team_of(self, player: int) -> int:
+        """A `Team.id`, or 0."""
+        return 0
 
     def watch(self, viewer: int, target: int | None) -> None:  # noqa: B027
         """Add a spectator, or change whom they follow. None, or someone gone, is the leader."""

@@ -28,11 +28,15 @@ def clean_name(typed: str) -> str:
             "INVALID_NAME",
             phrase("A name can have at most {limit} characters.", limit=MAX_NAME_CHARACTERS),
         )
-    if not _VISIBLE.search(_INVISIBLE.sub("", name)):
+    if not is_visible(name):
         raise Refusal("INVALID_NAME", "Type a name first.")
     if _FORBIDDEN.search(name):
         raise Refusal("INVALID_NAME", "A name cannot hold control characters or piled accents.")
     return name
+
+
+def is_visible(text: str) -> bool:
+    return bool(_VISIBLE.search(_INVISIBLE.sub("", text)))
 
 
 def name_key(name: str) -> str:

@@ -34,6 +34,7 @@ class ReplayPlayer {
     steer() {},
     act() {},
     hint() {},
+    report() {},
     token: () => "",
   });
   #seek = byId("seek", HTMLInputElement);

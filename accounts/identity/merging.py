@@ -24,6 +24,7 @@ def merge(guest: Player, account: Player) -> None:
     guest.evenings.update(player=account)
     guest.content_sets.update(owner=account)
     guest.downloads.update(owner=account)
+    guest.reports.update(player=account)
     totals.recount([guest.pk, account.pk])
     saved.merge(guest, account)
     Player.objects.filter(pk=guest.pk).update(

@@ -28,6 +28,7 @@ def export(player: Player) -> dict[str, Any]:
         "lastAddress": player.last_address,
         "lastSeen": player.seen,
         "bans": list(player.bans.values("reason", "created", "expires")),
+        "reports": list(player.reports.values("kind", "mode", "text", "created")),
         "totals": list(sums.values("mode", "games", "best", "rating", *_TALLIES)),
         "results": list(results.values("played_as", *facts, *_TALLIES, "board_values")),
         "evenings": list(
@@ -69,6 +70,7 @@ def erase(player: Player) -> None:
     player.saved_data.all().delete()
     player.content_sets.all().delete()
     player.downloads.all().delete()
+    player.reports.all().delete()
     Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player)).update(browser="")
     Player.objects.filter(pk=player.pk).update(
         gone=True, user=None, name="", reserved_name=None, address="", seen=timezone.localdate()

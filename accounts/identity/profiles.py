@@ -74,6 +74,7 @@ def save(player: Player, *, by_moderator: bool = False) -> None:
                 row.update(renamed_on=timezone.localdate() if by_moderator else None)
                 if by_moderator:
                     retract_names([player], player.name)
+                    player.reports.filter(kind="name").delete()
             row.update(name=player.name, look=player.look, reserved_name=player.reserved_form())
             announce(player)
     except IntegrityError:

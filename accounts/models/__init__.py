@@ -3,6 +3,7 @@ from accounts.models.hosting import ContentSet, Download
 from accounts.models.moderation import Ban, BlockedWord, SignOut, Switches
 from accounts.models.people import Player, User
 from accounts.models.records import BoardTotal, Match, Result, SavedData, Total
+from accounts.models.reports import Report
 
 __all__ = [
     "Ban",
@@ -14,6 +15,7 @@ __all__ = [
     "EveningResult",
     "Match",
     "Player",
+    "Report",
     "Result",
     "SavedData",
     "SignOut",

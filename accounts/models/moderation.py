@@ -30,6 +30,13 @@ class Switches(models.Model):
     lobby_creation = models.BooleanField(
         default=True, help_text="Players can create private lobbies."
     )
+    public_chat = models.BooleanField(
+        "chat in public lobbies",
+        default=False,
+        db_default=False,
+        help_text="Strangers, children among them, can write to each other. Someone should then "
+        "read the reports. Private lobbies have chat either way.",
+    )
     # Changes with any ban or blocked word: it tells each process to drop its copy of them.
     blocklist_revision = models.CharField(max_length=16, editable=False, db_column="revision")
     # Rises with each change that running lobbies must catch up with. See `reconciliation`.

@@ -22,7 +22,8 @@ _STANDS_FOR = {
     "0": "o", "1": "il", "2": "z", "3": "e", "4": "a", "5": "s", "7": "t", "8": "b", "9": "g",
     "!": "i", "$": "s", "+": "t", "@": "a", "|": "il", "€": "e", "v": "u",
 }  # fmt: skip
-_ACCENTS = regex.compile(r"[\u0300-\u036f]")  # marks of other scripts are vowels, and stay
+# With Arabic's optional vowels and stretching stroke. Other scripts need their marks, which stay.
+_ACCENTS = regex.compile(r"[\u0300-\u036f\u0640\u064b-\u0655]")
 _CAMEL_CASE_BREAK = regex.compile(r"(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})")
 _CAPITAL_I_AS_L = regex.compile(r"(?<=\p{Ll})I|(?<=\p{Lu})I(?=\p{Ll})")
 _GAP = regex.compile(r"[^\p{L}\p{M}\p{N}]")

@@ -6,6 +6,7 @@ package, and import-linter keeps the rest inside.
 
 from engine.lobby.clock import SECOND
 from engine.lobby.config import LobbyConfig, MatchConfig
+from engine.lobby.evidence import Evidence
 from engine.lobby.lobby import LOBBY_LOAD, Lobby, Summary
 from engine.lobby.outcome import Evening, EveningResult, Result, Scorecard
 from engine.lobby.output import Membership, Output, RosterRow, SavedRequest, Snapshot
@@ -19,6 +20,7 @@ __all__ = [
     "SECOND",
     "Evening",
     "EveningResult",
+    "Evidence",
     "Lobby",
     "LobbyConfig",
     "MatchConfig",

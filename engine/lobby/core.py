@@ -14,6 +14,7 @@ from engine.content import Brought
 from engine.game import History, Team
 from engine.lobby import line, teams
 from engine.lobby.changes import PendingChanges
+from engine.lobby.chat import Chat, ChatState
 from engine.lobby.clock import SECOND
 from engine.lobby.config import LobbyConfig, MatchConfig
 from engine.lobby.entries import Playlist
@@ -81,6 +82,7 @@ class LobbyState(msgspec.Struct, kw_only=True):
     game_host: int | None = None  # whom the game takes for host, as even a public lobby needs one
     untold: dict[int, str] = {}  # by member, a notice for when they next connect
     untold_match: str | None = None  # the key of the match that those are about
+    chat: ChatState = msgspec.field(default_factory=ChatState)
 
 
 class LobbyCore:
@@ -100,6 +102,8 @@ class LobbyCore:
         self.brought = brought  # by mode. It is large and secret, so it is saved apart
         self.maintenance = False  # no match starts while it is set
         self.withdrawn: Container[str] = ()  # the presets that the site does not offer
+        self.public_chat = False  # whether the admin allows it in public lobbies
+        self.chat = Chat(state.chat, self.config.public)
         self.check_text: Callable[[str], None] = lambda text: None  # see `Lobby.check_texts_with`
         self.changes = PendingChanges()
         self.output = Output()
@@ -131,6 +135,12 @@ class LobbyCore:
 
     def offers(self, game: MatchConfig) -> bool:
         return game.mode in self.catalog.modes and game.preset not in self.withdrawn
+
+    @property
+    def has_chat(self) -> bool:
+        state = self.state
+        allowed = self.public_chat if self.config.public else state.chat.allowed
+        return allowed and not state.roster.generated_names
 
     def _staying(self, member_id: int | None) -> Member | None:
         member = self.roster.members.get(member_id or 0)
@@ -172,6 +182,11 @@ class LobbyCore:
             self._handle_no_players()
         elif self.state.phase == "WAITING":
             self._count_down()
+
+    def chat_switched(self) -> None:
+        """After `has_chat` has changed."""
+        self.chat.clear()
+        self.changes.lobby_changed(urgent=True)
 
     def set_countdown(self, length: int | None) -> None:
         self.state.starts_at = None if length is None else self.now + length

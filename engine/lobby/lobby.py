@@ -190,7 +190,8 @@ class Lobby:
         core = self._core
         people = (each.person for each in core.roster.people())
         results = core.state.results[1] if core.state.results else []
-        return {each.identity for group in (people, core.records(), results) for each in group}
+        named = {each.identity for group in (people, core.records(), results) for each in group}
+        return named | core.chat.identities()
 
     def summary(self) -> Summary:
         core, config = self._core, self._core.match.state.config

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from engine.catalog import Catalog
 from engine.content import Brought
-from engine.game import Event, History, Score, Team
+from engine.game import Event, HeldFromChat, History, Score, Team
 from engine.lobby.changes import PendingChanges
 from engine.lobby.config import LobbyConfig, MatchConfig
 from engine.lobby.outcome import Download, Ending, Result, Scorecard
@@ -108,6 +108,16 @@ class Match:
         has_role = member.screen or (self._roles is not None and member.id == self._roles[0])
         takes_part = member.id in self.state.players or (has_role and self.game.hears_screens)
         return takes_part and not self.state.ended
+
+    def held_from_chat(self) -> HeldFromChat | None:
+        return None if self.state.ended else self.game.held_from_chat
+
+    def holds_chat_of(self, member: Member) -> bool:
+        held = self.held_from_chat()
+        return held is not None and held.includes(member.id if self.has(member.id) else None)
+
+    def team_of(self, member: Member) -> int:
+        return self.game.team_of(member.id) if member.id in self.state.players else 0
 
     def leaver_id(self, person: Person) -> int | None:
         """The id under which someone left this match. Coming back under it keeps them one row."""

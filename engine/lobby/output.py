@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from engine.game import Frame
+from engine.lobby.evidence import Evidence
 from engine.lobby.outcome import Evening, Scorecard
 from engine.lobby.replay import ReplayChunk
 from engine.lobby.roster import Person
@@ -75,6 +76,7 @@ class Output(msgspec.Struct):
     scorecards: list[Scorecard] = []
     evenings: list[Evening] = []
     replay_chunks: list[ReplayChunk] = []
+    evidence: list[Evidence] = []  # of reports, to be stored likewise
     brought: bytes | None = None  # all that hosts have brought, if it has changed
     save_soon: bool = False  # something happened that a crash should not roll back
     names_retracted: bool = False  # so a `fallback` from before holds a name that must go

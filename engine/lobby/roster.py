@@ -249,14 +249,14 @@ class Roster:
         """For someone who has gone. Once the host asks for generated names, no typed one shows."""
         if not self.state.generated_names:
             return name
-        generated = self._generated_name(player)
+        generated = self.generated_name(player)
         return (
             name
             if name == FORMER_PLAYER or re.fullmatch(rf"{generated}( \d+)?", name)
             else generated
         )
 
-    def _generated_name(self, player: int) -> str:
+    def generated_name(self, player: int) -> str:
         return generate_name(random.Random(f"{self._seed} {player}"), self.state.language)
 
     def _take_id(self) -> int:
@@ -266,7 +266,7 @@ class Roster:
     def _place(self, member: Member, *, displaced: bool = False) -> list[Member]:
         wanted = member.person.name
         if member.bot or self.state.generated_names:
-            wanted = self._generated_name(member.id)
+            wanted = self.generated_name(member.id)
         holder = self._names.get(name_key(wanted))
         outranks = member.is_participant and not (member.bot or displaced)
         if rival := holder if holder and holder.yields_name and outranks else None:

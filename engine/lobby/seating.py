@@ -111,6 +111,8 @@ def remove(lobby: LobbyCore, member: Member, why: Refusal) -> None:
 
 def rename(lobby: LobbyCore, member: Member, person: Person) -> None:
     lobby.changes.members_changed(*lobby.roster.rename(member, person))
+    if member.name:
+        lobby.chat.rename(member.id, member.name)
     if lobby.state.results or lobby.state.evening:  # which show names too
         lobby.changes.lobby_changed()
 
@@ -155,6 +157,10 @@ def may_go(lobby: LobbyCore, member: Member) -> bool:
 def _arrive(lobby: LobbyCore, member: Member, renamed: list[Member]) -> None:
     member.active_at = lobby.now
     lobby.changes.members_changed(member, *renamed)
+    if lobby.chat.is_silenced(member.person):
+        lobby.changes.lobby_changed(urgent=True)
+    if member.name:  # a spectator may have written under another
+        lobby.chat.rename(member.id, member.name)
     lobby.changes.request_keyframes([member.id])
     choose_host(lobby)
     lobby.advance()

@@ -112,6 +112,11 @@ def _leavers(lobby: LobbyCore) -> list[Event]:
     ]
 
 
+def _silenced(lobby: LobbyCore) -> list[int]:
+    people = lobby.roster.people() if lobby.chat.state.silenced else ()
+    return [each.id for each in people if lobby.chat.is_silenced(each.person)]
+
+
 def describe_lobby(lobby: LobbyCore, *, for_replay: bool = False) -> Event:
     state, match = lobby.state, lobby.match
     starts_in = lobby.starts_in()
@@ -137,7 +142,10 @@ def describe_lobby(lobby: LobbyCore, *, for_replay: bool = False) -> Event:
             "teams": [_team(each) for each in state.teams],
         },
     }
-    if lobby.config.public or for_replay:
+    if for_replay:
+        return fields
+    fields["chat"] = lobby.has_chat
+    if lobby.config.public:
         return fields
     seatless = lobby.roster.spectators.values()
     spectators = islice((each for each in reversed(seatless) if not each.sits_out), LISTED)
@@ -163,6 +171,7 @@ def describe_lobby(lobby: LobbyCore, *, for_replay: bool = False) -> Event:
         "passing": [describe_player(each) for each in seatless if each.passes],
         "teamsLocked": state.teams_locked,
         "playlist": _playlist(lobby),
+        "silenced": _silenced(lobby),
     }
 
 

@@ -7,6 +7,7 @@ from msgspec.json import encode
 
 from engine.game import RECORDER
 from engine.lobby.changes import AddressedEvent
+from engine.lobby.chat_updates import ChatUpdates
 from engine.lobby.clock import SECOND
 from engine.lobby.core import LobbyCore
 from engine.lobby.match import Match
@@ -35,6 +36,7 @@ class Updates:
     def __init__(self, lobby: LobbyCore) -> None:
         self._lobby = lobby
         self._next_batch_at = self._next_fields_at = 0
+        self._chat = ChatUpdates(lobby)
         self._recording: Match | None = None
         self._follow_match()  # a restored match may end before its first snapshot
 
@@ -44,6 +46,8 @@ class Updates:
         if self._recording is not lobby.match:
             self._follow_match()
         events, lobby_changed = self._take_events()
+        if lobby.has_chat:
+            events += self._chat.take_events()
         texts = [(encode(event), to) for event, to in events] if events else []
         snapshot = Snapshot(lobby.steps, texts, lobby.match.game.frames())
         if changes.all_need_keyframes or changes.need_keyframes:
@@ -72,12 +76,15 @@ class Updates:
         game = self._lobby.match.game
         recap, untold = [*game.recap(viewer)], self._lobby.state.untold
         # A keyframe for everyone may come before this viewer's socket has found the lobby.
-        if viewer in untold and viewer in self._lobby.changes.need_keyframes:
+        is_own = viewer in self._lobby.changes.need_keyframes
+        if viewer in untold and is_own:
             notice = {"type": "notice", "kind": "interrupted", "message": untold.pop(viewer)}
             key = self._lobby.state.untold_match
             recap.append(notice | {"match": key} if key else notice)
         if (poll := self._lobby.state.playlist.poll) and viewer in poll.votes:
             recap.append({"type": "voted", "choice": poll.votes[viewer]})
+        if self._lobby.has_chat and viewer != RECORDER and is_own:
+            recap += self._chat.recap(viewer)
         return game.keyframe(viewer), [encode(event) for event in recap]
 
     def _take_events(self) -> tuple[list[AddressedEvent], bool]:

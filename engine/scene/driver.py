@@ -185,6 +185,15 @@ class _InputClient(Client, Controls):
         self._match().act(self.id, action)
         self._driver.flush()
 
+    def say(self, text: str, *, to_team: bool = False) -> bool:
+        """Write in the chat. False if the game holds this writer back, or keeps the line."""
+        match, player = self._match(), self.id if isinstance(self, PlayerClient) else None
+        if match.held_from_chat.includes(player) and not match.over:
+            return False
+        passes = player is None or match.read_chat(player, text, to_team)
+        self._driver.flush()
+        return passes
+
     def _send_steering(self, steering: bytes) -> None:
         self._match().steer(self.id, steering)
         self._driver.flush()

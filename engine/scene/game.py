@@ -8,6 +8,7 @@ from engine.scene import properties as check
 from engine.scene.assets import AssetId, kind_of
 from engine.scene.callbacks import check_callback
 from engine.scene.camera import Camera
+from engine.scene.chat import Chat
 from engine.scene.colors import ColorLike
 from engine.scene.drawing import Asset
 from engine.scene.geometry import Hit
@@ -61,6 +62,7 @@ class SceneGame:
     spectator_camera: Camera
     screen = RoleAttribute[Screen](lambda graph: graph.screen)
     host = RoleAttribute[Host](lambda graph: graph.host)
+    chat = RoleAttribute[Chat](lambda graph: graph.chat)
     _scene_graph: SceneGraph
     _clock: Clock
     _listeners: list[Callable[[list[Node]], object]]

@@ -11,6 +11,7 @@ from zlib import crc32
 from msgspec.msgpack import Encoder
 
 from engine.scene.assets import BUILT_IN_SHAPES, BUILT_IN_SOUNDS, AssetKind
+from engine.scene.chat import Chat
 from engine.scene.custom import Custom
 from engine.scene.drawing import Asset
 from engine.scene.effects import Effects
@@ -48,6 +49,7 @@ class SceneGraph:
         own_sounds = [key for key, kind in assets.items() if kind == "audio"]
         self.effects = Effects([*dict.fromkeys([*own_sounds, *BUILT_IN_SOUNDS])])
         self.screen, self.host = Screen(self), Host(self)
+        self.chat = Chat()
         self.team_members: dict[int, frozenset[int]] = {}  # by the id that an audience holds
         self._assets = assets
         self._last_id = last_id

@@ -18,7 +18,7 @@ ROLES = frozenset((SCREEN, HOST, SCREEN_OR_EVERYONE))
 
 # The only viewers who may get a node (None is any), and those who may not.
 Reach = tuple[frozenset[int] | None, frozenset[int]]
-R = TypeVar("R", bound="Role")
+R = TypeVar("R")
 
 
 class Role:
@@ -88,14 +88,14 @@ class Host(Role):
 
 
 class RoleAttribute(Generic[R]):
-    """`self.screen` or `self.host`. It has no `__set__`, so a game's own attribute hides it."""
+    """Such as `self.screen`. It has no `__set__`, so a game's own attribute hides it."""
 
     def __init__(self, find: Callable[[Any], R]) -> None:
         self._find = find
 
     def __get__(self, game: Any, owner: type) -> R:
         if game is None:
-            raise AttributeError(f"{owner.__name__} has a screen and a host only in a match.")
+            raise AttributeError(f"{owner.__name__} has a screen, a host and chat only in a match.")
         return self._find(game._scene_graph)
 
 

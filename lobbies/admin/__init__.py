@@ -1,3 +1,3 @@
-"""The admin's pages for lobbies, presets and workers, and the site that holds every page."""
+"""The admin site, and its pages for lobbies, presets, reports and workers."""
 
-from lobbies.admin import history, index, lobby_pages, preset_pages, worker_pages  # noqa: F401
+from lobbies.admin import history, index, lobby_pages, preset_pages, report_pages, worker_pages  # noqa: F401

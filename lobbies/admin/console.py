@@ -1,4 +1,4 @@
-"""The base of the live pages for lobbies and workers, whose rows are acted on but never edited.
+"""The base of the pages for lobbies, reports and workers, whose rows are acted on but never edited.
 
 No view here opens a transaction: on SQLite that would block the worker that the view waits for.
 """
@@ -52,7 +52,7 @@ class Console(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
                 raise PermissionDenied
             return view(request, **arguments)
 
-        name = f"lobbies_{self.opts.model_name}_{name}"
+        name = f"{self.opts.app_label}_{self.opts.model_name}_{name}"
         return path(pattern, self.admin_site.admin_view(guarded), name=name)
 
     def show_result(self, request: HttpRequest, subject: Any, result: ActionResult) -> None:
@@ -69,6 +69,10 @@ def page(
 ) -> TemplateResponse:
     context |= {**owner.admin_site.each_context(request), "opts": owner.opts, "title": title}
     return TemplateResponse(request, f"admin/lobbies/{template}.html", context)
+
+
+def posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
 
 
 def wait_until(condition: Callable[[], bool]) -> bool:

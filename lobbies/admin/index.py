@@ -6,6 +6,8 @@ from django.apps import apps
 from django.contrib import admin
 from django.http import HttpRequest
 
+from accounts.models import Report
+
 _SECTIONS = {"lobbies": "Games", "accounts": "People", "auth": "Staff", "admin": "Records"}
 _PURPOSES = {
     "Lobby": "Who is playing now. Create, watch or close a lobby; kick, ban and announce.",
@@ -13,10 +15,11 @@ _PURPOSES = {
     "Worker": "The processes that run lobbies, and how full they are.",
     "User": "Passwords, and who is staff.",
     "Ban": "Keep out an account, a guest or an address.",
-    "BlockedWord": "What no name, and nothing typed in a game, may contain.",
+    "BlockedWord": "What no name, and nothing typed in chat or in a game, may contain.",
+    "Report": "Names, lines and pictures that players have reported. Ban, rename or dismiss.",
     "Player": "Rename someone, or void all their results.",
     "Result": "Every stored score. Void one, or restore it.",
-    "Switches": "Maintenance, sign-ups, guest play and private lobbies.",
+    "Switches": "Maintenance, sign-ups, guest play, private lobbies and public chat.",
     "Group": "Sets of permissions to give to staff.",
     "LogEntry": "The history: what each admin did, and when.",
 }
@@ -29,6 +32,8 @@ def _by_section(request: HttpRequest, app_label: str | None = None) -> list[Any]
     for app in sections:
         for model in app["models"]:
             model["purpose"] = _PURPOSES.get(model["object_name"], "")
+            if model["model"] is Report and (waiting := Report.objects.count()):
+                model["name"] = f"{model['name']} ({waiting:,})"
     ranks = {label: rank for rank, label in enumerate(_SECTIONS)}
     return sorted(sections, key=lambda app: ranks.get(app["app_label"], len(ranks)))
 

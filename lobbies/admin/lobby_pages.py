@@ -21,7 +21,7 @@ from engine.names import name_key
 from engine.refusals import Refusal
 from lobbies import directory
 from lobbies.admin import lobby_actions as actions
-from lobbies.admin.console import ActionResult, page
+from lobbies.admin.console import ActionResult, page, posted
 from lobbies.admin.lobby_forms import AnnounceForm, BanForm, CreateForm
 from lobbies.admin.lobby_list import LobbyList
 from lobbies.models import Lobby
@@ -59,7 +59,7 @@ class LobbyAdmin(LobbyList):
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        form = CreateForm(_posted(request))
+        form = CreateForm(posted(request))
         if form.is_valid():
             try:
                 public = form.cleaned_data["public"]
@@ -112,7 +112,7 @@ class LobbyAdmin(LobbyList):
         return redirect(_PAGE, lobby.id) if directory.still_open([lobby.id]) else redirect(_LIST)
 
     def _announce(self, request: HttpRequest, pk: int) -> HttpResponse:
-        form = AnnounceForm(_posted(request))
+        form = AnnounceForm(posted(request))
         if form.is_valid():
             return self._act(actions.announce, request, pk, **form.cleaned_data)
         if not (lobby := Lobby.objects.filter(id=pk).first()):
@@ -120,7 +120,7 @@ class LobbyAdmin(LobbyList):
         return self._form(request, f"Announce to {lobby}", form, "Announce")
 
     def _announce_all(self, request: HttpRequest) -> HttpResponse:
-        form = AnnounceForm(_posted(request))
+        form = AnnounceForm(posted(request))
         if not form.is_valid():
             return self._form(request, "Announce to all lobbies", form, "Announce")
         result = actions.announce_everywhere(**form.cleaned_data)
@@ -139,7 +139,7 @@ class LobbyAdmin(LobbyList):
     def _ban(self, request: HttpRequest, pk: int, player: int) -> HttpResponse:
         """`player` is a database id and not a seat, so the ban holds if they leave meanwhile."""
         target = get_object_or_404(Player.objects.present(), id=player)
-        form = BanForm(_posted(request), instance=Ban(player=target))
+        form = BanForm(posted(request), instance=Ban(player=target))
         if not form.is_valid():
             return self._form(request, f"Ban {target} from the whole site", form, "Ban")
         lobby = Lobby.objects.filter(id=pk).first()
@@ -156,10 +156,6 @@ class LobbyAdmin(LobbyList):
     def _closed(self, request: HttpRequest) -> HttpResponse:
         self.message_user(request, "That lobby has already closed, so nothing was done.", ERROR)
         return redirect(_LIST)
-
-
-def _posted(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
 
 
 def _content_type() -> ContentType:

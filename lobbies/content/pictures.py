@@ -2,6 +2,7 @@
 
 from io import BytesIO
 
+from django.http import HttpResponse
 from PIL import Image, ImageOps
 
 from engine.refusals import Refusal
@@ -27,3 +28,12 @@ def as_jpeg(data: bytes) -> bytes | None:
     bare.paste(upright, mask=upright)
     bare.save(file, "JPEG", quality=80)
     return file.getvalue()
+
+
+def picture_response(data: bytes, kind: str = "image/jpeg") -> HttpResponse:
+    headers = {
+        "Content-Security-Policy": "sandbox; default-src 'none'",
+        "Content-Encoding": "identity",  # or the gzip middleware would try
+        "X-Robots-Tag": "noindex",
+    }
+    return HttpResponse(data, kind, headers=headers)

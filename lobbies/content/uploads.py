@@ -16,7 +16,7 @@ from engine.game import SentFile
 from engine.lobby import commands
 from engine.phrases import message_fields
 from engine.refusals import Refusal
-from lobbies.content.pictures import as_jpeg
+from lobbies.content.pictures import as_jpeg, picture_response
 from lobbies.gateway import tokens
 from lobbies.models import Upload
 from lobbies.transport.control import ask_lobby
@@ -36,13 +36,7 @@ def upload(request: HttpRequest, node: str) -> HttpResponse:
 @require_safe
 @cache_control(private=True, max_age=600)
 def picture(request: HttpRequest, key: str) -> HttpResponse:
-    headers = {
-        "Content-Security-Policy": "sandbox; default-src 'none'",
-        "Content-Encoding": "identity",  # or the gzip middleware would try
-        "X-Robots-Tag": "noindex",
-    }
-    data = bytes(get_object_or_404(Upload, key=key).data)
-    return HttpResponse(data, "image/jpeg", headers=headers)
+    return picture_response(bytes(get_object_or_404(Upload, key=key).data))
 
 
 def _pass_on(request: HttpRequest, node: int) -> None:

@@ -40,6 +40,8 @@ CREATIONS = Rate(
 WRONG_CODES = Rate(
     0.5, 0.002, phrase("Too many wrong codes at once; wait a moment. {advice}", advice=_RAISE)
 )
+# A browser can send ten at once, and then about one a minute.
+REPORTS = Rate(0.5, 0.001, phrase("You have sent many reports. Wait a minute, and try again."))
 # For the open private lobbies that an address made, and as many again for its public ones.
 SEATS_PER_CLIENT = 10
 BROWSER_SHARE_OF_SEATS = 0.25

@@ -8,6 +8,7 @@ import logging
 from collections import deque
 from enum import Enum, auto
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -19,7 +20,7 @@ from lobbies.gateway import protocol, tokens
 from lobbies.gateway.connection import CLOSE_POLICY, Connection
 from lobbies.gateway.handshake import Handshake
 from lobbies.gateway.joining import Joining
-from lobbies.gateway.limits import JOINS, Bucket, RateLimitKey, network_of
+from lobbies.gateway.limits import JOINS, REPORTS, Bucket, RateLimitKey, network_of
 from lobbies.gateway.services import Gateway
 from lobbies.gateway.subscription import LobbySubscription
 from lobbies.gateway.transport import Transport
@@ -233,6 +234,8 @@ class Session:
 
     def _send_command(self, command: commands.Command) -> None:
         self._check_inside()
+        if isinstance(command, commands.Report):
+            self._limits.spend(REPORTS, self._key)
         if isinstance(command, commands.Resync):
             self._resync()
         elif isinstance(command, commands.Leave):
@@ -297,9 +300,7 @@ class Session:
         if isinstance(command, commands.Join | commands.Resume):
             self._on_entry_reply(reply)
         elif reply.refusal:
-            number = command.id if isinstance(command, commands.Act) else None
-            more = {} if number is None else {"id": number}
-            self.connection.refuse(Refusal(*reply.refusal), **more)
+            self.connection.refuse(Refusal(*reply.refusal), **_what_was_refused(command))
         elif isinstance(command, commands.Sit | commands.Rename) and reply.membership:
             if isinstance(join := self._entry.command, commands.Join):
                 waits = join.wait or reply.membership.sits_out
@@ -364,6 +365,12 @@ class Session:
         self._become(State.OUTSIDE)
         if goodbye:
             self._request(m.Request(self._entry.actor, goodbye, connection_id))
+
+
+def _what_was_refused(command: commands.Command) -> dict[str, Any]:
+    if isinstance(command, commands.Act) and command.id is not None:
+        return {"id": command.id}
+    return {"text": command.text} if isinstance(command, commands.Say) else {}
 
 
 def _who(membership: Membership) -> tuple[int, bool, str]:

@@ -5,7 +5,7 @@ import logging
 import msgspec
 
 from engine.game import Dump, LogChunk
-from engine.lobby import Evening, Lobby, Output, Scorecard
+from engine.lobby import Evening, Evidence, Lobby, Output, Scorecard
 from engine.lobby.replay import ReplayChunk
 from lobbies.models import Checkpoint
 from lobbies.tasks import Clock
@@ -44,6 +44,7 @@ class Checkpointer:
         self._saved: object = None  # to recognise a checkpoint that would change nothing
         self._scorecards: list[Scorecard] = []
         self._evenings: list[Evening] = []
+        self._evidence: list[Evidence] = []
         self._chunks: list[ReplayChunk] = []
         self._brought: bytes | None = None
         self._history: tuple[str, bool] | None = None  # whose is stored, and if it may have a dump
@@ -60,6 +61,7 @@ class Checkpointer:
         self.urgent |= output.save_soon
         self._scorecards += output.scorecards
         self._evenings += output.evenings
+        self._evidence += output.evidence
         self._brought = output.brought or self._brought
         if output.names_retracted:
             self._next_fallback_at = 0.0
@@ -81,13 +83,14 @@ class Checkpointer:
         state = None if closed else self._state(relays, tick_ms, final=final)
         replay = self._take_replay(at_once=final or closed or bool(self._scorecards))
         released = self._lobby.take_released_files()
-        if not (state or self._scorecards or replay or closed or self._brought or released):
+        evidence, self._evidence = self._evidence, []
+        if not any((state, self._scorecards, replay, closed, self._brought, released, evidence)):
             return None
         history = self._history_write(chunk, final=final) if state else None
         scorecards, self._scorecards = self._scorecards, []
         brought, self._brought = self._brought, None
         evenings, self._evenings = self._evenings, []
-        optional = history, brought, released, self._lobby.saved_request(), evenings
+        optional = history, brought, released, self._lobby.saved_request(), evenings, evidence
         return PendingWrite(self._id, self._epoch, state, scorecards, replay, closed, *optional)
 
     def _take_replay(self, *, at_once: bool) -> list[ReplayChunk]:

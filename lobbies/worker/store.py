@@ -14,8 +14,9 @@ from math import isclose
 from msgspec.structs import asdict
 
 from accounts.models import Download, Result
+from accounts.moderation import reports
 from accounts.results import saved, storing
-from engine.lobby import Evening, SavedRequest, Scorecard, Summary, commands, replay
+from engine.lobby import Evening, Evidence, SavedRequest, Scorecard, Summary, commands, replay
 from lobbies.database import brief_transaction
 from lobbies.models import BroughtSets, Checkpoint, Lobby, Replay, ReplayChunk, Upload
 from lobbies.worker import history
@@ -54,6 +55,7 @@ class PendingWrite:
     released_files: Sequence[str] = ()
     saved_request: SavedRequest | None = None
     evenings: Sequence[Evening] = ()
+    evidence: Sequence[Evidence] = ()
 
     def then(self, later: "PendingWrite") -> "PendingWrite":
         """One write with the effect of both."""
@@ -67,6 +69,7 @@ class PendingWrite:
             evenings=[*self.evenings, *later.evenings],
             brought=later.brought or self.brought,
             released_files=[*self.released_files, *later.released_files],
+            evidence=[*self.evidence, *later.evidence],
         )
 
 
@@ -78,6 +81,8 @@ def write(writes: Sequence[PendingWrite]) -> dict[int, commands.UpdateSaved]:
     writes = [it for it in writes if it.lobby in rows and rows[it.lobby].epoch == it.epoch]
     scorecards = [scorecard for each in writes for scorecard in each.scorecards]
     storing.store(scorecards, [evening for each in writes for evening in each.evenings])
+    if evidence := [each for write in writes for each in write.evidence]:
+        reports.store(evidence)
     _write_replays(writes)
     history.write({it.lobby: it.history for it in writes if it.history and not it.closed})
     states = [(rows[it.lobby], *it.state) for it in writes if it.state and not it.closed]

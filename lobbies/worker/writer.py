@@ -123,4 +123,4 @@ class CheckpointWriter:
             write = self.pending[lobby]
             results = msgspec.json.encode(write.scorecards).decode()
             logger.error("Lobby %s goes on without storing these results: %s", lobby, results)
-            self.pending[lobby] = replace(write, scorecards=[], replay_chunks=[])
+            self.pending[lobby] = replace(write, scorecards=[], replay_chunks=[], evidence=[])

@@ -43,6 +43,7 @@ class Client(Controls):
         self.players: dict[int, Event] = {}
         self.world: Any = None  # the game's own view: see docs/client.md
         self.events: deque[Event] = deque(maxlen=KEPT_EVENTS)
+        self.chat: deque[Event] = deque(maxlen=KEPT_EVENTS)  # its lines, oldest first
         self.frames = 0  # how many have arrived
         self.step = 0  # the lobby's, in the latest frame; it wraps at 65,536
         self.seated = False  # in a lobby, as a player or a spectator
@@ -132,6 +133,10 @@ class Client(Controls):
     def act(self, **action: Any) -> None:
         self.send("act", action=action)
 
+    def say(self, text: str, *, team: bool = False) -> None:
+        """Write in the chat. A refusal comes as an `error` that has this `text`."""
+        self.send("say", text=text, team=team)
+
     async def upload(self, data: bytes, name: str = "file", into: Target = "") -> None:
         """Send a file to a `FileButton`: the one in front, unless another is named."""
         address = urljoin(self.url, f"/uploads/{self._file_button(into)}")
@@ -213,6 +218,7 @@ class Client(Controls):
         if self._has_asked:  # the first time, keep any error with which the socket was refused
             self.events.clear()
         self._has_asked = True
+        self.chat.clear()
         self.send(kind, **fields)
         answer = await self.event("joined", "error")
         if answer["type"] == "error":
@@ -243,6 +249,10 @@ class Client(Controls):
                 self.players |= {player["id"]: player for player in event["players"]}
                 for gone in event["gone"]:
                     self.players.pop(gone["id"], None)
+            case "chat":
+                if event["replace"]:
+                    self.chat.clear()
+                self.chat += event["lines"]
             case "left" | "error":
                 self.seated &= event["type"] == "error" and not event.get("unseated")
         if self.world is not None:

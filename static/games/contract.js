@@ -34,6 +34,7 @@
  * @property {(action: object, how?: Delivery) => void} act Send one action. It is lost if the
  *   connection is, unless it is `reliable`: that one arrives once, however late, and is answered.
  * @property {() => string} token The seat's, for a request that is too large for the socket.
+ * @property {(node: number) => void} report Ask whether to report a picture that a player made.
  * @property {(lines: Hints) => void} hint Show the one line that teaches the controls.
  *
  * @typedef {object} Renderer
@@ -115,6 +116,8 @@
  * @property {number | null} [downloadFor]
  * @property {{id: number, name: string}[]} [kicked]
  * @property {{id: number, name: string}[]} [watchers]
+ * @property {boolean} [chat]
+ * @property {number[]} [silenced]
  * @property {number[]} [screens]
  * @property {{name: string, wins: number, points: number, place: number}[]} [evening]
  */

@@ -5,7 +5,7 @@
  *
  * @import {Frame, Leaver, Lobby, Message, Moment, Player, Renderer, Rules, Shell} from "./contract.js"
  * @import {RendererModule} from "./loader.js"
- * @typedef {Pick<Shell, "replay" | "steer" | "act" | "hint" | "token">} Actions
+ * @typedef {Pick<Shell, "replay" | "steer" | "act" | "hint" | "token" | "report">} Actions
  */
 
 import { gameText } from "../ui/language.js";

@@ -28,6 +28,7 @@ import { Outbox } from "../net/outbox.js";
 import { Stream } from "../net/stream.js";
 import { everyFrame } from "../render/loop.js";
 import { Bar } from "./bar.js";
+import { ChatLoader } from "./chat-loader.js";
 import { Countdown } from "./countdown.js";
 import { messageOf, t } from "./language.js";
 import { byId, setText } from "./dom.js";
@@ -58,6 +59,7 @@ export class Game {
   #invite;
   #panel;
   #bar;
+  #chat;
   #countdown = new Countdown();
   #hint = new Hint();
   #results;
@@ -86,6 +88,7 @@ export class Game {
       act: (action, how) =>
         how?.reliable ? this.#outbox.add(action, how.onAnswer) : send({ type: "act", action }),
       token: () => this.#token,
+      report: (node) => this.#chat.reportPicture(node),
       hint: (lines) => this.#hint.show(lines),
     });
     this.#view = view;
@@ -99,7 +102,9 @@ export class Game {
       onHideCode();
     });
     this.#panel = new Panel(send, name);
-    this.#bar = new Bar(send, () => !this.#page.hidden && !view.renderer?.ownsKeys);
+    const hasShortcuts = () => !this.#page.hidden && !view.renderer?.ownsKeys;
+    this.#bar = new Bar(send, hasShortcuts);
+    this.#chat = new ChatLoader({ send, hasShortcuts, closePanel: () => this.#panel.open(false) });
     this.#results = new Results(send, () => this.#panel.start());
     this.#spectating = new Spectating(send, name, (player) => {
       view.following = player;
@@ -172,6 +177,7 @@ export class Game {
     this.#countdown.reset();
     this.#results.reset();
     this.#spectating.reset();
+    this.#chat.show(null);
     this.#showBigScreen(null);
     this.#wakeLock.want(false);
     setPageTitle(t("Play with friends"));
@@ -181,7 +187,7 @@ export class Game {
   #hear(message) {
     const view = this.#view;
     const { type } = message;
-    if (type === "pong") return;
+    if (type === "pong" || this.#chat.hear(message)) return;
     if (type === "joined") this.#takeSeat(message);
     if (type === "error" || type === "joined") this.#refusals++;
     if (type === "error" && !this.#spectating.retries(message) && !this.#panel.explains(message))
@@ -259,6 +265,7 @@ export class Game {
     this.#countdown.show(state);
     this.#results.show(state);
     this.#spectating.show(state);
+    this.#chat.show(state);
     this.#showBigScreen(state.screen ? state : null);
     this.#wakeLock.want(state.screen || state.lobby.phase === "ACTIVE" || state.startsIn !== null);
   }

@@ -49,6 +49,7 @@ export class Hosting {
   #choice = byId("preset", HTMLSelectElement);
   #locked = byId("locked", HTMLInputElement);
   #generatedNames = byId("generated-names", HTMLInputElement);
+  #chat = byId("chat-allowed", HTMLInputElement);
   #heir = byId("heir", HTMLSelectElement);
   /** @type {Preset | undefined} */
   #preset;
@@ -77,6 +78,7 @@ export class Hosting {
     this.#locked.onchange = () => send({ type: "options", locked: this.#locked.checked });
     this.#generatedNames.onchange = () =>
       send({ type: "options", generatedNames: this.#generatedNames.checked });
+    this.#chat.onchange = () => send({ type: "options", chat: this.#chat.checked });
     this.#form.onsubmit = (event) => event.preventDefault();
     this.#choice.onchange = () => {
       const preset = presets[this.#choice.selectedIndex];
@@ -145,6 +147,8 @@ export class Hosting {
     this.#locked.checked = Boolean(lobby.locked);
     this.#generatedNames.checked = Boolean(lobby.generatedNames);
     this.#generatedNames.disabled = this.#generatedNames.checked && !owning;
+    this.#chat.checked = Boolean(lobby.chat);
+    this.#chat.disabled = Boolean(lobby.generatedNames) || !(lobby.chat || owning);
     this.#form.hidden = playing;
     const people = [...players.values()].filter(({ bot }) => !bot);
     this.#seated = people.length;

@@ -41,7 +41,7 @@ def actions(ann):
             "add_blockedword",
             "blockedword/add/",
             {"word": "yam"},
-            BlockedWord.objects.exists,
+            BlockedWord.objects.filter(word="yam").exists,
         ),
         "rename": (
             "change_player",

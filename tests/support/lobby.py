@@ -14,6 +14,7 @@ class HarnessClient:
     def __init__(self, harness, member_id, token):
         self.harness, self.id, self.token = harness, member_id, token
         self.events, self.payloads, self.players = [], [], {}
+        self.chat = []
         self.view = self.lobby = self.rules = self.unseated = None
 
     @property
@@ -51,6 +52,8 @@ class HarnessClient:
             self.view = self.harness.catalog.view(self.lobby["renderer"], self.rules)
         elif event["type"] == "lobby":
             self.lobby = event
+        elif event["type"] == "chat":
+            self.chat = ([] if event["replace"] else self.chat) + event["lines"]
         elif event["type"] == "roster":
             self.players |= {player["id"]: player for player in event["players"]}
             for gone in event["gone"]:
@@ -74,6 +77,7 @@ class LobbyHarness:
         self.lobby = Lobby.open(config, match, self.catalog)
         self.clients, self.scorecards, self.replay_chunks = {}, [], []
         self.brought, self.evenings = b"", []
+        self.evidence = []
         self._tokens = count(1)
 
     @property
@@ -156,6 +160,7 @@ class LobbyHarness:
         self.brought = output.brought or self.brought
         self.scorecards += output.scorecards
         self.evenings += output.evenings
+        self.evidence += output.evidence
         self.replay_chunks += output.replay_chunks
 
     def _deliver_snapshot(self, snapshot):

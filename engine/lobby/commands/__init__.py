@@ -7,9 +7,11 @@ A handler that raises `Refusal` must have changed nothing.
 """
 
 from engine.lobby.commands.base import *  # noqa: F403
+from engine.lobby.commands.chat import *  # noqa: F403
 from engine.lobby.commands.connection import *  # noqa: F403
 from engine.lobby.commands.host import *  # noqa: F403
 from engine.lobby.commands.member import *  # noqa: F403
 from engine.lobby.commands.playlist import *  # noqa: F403
+from engine.lobby.commands.reporting import *  # noqa: F403
 from engine.lobby.commands.site import *  # noqa: F403
 from engine.lobby.commands.teams import *  # noqa: F403

@@ -97,8 +97,12 @@ class Options(HostCommand):
     locked: bool | None = None
     generated_names: bool | None = None
     teams_locked: bool | None = None
+    chat: bool | None = None
 
     def handle(self, lobby: LobbyCore, actor: str) -> None:
+        had_chat = lobby.has_chat
+        if self.chat and not lobby.state.chat.allowed:
+            _check_owner(lobby, actor, translatable("Only the lobby's owner can turn chat on."))
         if self.generated_names is False and lobby.roster.state.generated_names:
             _check_owner(
                 lobby, actor, translatable("Only the lobby's owner can show typed names again.")
@@ -111,6 +115,10 @@ class Options(HostCommand):
             lobby.roster.state.generated_names = bool(self.generated_names)
             for member in lobby.roster.people():
                 seating.rename(lobby, member, member.person)
+        if self.chat is not None:
+            lobby.state.chat.allowed = self.chat
+        if lobby.has_chat != had_chat:
+            lobby.chat_switched()
         lobby.changes.lobby_changed(urgent=True)
 
 

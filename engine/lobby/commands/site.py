@@ -78,6 +78,7 @@ class UpdateProfile(SiteCommand):
                 seating.rename(lobby, member, replace(person, revision=self.revision, **changed))
         if self.retracts:
             naming.retract(lobby, self.identities, self.name)
+        lobby.chat.follow_profile(self.identities, self.name, lobby.roster.members)
         for record in lobby.records():
             if record.identity in self.identities:
                 record.identity = own
@@ -106,10 +107,14 @@ class UpdateSite(SiteCommand):
     presets: dict[str, MatchConfig]
     maintenance: bool
     withdrawn: set[str] = set()  # the presets that are not offered
+    public_chat: bool = False
     saved_soon = False
 
     def handle(self, lobby: LobbyCore) -> None:
         state, match, lobby.withdrawn = lobby.state, lobby.match, self.withdrawn
+        if lobby.config.public and self.public_chat != lobby.public_chat:
+            lobby.public_chat = self.public_chat
+            lobby.chat_switched()
         if self.maintenance != lobby.maintenance:
             lobby.maintenance = self.maintenance
             lobby.changes.lobby_changed()

@@ -19,6 +19,7 @@ class Upload:
     data: bytes = field(repr=False)
     is_picture: bool
     _key: str = field(repr=False)  # of a picture's address
+    _sender: int = field(repr=False)
     cleared: bool = False  # by the host
 
 

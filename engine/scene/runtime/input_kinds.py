@@ -28,3 +28,4 @@ class InputKind(IntEnum):
     CLEAR_FILE = 46
     PUBLIC = 47
     RESHAPE = 55
+    CHAT = 56

@@ -1,19 +1,18 @@
 """What a client sends to a scene: steering, which says what is held, and actions."""
 
 import struct
-import unicodedata
 from collections.abc import Sequence
 from string import ascii_uppercase, digits
 from typing import Annotated, NamedTuple, Self
 
 import msgspec
-import regex
 
 from engine.scene.intent import FIRE, JUMP
 from engine.scene.names import unmarked
 from engine.scene.spelling import did_you_mean
 from engine.scene.squish.wire import Point
 from engine.steering import decode_direction, encode_direction
+from engine.typed_text import one_line
 
 POINTER = "Pointer"  # the mouse's main button or a finger, which is held and pressed like a key
 KEYBOARD = (
@@ -37,9 +36,6 @@ AIM_UNITS = 10  # in a degree
 SEEN_UNITS = 16  # in a step
 _PLACE = struct.Struct("<2H")
 _SIZES = {_STEERING.size, *(_SIGHT_AT + n * _PLACE.size for n in range(REMEMBERED + 2))}
-# Normalising is quadratic in a run of marks, so those past Unicode's limit of 30 are cut first.
-_PILED_MARKS = regex.compile(r"\p{M}{30}\K\p{M}+")
-_UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Bidi_Control}]|(?<=\p{M}{5})\p{M}")
 
 
 def check_key(key: str, known: Sequence[str] = KEYS[1:]) -> str:
@@ -213,6 +209,4 @@ Action = Resize | Click | Type | Mute | Clear | Drop | CanvasAction
 
 
 def clean_text(typed: str, limit: int) -> str:
-    """One line with single spaces, and nothing that could disturb the text around it."""
-    line = unicodedata.normalize("NFC", _PILED_MARKS.sub("", " ".join(typed.split())))
-    return _UNPRINTABLE.sub("", unmarked(line)).strip()[:limit].strip()
+    return one_line(unmarked(typed))[:limit].strip()

@@ -20,8 +20,10 @@ from engine.game import (
     Frame,
     Game,
     GameContext,
+    HeldFromChat,
     History,
     LogChunk,
+    Picture,
     Score,
     SentFile,
     Team,
@@ -55,6 +57,7 @@ from engine.scene.runtime.inputs import (
     without_heading,
 )
 from engine.scene.runtime.lineup import Lineup
+from engine.scene.runtime.pictures import picture_in
 from engine.scene.runtime.reports import Reports
 from engine.scene.runtime.scoring import player_scores, team_scores
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
@@ -149,6 +152,10 @@ class SceneMatch(Game):
     def may_dump(self) -> bool:  # type: ignore[override]
         sim = self.simulation
         return bool(self._loaded.pickler) and sim.game.started and not sim.holds_retracted_name
+
+    @property
+    def held_from_chat(self) -> HeldFromChat:  # type: ignore[override]
+        return self.simulation.graph.chat.held
 
     def rules(self) -> dict[str, Any]:
         game_class, hint = self._game_class, self._game_class.hint
@@ -291,6 +298,21 @@ class SceneMatch(Game):
         self.simulation.uploads.check(player, self._visible_node(player, file.node), file)
         self._context.check_text(name := clean_text(file.name, MAX_NAME_CHARACTERS))
         self.simulation.do(InputKind.FILE, player, file.node, name, file.data, file.key)
+
+    def picture(self, viewer: int, node: int) -> Picture | None:
+        view, found = self._view_of(viewer), self.simulation.node(node)
+        is_seen = found and sees(found, view.player, view.camera)
+        return picture_in(self.simulation, found) if found and is_seen else None
+
+    def read_chat(self, player: int, text: str, to_team: bool) -> bool:
+        sim = self.simulation
+        if sim.game.finished or not sim.graph.chat.on_line:
+            return True
+        sim.do(InputKind.CHAT, player, clean_text(text, len(text)), to_team)
+        return sim.graph.chat.passes
+
+    def team_of(self, player: int) -> int:
+        return self.simulation.players[player]._team_id
 
     def kept_files(self) -> Collection[str]:
         return self.simulation.uploads.keys

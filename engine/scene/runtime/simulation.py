@@ -362,6 +362,8 @@ class Simulation:
                 canvas.clear()
             case InputKind.SKIP if isinstance(canvas := self.node(first), Canvas):
                 canvas.dispatch_skip()
+            case InputKind.CHAT:
+                self.graph.chat.dispatch_line(player, first, *rest)
             case InputKind.AWAY:
                 player.away = first
             case InputKind.RENAME:

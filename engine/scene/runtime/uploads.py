@@ -40,7 +40,7 @@ class Uploads:
             self.keys.add(key)
         node = self._graph.nodes.get(button)
         if isinstance(node, FileButton) and node.on_file:
-            node.on_file(player, Upload(name, data, bool(key), key))
+            node.on_file(player, Upload(name, data, bool(key), key, player.id))
 
     def clear(self, photo: int) -> None:
         """Take a picture off every screen, for good."""

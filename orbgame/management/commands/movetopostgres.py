@@ -19,6 +19,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError, connection, models, transaction
 from django.db.migrations.recorder import MigrationRecorder
 
+from accounts.models import BlockedWord
 from lobbies.models import Preset, Worker
 from orbgame.server import preparation
 
@@ -27,7 +28,7 @@ ROWS_PER_COPY = 20_000
 BLOBS_PER_COPY = 20  # replays and checkpoints
 
 # What a site has before anyone has used it.
-_REPLACEABLE = (ContentType, Permission, Preset, Session, Worker)
+_REPLACEABLE = (BlockedWord, ContentType, Permission, Preset, Session, Worker)
 
 
 class Command(BaseCommand):

@@ -99,12 +99,14 @@ export function photo({ shell }) {
   const image = element("img", { draggable: false });
   const gone = element("p", {}, t("This picture is gone."));
   const clear = element("button", { type: "button", className: "l-button" }, t("Remove"));
+  const report = element("button", { type: "button", className: "l-button" }, t("Report"));
   const showImage = (/** @type {boolean} */ has) => ([image.hidden, gone.hidden] = [!has, has]);
   image.onerror = () => showImage(false); // a replay outlasts its pictures
   let [node, shown] = [0, ""];
   clear.onclick = () => shell.act({ do: "clear", node }, { reliable: true });
+  report.onclick = () => shell.report(node);
   return {
-    dom: element("div", { className: "l-picture" }, image, gone, clear),
+    dom: element("div", { className: "l-picture" }, image, gone, element("div", {}, report, clear)),
     update({ id, key = "", label }) {
       node = id;
       image.alt = label ?? t("A player’s picture");
@@ -115,6 +117,8 @@ export function photo({ shell }) {
     draw() {
       const hidden = image.hidden || shell.replay || shell.lobby.host !== shell.id;
       if (clear.hidden !== hidden) clear.hidden = hidden;
+      const isFinal = image.hidden || shell.replay;
+      if (report.hidden !== isFinal) report.hidden = isFinal;
     },
   };
 }
