@@ -223,10 +223,6 @@ class Game(ABC):
         """Whether a player's line may go on to its readers."""
         return True
 
-    def team_of(self, player: int) -> int:
-        """A `Team.id`, or 0."""
-        return 0
-
     def watch(self, viewer: int, target: int | None) -> None:  # noqa: B027
         """Add a spectator, or change whom they follow. None, or someone gone, is the leader."""
 

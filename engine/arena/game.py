@@ -165,9 +165,6 @@ class Arena(Game):
             return [standings.score_of(self.world, seat) for seat in living if not seat["bot"]]
         return [standings.final_score(self.world, seat) for seat in rows[rows["taken"]]]
 
-    def team_of(self, player: int) -> int:
-        return int(self.seats.rows["team"][self.seats.of[player]]) if self.spec.teams else 0
-
     def teams(self) -> Sequence[Team]:
         return standings.teams_of(self.world.seats, self.spec.teams)
 

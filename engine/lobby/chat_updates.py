@@ -86,7 +86,7 @@ class ChatUpdates:
         people = lobby.roster.members.values() if muted else ()
         return _Status(
             lobby.match.holds_chat_of(member),
-            bool(lobby.match.team_of(member)),
+            bool(member.team),
             tuple(each.id for each in people if each.person.identity in muted),
         )
 

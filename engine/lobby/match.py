@@ -116,9 +116,6 @@ class Match:
         held = self.held_from_chat()
         return held is not None and held.includes(member.id if self.has(member.id) else None)
 
-    def team_of(self, member: Member) -> int:
-        return self.game.team_of(member.id) if member.id in self.state.players else 0
-
     def leaver_id(self, person: Person) -> int | None:
         """The id under which someone left this match. Coming back under it keeps them one row."""
         leavers = self.state.leavers.items() if self.under_way else ()

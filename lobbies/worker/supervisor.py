@@ -354,7 +354,7 @@ def _site() -> tuple[commands.UpdateSite, Switches, Blocklist]:
     configs = {preset.slug: presets.match_config(preset) for preset in found}
     withdrawn = {preset.slug for preset in found if not preset.offered}
     return (
-        commands.UpdateSite(configs, switches.maintenance, withdrawn),
+        commands.UpdateSite(configs, switches.maintenance, withdrawn, switches.public_chat),
         switches,
         blocklist(switches),
     )

@@ -30,9 +30,8 @@ class Say(MemberCommand):
         lobby.check_text(text)
         member.active_at = lobby.now
         if not match.has(member.id) or match.game.read_chat(member.id, text, self.team):
-            chat.add(
-                _as_author(lobby, member), text, None if member.watching else member.look, team
-            )
+            look = member.look if member.is_participant else None
+            chat.add(_as_author(lobby, member), text, look, team)
 
 
 class Mute(MemberCommand):
@@ -76,10 +75,9 @@ def _checked(typed: str) -> str:
 
 
 def _team(lobby: LobbyCore, member: Member) -> frozenset[int]:
-    team_of = lobby.match.team_of
-    if not (team := team_of(member)):
+    if not member.team:
         raise Refusal("BAD_MESSAGE", "You are not in a team.")
-    return frozenset(each.id for each in lobby.roster.players.values() if team_of(each) == team)
+    return frozenset(each.id for each in lobby.roster.players.values() if each.team == member.team)
 
 
 def _as_author(lobby: LobbyCore, member: Member) -> Author:

@@ -248,6 +248,10 @@ class Quiz(SceneGame):
 
     def enter(self, phase: str, hosts_button: Button | None = None) -> None:
         self.phase = phase
+        if phase == "reading":
+            self.chat.hold()
+        elif phase == "revealed":
+            self.chat.release()
         # In a public lobby the host is a rival, who must not cut the others' time short.
         self.host.show(None if self.host.public else hosts_button, at="bottom right")
         for player in self.players:

@@ -172,6 +172,7 @@ class Sketch(SceneGame):
             self.finish()
             return
         artist = self.artist = min(self.queue, key=lambda each: each.away)
+        self.chat.hold()  # what is typed as a guess cannot give the word away
         self.queue.remove(artist)
         self.turn, self.idle, self.points = self.turn + 1, 0, {}
         offered, self.deck = self.deck[:3], self.deck[3:] + self.deck[:3]
@@ -262,6 +263,7 @@ class Sketch(SceneGame):
             self.feed.add(Label(f"The word was “{self.word}”.", color=GOLD))
             self.play("pop")
         self.artist = self.canvas.artist = None
+        self.chat.release()
         self.set_audiences()
         self.word = ""
         self.wait(REVEAL_SECONDS, self.show_scores)

@@ -36,7 +36,6 @@ class Canvas(Element):
     artist = Property(optional_player, None)
     drawing = _Drawing(_drawing, b"")
     on_skip = Property[OnSkip, OnSkip](check.handler(), None)
-    drawn_by = 0  # the id of whoever last added ink, which outlasts their turn
     sheet = Property[int, int](int, 0)  # counts replacements, so that late ink misses the new one
 
     def __init__(self, artist: Player | None = None, **options: Unpack[CanvasOptions]) -> None:
@@ -50,8 +49,7 @@ class Canvas(Element):
         """Unlike the artist's own Clear, this cannot be undone."""
         self.drawing = b""
 
-    def add_ink(self, player: Player, operations: bytes) -> None:
-        self.drawn_by = player.id
+    def add_ink(self, operations: bytes) -> None:
         vars(self)["drawing"] += operations
         self.property_changed("drawing")
 

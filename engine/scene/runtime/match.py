@@ -57,7 +57,6 @@ from engine.scene.runtime.inputs import (
     without_heading,
 )
 from engine.scene.runtime.lineup import Lineup
-from engine.scene.runtime.pictures import picture_in
 from engine.scene.runtime.reports import Reports
 from engine.scene.runtime.scoring import player_scores, team_scores
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
@@ -302,7 +301,7 @@ class SceneMatch(Game):
     def picture(self, viewer: int, node: int) -> Picture | None:
         view, found = self._view_of(viewer), self.simulation.node(node)
         is_seen = found and sees(found, view.player, view.camera)
-        return picture_in(self.simulation, found) if found and is_seen else None
+        return self.simulation.pictures.shown_by(found) if found and is_seen else None
 
     def read_chat(self, player: int, text: str, to_team: bool) -> bool:
         sim = self.simulation
@@ -310,9 +309,6 @@ class SceneMatch(Game):
             return True
         sim.do(InputKind.CHAT, player, clean_text(text, len(text)), to_team)
         return sim.graph.chat.passes
-
-    def team_of(self, player: int) -> int:
-        return self.simulation.players[player]._team_id
 
     def kept_files(self) -> Collection[str]:
         return self.simulation.uploads.keys

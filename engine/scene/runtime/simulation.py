@@ -25,6 +25,7 @@ from engine.scene.runtime.attributes import attribute_digests
 from engine.scene.runtime.bots import Bot
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import AIM_UNITS, POINTER, SEEN_UNITS
+from engine.scene.runtime.pictures import Pictures
 from engine.scene.runtime.uploads import Uploads
 from engine.scene.teams import gather, teams_for_match
 from engine.settings import Settings
@@ -71,6 +72,7 @@ class Simulation:
         self.hovered: dict[int, int] = {}
         self.names = Names()
         self.uploads = Uploads(self.graph)
+        self.pictures = Pictures()
         self._retracted = False
         self._seed, self._started = seed, started
         self._log = bytearray()
@@ -357,7 +359,8 @@ class Simulation:
             case InputKind.DROP if node := self.node(first):
                 node.on_drop(player, self.node(*rest))
             case InputKind.DRAW if isinstance(canvas := self.node(first), Canvas):
-                canvas.add_ink(player, *rest)
+                canvas.add_ink(*rest)
+                self.pictures.note_ink(canvas, player.id)
             case InputKind.WIPE if isinstance(canvas := self.node(first), Canvas):
                 canvas.clear()
             case InputKind.SKIP if isinstance(canvas := self.node(first), Canvas):

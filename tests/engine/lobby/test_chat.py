@@ -76,6 +76,13 @@ def test_a_line_reaches_players_and_spectators_and_is_there_after_a_reload_and_a
     assert read(bob.resume()) == read(watcher) == read(ann) == read(bob)
 
 
+def test_someone_who_waits_for_a_seat_writes_under_their_own_name_and_look():
+    _, ann, _, cy = party(maxPlayers=2)
+    say(cy, "my turn next")
+    assert cy.member.sits_out
+    assert (read(ann), ann.chat[0]["look"]) == ([("Cy", "my turn next")], cy.member.look)
+
+
 def test_only_recent_lines_are_kept():
     harness, ann, *_ = party()
     for number in range(RECENT_LINES + 5):
@@ -132,9 +139,9 @@ def test_a_crowds_flood_is_capped_and_arrives_in_few_messages():
 @pytest.mark.parametrize("mode", ["arena-teams", "riddle"])
 def test_a_teams_line_is_only_for_those_who_were_in_it(mode):
     harness, *people = party(mode, "ABCDEFG")
-    watcher, team_of = harness.watch(), harness.game.team_of
+    watcher = harness.watch()
     say(people[0], "go left", team=True)
-    mates = [each for each in people if team_of(each.id) == team_of(people[0].id)]
+    mates = [each for each in people if each.member.team == people[0].member.team]
     assert 1 < len(mates) < len(people)
     harness.restore()
     for each in *people, watcher:

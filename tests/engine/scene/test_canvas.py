@@ -38,7 +38,7 @@ def test_strokes_fills_and_undos_reach_a_player_a_latecomer_a_spectator_and_a_re
     late = [driver.join("Cy"), driver.watch()]
     driver.restart()
     assert [each.drawings for each in (ann, bob, *late)] == [drawings] * 4
-    assert (driver.game.canvas.marks, driver.game.canvas.drawn_by) == (drawings[0], bob.id)
+    assert driver.game.canvas.marks == drawings[0]
 
 
 def test_an_artists_clear_can_be_undone():

@@ -189,3 +189,14 @@ def test_a_restored_match_goes_on_and_its_replay_shows_the_screen_and_no_phone()
     assert {question.text, *question.answers, "Final scores", "Renamed"} <= texts
     assert not any("Right!" in each for each in texts)
     assert not harness.core.match.loose_names()
+
+
+def test_nobody_chats_while_a_question_is_open():
+    driver, _, ann, bob = begun("Ann", "Bob")
+    assert not ann.say("it is Yay")
+    until(driver, "asking")
+    ann.click("Yay")
+    assert not ann.say("it is Yay")
+    bob.click("Nay")
+    until(driver, "revealed")
+    assert ann.say("told you")

@@ -192,3 +192,14 @@ def test_the_match_ends_when_one_player_is_left():
 
 def test_there_are_hundreds_of_words():
     assert len(Driver(Sketch).game.words) > 250
+
+
+def test_nobody_chats_from_the_choice_of_a_word_until_it_is_shown():
+    driver, seats = begin()
+    assert not any(each.say("lighthouse") for each in seats)
+    artist, ann, bob = draw(driver, seats)
+    ann.type("lighthouse")
+    driver.restart()
+    assert not any(each.say("lighthouse") for each in seats)
+    bob.type("lighthouse")
+    assert artist.say("well done")

@@ -17,6 +17,7 @@ from accounts.models import Player, Report, Switches
 from accounts.moderation import reports
 from engine.game import SentFile
 from engine.lobby import Evidence, commands
+from engine.scene import Canvas, Driver, SceneGame
 from lobbies.gateway import protocol
 from tests.accounts.factories import member, staff, superuser
 from tests.engine.lobby.test_chat import party, say
@@ -88,6 +89,34 @@ def test_a_photo_is_reported_by_its_audience_alone_and_against_its_sender():
         cy.send(commands.Report(node=photo))
     ann.send(commands.Report(node=photo))
     assert taken(harness) == [("photo", "identity of Bob", jpeg)]
+
+
+class Gallery(SceneGame):
+    """Each draws in secret, and a key shows everyone that player's drawing on one canvas."""
+
+    name = "gallery"
+
+    def on_start(self):
+        self.own = {each: each.show(Canvas(artist=each)) for each in self.players}
+        self.wall = self.show(Canvas(artist=self.players[2]))
+
+    def on_key_down(self, player, key):
+        self.wall.artist, self.wall.drawing = None, self.own[player].drawing
+
+
+def test_a_drawing_is_reported_once_it_is_shown_and_against_whoever_drew_it():
+    with Driver(Gallery) as driver:
+        ann, bob, cy = map(driver.join, ("Ann", "Bob", "Cy"))
+        driver.start()
+        secret, wall = driver.game.own[bob.player], driver.game.wall
+        bob.draw([(10, 10), (50, 50)])
+        cy.draw([(20, 20)], on=wall)
+        assert driver.match.picture(ann.id, secret.id) is None
+        assert driver.match.picture(ann.id, wall.id).maker == cy.id
+        bob.press("Space")
+        driver.restart()
+        shown = driver.match.picture(ann.id, wall.id)
+        assert (shown.kind, shown.maker, shown.data) == ("drawing", bob.id, secret.drawing)
 
 
 @pytest.mark.django_db

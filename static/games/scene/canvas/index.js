@@ -9,7 +9,7 @@ import { element } from "../../../ui/dom.js";
 import { t } from "../../../ui/language.js";
 import { toast } from "../../../ui/toast.js";
 import { arrangement } from "./arrangement.js";
-import { hostMenu } from "./host-menu.js";
+import { flagMenu } from "./flag-menu.js";
 import { CLEAR, HEIGHT, UNDO, WIDTH } from "./ink.js";
 import { Pen } from "./pen.js";
 import { Picture } from "./picture.js";
@@ -27,7 +27,9 @@ export class CanvasWidget {
   #picture = new Picture();
   #tools = new Tools({ undo: () => this.#undo(), clear: () => this.#clear() });
   #pen = new Pen(this.#canvas, this.#tools, (ops) => this.#add(ops));
-  #menu = hostMenu((what) => this.#act({ do: what }, true));
+  #menu = flagMenu((what) =>
+    what === "report" ? this.#shell.report(this.#node) : this.#act({ do: what }, true),
+  );
   #sheet = new Sheet((ink) => this.#act({ do: "draw", ...ink }, false));
   #shell;
   dom;
@@ -83,7 +85,9 @@ export class CanvasWidget {
   draw({ now, dt }) {
     const { id, lobby, replay } = this.#shell;
     const isArtist = !this.#tools.dom.hidden;
-    const isHidden = isArtist || !this.#isInUse || lobby.host !== id || lobby.public || replay;
+    const isHost = lobby.host === id && !lobby.public;
+    const isHidden = isArtist || replay || !(isHost ? this.#isInUse : this.#sheet.bytes.length);
+    this.#menu.setHost(isHost);
     if (this.#menu.dom.hidden !== isHidden) this.#menu.dom.hidden = isHidden;
     this.#pen.advance(now);
     const [{ bytes }, played] = [this.#sheet, this.#played];
