@@ -5,6 +5,7 @@ language: "dick", "negro", "con", "cono", "bite", "pute", "merda", "kike". So is
 """
 
 import secrets
+from typing import Any
 
 from django.db import migrations
 
@@ -37,7 +38,7 @@ WORDS = [
 ]
 
 
-def add_words(apps, schema_editor):
+def add_words(apps: Any, schema_editor: Any) -> None:
     alias, word = schema_editor.connection.alias, apps.get_model("accounts", "BlockedWord")
     rows = [word(word=text, anywhere=anywhere) for text, anywhere in WORDS]
     word.objects.using(alias).bulk_create(rows, ignore_conflicts=True)

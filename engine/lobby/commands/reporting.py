@@ -17,11 +17,9 @@ class Report(MemberCommand):
     line: PlayerId | None = None
     node: PlayerId | None = None
 
-    def __post_init__(self) -> None:
-        if (self.player_id, self.line, self.node).count(None) != 2:
-            raise ValueError("it needs exactly one of `playerId`, `line` and `node`")
-
     def handle(self, lobby: LobbyCore, member: Member) -> None:
+        if (self.player_id, self.line, self.node).count(None) != 2:
+            raise Refusal("BAD_MESSAGE", "A report is about exactly one thing.")
         if self.player_id is not None:
             found = _name(lobby, self.player_id)
         elif self.line is not None:

@@ -77,7 +77,8 @@ def test_a_line_reaches_players_and_spectators_and_is_there_after_a_reload_and_a
 
 
 def test_someone_who_waits_for_a_seat_writes_under_their_own_name_and_look():
-    _, ann, _, cy = party(maxPlayers=2)
+    harness, ann, _ = party(names=("Ann", "Bob"), maxPlayers=2)
+    cy = harness.join("Cy", wait=True)
     say(cy, "my turn next")
     assert cy.member.sits_out
     assert (read(ann), ann.chat[0]["look"]) == ([("Cy", "my turn next")], cy.member.look)

@@ -18,7 +18,6 @@ from accounts.moderation import reports
 from engine.game import SentFile
 from engine.lobby import Evidence, commands
 from engine.scene import Canvas, Driver, SceneGame
-from lobbies.gateway import protocol
 from tests.accounts.factories import member, staff, superuser
 from tests.engine.lobby.test_chat import party, say
 from tests.lobbies.content.test_uploads import picture
@@ -70,9 +69,9 @@ def test_nothing_is_reported_that_the_reporter_could_not_see_or_nobody_chose():
     with refused("NOTHING_TO_REPORT", "did not choose"):
         bob.send(commands.Report(player_id=ann.id))
     assert harness.evidence == []
-    for text in '{"type":"report"}', '{"type":"report","line":1,"playerId":1}':
+    for what in {}, {"line": 1, "player_id": ann.id}:
         with refused("BAD_MESSAGE", "exactly one"):
-            protocol.decode(text)
+            bob.send(commands.Report(**what))
 
 
 def test_a_photo_is_reported_by_its_audience_alone_and_against_its_sender():
