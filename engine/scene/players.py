@@ -125,7 +125,7 @@ class Player:
 
     def show(self, *elements: object, at: str | None = None) -> Any:
         """As the game's `show`, for this player alone."""
-        return self._scene_graph.layout.show("player", self.id, elements, at)
+        return self._scene_graph.layout.show_to_player(self, elements, at)
 
     def __repr__(self) -> str:
         return f"<Player {self.name}>"

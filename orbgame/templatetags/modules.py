@@ -24,7 +24,10 @@ def renderer_addresses() -> str:
     addresses = {
         name: {
             "module": static(f"games/{name}/index.js"),
-            "styles": static(f"games/{name}/{name}.css"),
+            "styles": [
+                static(sheet.relative_to(_STATIC).as_posix())
+                for sheet in sorted(_STATIC.glob(f"games/{name}/**/*.css"))
+            ],
         }
         for name in names
     }

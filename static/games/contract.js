@@ -2,7 +2,7 @@
  * What the shell and a renderer promise each other. Types only: no page loads this file.
  *
  * A renderer is static/games/<renderer>/index.js, and exports `create(shell)`, which returns a
- * `Renderer`. Its styles are in <renderer>.css beside it, which the shell loads first.
+ * `Renderer`. The shell first loads every stylesheet in that folder and under it.
  * One renderer draws for players, spectators and replays. It is created again when the
  * match, its rules or the viewer's seat change, and when a replay seeks backwards.
  *

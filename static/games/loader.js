@@ -20,7 +20,7 @@ export class RendererLoader {
   loaded = new Map();
   /** @type {Map<string, Promise<RendererModule>>} */
   #requests = new Map();
-  /** @type {Record<string, {module: string, styles: string}>} */
+  /** @type {Record<string, {module: string, styles: string[]}>} */
   #addresses = JSON.parse(byId("renderers").textContent ?? "");
 
   /** Each renderer is requested once, unless that fails. @param {string} name */
@@ -34,7 +34,7 @@ export class RendererLoader {
   /** @param {string} name @returns {Promise<RendererModule>} */
   async #request(name) {
     const { module: address, styles } = this.#addresses[name];
-    const [module] = await Promise.all([import(address), loadStyles(styles)]);
+    const [module] = await Promise.all([import(address), ...styles.map(loadStyles)]);
     this.loaded.set(name, module);
     return module;
   }

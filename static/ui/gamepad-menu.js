@@ -1,6 +1,6 @@
 /**
- * Lets a gamepad get through the menus: A presses the main button on screen, or on a big screen
- * the one that has the focus, and Start is the menu.
+ * Lets a gamepad get through the menus: A presses the main button on screen, or the one that has
+ * the focus on a big screen or in a layout, and Start is the menu.
  */
 
 import { readGamepads } from "../input/gamepad.js";
@@ -8,7 +8,7 @@ import { everyFrame } from "../render/loop.js";
 import { byId } from "./dom.js";
 
 const [A, START] = [0, 9];
-const PRESSABLE = ".big-screen :is(button, a, summary, [type=checkbox]):focus";
+const PRESSABLE = ".big-screen :is(button, a, summary, [type=checkbox]):focus, .l-button:focus";
 
 /** The controls that can be seen and used now. @param {string} selector */
 export function usable(selector) {

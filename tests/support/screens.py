@@ -40,7 +40,7 @@ async def faults_on_screens(page, screens=SCREENS, *, may_scroll=(), pictures=No
         own = await faults(page, may_scroll=screen in may_scroll)
         found += [f"{screen}: {each}" for each in own]
         if pictures:
-            await page.screenshot(path=f"{pictures}-{width}x{height}.png")
+            await page.screenshot(path=f"{pictures}-{width}x{height}.png", caret="initial")
     return found
 
 

@@ -68,6 +68,14 @@ class Layout:
             self._layer.add(part)
         return elements[0] if elements else None
 
+    def show_to_player(
+        self, player: Player, children: Iterable[Child], at: str | None
+    ) -> Element | None:
+        """One who has left is shown nothing, or they would find it if they came back."""
+        if player in self._game.players:
+            return self.show("player", player.id, children, at)
+        return next(iter(as_elements(children)), None)
+
     def follow_scores(self, board: Scoreboard) -> None:
         self._scoreboards[board.id] = board
         board.refresh(self._scores() if board.scores is None else ())

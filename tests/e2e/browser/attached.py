@@ -8,12 +8,21 @@ from engine.lobby import serializers
 
 
 async def attach(open_page, server, client, **device):
-    """Of all that the page sends, only its ping is answered."""
+    """Of all that the page sends, only pings and reliable actions (`page.sent`) are answered."""
     page, core = await open_page(**device), client.harness.core
+    page.sent = []
     opened = asyncio.get_running_loop().create_future()
 
     def accept(socket):
-        socket.on_message(lambda sent: sent == '{"type":"ping"}' and socket.send('{"type":"pong"}'))
+        def answer(sent):
+            message = json.loads(sent) if isinstance(sent, str) else {}
+            if message.get("type") == "ping":
+                socket.send('{"type":"pong"}')
+            elif "id" in message and message not in page.sent:
+                page.sent.append(message)
+                socket.send(json.dumps({"type": "acted", "id": message["id"]}))
+
+        socket.on_message(answer)
         opened.set_result(socket)
 
     await page.route_web_socket("**/ws/play", accept)
@@ -29,6 +38,7 @@ async def attach(open_page, server, client, **device):
         number = len(client.payloads) & 0x7F | keyframe << 7
         socket.send(struct.pack("<BHBH", number, core.steps & 0xFFFF, 0, 0) + payload)
 
+    page.send_stamp = lambda: socket.send(struct.pack("<BHBH", 0, core.steps & 0xFFFF, 0, 0))
     client.hear, client.see = forward_text, forward_frame
     seat = serializers.membership(core, client.member)
     joined = {"type": "joined", "code": "ABCDEF", "link": page.url, "token": client.token}

@@ -8,7 +8,6 @@ from playwright.async_api import expect
 
 from engine.catalog import Catalog
 from engine.lobby import commands
-from engine.scene.games.impostor import Impostor
 from engine.scene.games.maze import Maze
 from engine.scene.modes import scene_mode
 from engine.scene.runtime.match import LoadedGame
@@ -51,13 +50,12 @@ def open_lobby(mode):
     if mode.startswith("arena"):
         return ArenaHarness(mode, timeLimit=600)
     catalog = Catalog()
-    for game in Impostor, Maze:
-        catalog.add(scene_mode(LoadedGame(game, "built in")))
+    catalog.add(scene_mode(LoadedGame(Maze, "built in")))
     return LobbyHarness(mode, catalog=catalog)
 
 
 # The team arena has every part that the other arenas have.
-@pytest.mark.parametrize("mode", ["race", "arena-teams", "maze", "impostor"])
+@pytest.mark.parametrize("mode", ["race", "arena-teams", "maze"])
 async def test_nothing_overlaps_in_any_phase(server, open_page, mode):
     harness = open_lobby(mode)
     is_arena = isinstance(harness, ArenaHarness)

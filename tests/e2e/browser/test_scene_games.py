@@ -8,7 +8,8 @@ from engine.scene import SubType
 from engine.scene.runtime.frame_format import WORLD
 from engine.scene.runtime.view import SceneView
 from tests.support.chromium import PHONE
-from tests.support.tools import ROOT, eventually, need_node
+from tests.support.screens import axe_violations
+from tests.support.tools import eventually
 
 ROOM = 20
 ARROWS = {(1, 0): "ArrowRight", (-1, 0): "ArrowLeft", (0, 1): "ArrowDown", (0, -1): "ArrowUp"}
@@ -32,7 +33,7 @@ async def sit(open_page, server, host, **device):
 
 
 def words(page):
-    return page.locator(".scene-transcript")
+    return page.locator("#stage")
 
 
 def position(page):
@@ -106,7 +107,6 @@ async def test_a_keyboard_and_a_thumb_race_through_the_maze(server, connect, ope
 
 
 async def test_three_players_catch_the_impostor(server, connect, open_page):
-    need_node("axe-core")
     host = await connect(server)
     await host.create("", mode="impostor", watch=True, settings={"rounds": 1, "seconds": 100})
     pages = [await sit(open_page, server, host, **device) for device in (PHONE, PHONE, {})]
@@ -122,11 +122,10 @@ async def test_three_players_catch_the_impostor(server, connect, open_page):
     await first.get_by_label("Your clue").fill("<b>ünï 🎲</b>")
     await first.get_by_role("button", name="Send").click()
     await expect(words(impostor)).to_contain_text("<b>ünï 🎲</b>")
-    await expect(words(second)).to_contain_text("ready")
+    await expect(second.locator(".l-who:visible")).to_have_count(2)  # who are waited for
     await expect(words(second)).not_to_contain_text("ünï")
     await expect(second.get_by_label("Your clue")).to_have_value("half typ")
-    await second.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
-    assert (await second.evaluate("axe.run()"))["violations"] == []
+    assert await axe_violations(second) == []
     await impostor.reload()
     await expect(words(impostor)).to_contain_text("You are the impostor")
     await second.get_by_label("Your clue").press("Enter")
@@ -139,6 +138,8 @@ async def test_three_players_catch_the_impostor(server, connect, open_page):
     await impostor.get_by_role("button", name=word, exact=True).click()
     for page in pages:
         await expect(words(page)).to_contain_text("was caught, but guessed the word!")
+    host.click("Next")
+    for page in pages:
         await expect(page.locator("#results")).to_be_visible()
     await host.until(lambda: host.lobby["results"])
     assert [each["score"] for each in host.lobby["results"]["standings"]] == [3, 2, 2]

@@ -6,7 +6,7 @@ import pytest
 
 from tests.accounts.factories import PASSWORD
 from tests.e2e.browser.history import back_and_forward
-from tests.support import webdriver
+from tests.support import screens, webdriver
 from tests.support.tools import eventually
 from tests.support.webdriver import ARROWS
 
@@ -119,14 +119,17 @@ async def test_a_scene_game_goes_on_after_a_reload(server, connect, window):
     await (await connect(server)).join("Ann", code=host.code)
     await window.goto(host.link)
     await host.until(lambda: len(host.players) == 3)
+    name = host.players[max(host.players)]["name"]
     host.send("start")
-    await window.visible(".scene-overlay input")
+    await host.until(lambda: host.sees(name))
+    await window.visible(".layout input")
 
     await window.send("/refresh")
-    await is_playing(window)
-    await window.type(".scene-overlay input", "pebble")
-    await window.click(".scene-overlay form button")
-    await host.until(lambda: {"ready", "pebble"} & set(" ".join(host.world.texts).split()))
+    await window.visible(".layout input")
+    assert await window.evaluate(screens.FAULTS) == []
+    await window.type(".layout input", "pebble")
+    await window.click(".layout form button")
+    await host.until(lambda: host.sees("pebble") or not host.sees(name))  # among the awaited
     assert len(host.players) == 3
 
 

@@ -71,7 +71,7 @@ async def test_the_readmes_new_game_is_served_and_passes_the_test_that_it_names(
     with terminal.start(serve) as process:
         await (ann := await connect(Served(process))).create("Ann", mode="tag")
         ann.click("Target")
-        await ann.until(lambda: ann.sees("Ann: 1"))
+        await ann.until(lambda: ann.rows == [("Ann", 1)])
 
 
 async def test_the_tutorial_works_from_top_to_bottom(terminal, connect):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import shutil
 import zlib
 from hashlib import sha256
@@ -10,9 +11,11 @@ from pathlib import Path
 from engine.scene.squish.encoding import wide
 from tests.support.playing import chase, phase, score, stored
 from tests.support.refusals import refused
+from tests.support.tools import ROOT, eventually
 
 DATA = Path(__file__).with_name("release_0_1")
 SEEN = json.loads((DATA / "seen.json").read_text())
+CHANGED = {"impostor", "maze"}  # `release_0_1/games` has their source as it was
 DELETE_GUESTS_AND_SERVE = """
 from django.test import Client
 from accounts.identity.personal_data import erase
@@ -34,6 +37,29 @@ def unpack(site):
     (site.data / "orbgame.sqlite3").write_bytes(database)
 
 
+def released_games(site):
+    """A server's environment, in which the scene games that ship are those of 0.1.0."""
+    folder = site.folder / "released"
+    shutil.copytree(ROOT / "engine/scene/games/assets", folder / "assets")
+    for source in (DATA / "games").iterdir():
+        shutil.copy(source, folder / source.stem)
+    swap = f"from engine.scene import games; games.__path__[:] = [{str(folder)!r}]"
+    (site.folder / "sitecustomize.py").write_text(swap)
+    return {"PYTHONPATH": os.pathsep.join(map(str, (site.folder, ROOT)))}
+
+
+async def test_a_match_of_a_game_that_has_changed_since_is_stored_as_it_stood(site, connect):
+    unpack(site)
+    before = len(site.sql("SELECT 1 FROM accounts_result"))
+    server = site.serve()
+    seats = [seat for seat in SEEN["seats"] if seat["lobby"]["mode"] in CHANGED]
+    for seat in seats:
+        await (client := await connect(server)).resume(seat["token"])
+        assert (client.player_id, client.name) == (seat["playerId"], seat["name"])
+        assert (client.lobby["mode"], client.lobby["phase"]) == (seat["lobby"]["mode"], "WAITING")
+    await eventually(lambda: len(site.sql("SELECT 1 FROM accounts_result")) == before + len(seats))
+
+
 async def test_its_accounts_replays_and_matches_in_progress_all_go_on(site, connect):
     unpack(site)
     site.sql("UPDATE django_session SET expire_date = datetime('now', '+1 day')")
@@ -41,7 +67,7 @@ async def test_its_accounts_replays_and_matches_in_progress_all_go_on(site, conn
     names = ", ".join(f'"{name}"' for (name,) in columns)
     every_result = f"SELECT {names} FROM accounts_result"
     results = site.sql(every_result)
-    server = site.serve()
+    server = site.serve(**released_games(site))
 
     clients = [await connect(server) for _ in SEEN["seats"]]
     for client, seat in zip(clients, SEEN["seats"], strict=True):

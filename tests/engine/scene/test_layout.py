@@ -180,7 +180,8 @@ def test_a_players_name_on_an_element_follows_a_rename_and_their_parts_leave_wit
     driver.advance(2)
     assert ann.texts == ["Rob", "hello", "Ann", "Rob"]
     bob.leave()
-    assert game.find_node(own.id) is None
+    late = bob.player.show("too late")
+    assert game.find_node(own.id) is game.find_node(late.id) is None
 
 
 def test_a_game_may_have_a_show_of_its_own():

@@ -139,17 +139,29 @@ def test_a_tied_vote_lets_the_impostor_go_and_a_vote_counts_once(party):
     assert [seat.player.score for seat in seats] == [impostor.ESCAPE_POINTS, 2, 2, 0]
 
 
-def test_a_vote_does_not_tell_how_many_voted_that_way_before(party):
-    _, *seats = party
+def test_a_vote_shows_only_to_its_voter_until_all_are_counted(party):
+    driver, *seats = party
     faker, one, two, _ = seats
+    television = driver.big_screen()
     give_clues(seats)
-    card = party[0].game.cards[faker.player].box
-    for voter in one, two:
-        before = set(voter.entries)
-        voter.click(faker.player.name)
-        added = [voter.entries[number] for number in voter.entries.keys() - before]
-        assert any(entry.node.border for entry in added)
-        assert not any(entry.order.startswith(card.draw_order) for entry in added)
+    assert television.sees(f"clue of {faker.player.name}")
+    before = two.texts
+    one.click(faker.player.name)
+    assert [
+        node.words["who"] for node in one.nodes if getattr(node, "fields", {}).get("state")
+    ] == [faker.player.name]
+    assert two.texts == before
+
+
+def test_the_host_can_go_on_to_the_next_round(party):
+    driver, *seats = party
+    television = driver.big_screen()
+    driver.advance(2 * driver.game.settings.seconds)
+    assert not any(seat.sees("Next") for seat in seats)
+    television.click("Next")
+    driver.advance(impostor.REVEAL_SECONDS)
+    assert television.sees("Round 2 of 2")
+    assert not television.sees("Next")
 
 
 def test_a_round_ends_if_the_impostor_leaves_and_the_match_if_too_few_remain(party):

@@ -10,6 +10,9 @@ import { playerTag, setWords } from "./words.js";
 
 const figure = (number = 0) => number.toLocaleString(document.documentElement.lang);
 
+/** It keeps the page's direction, so that rows line up. @param {HTMLElement[]} parts */
+const subject = (...parts) => element("span", { className: "l-subject" }, ...parts);
+
 /** @returns {Widget} */
 export function list() {
   const dom = element("ol");
@@ -25,7 +28,7 @@ export function score({ shell }) {
     element("span", { className: `l-${part}` }),
   );
   const tag = playerTag(shell);
-  const dom = element("li", {}, place, tag.dom, words, note, points);
+  const dom = element("li", {}, place, subject(tag.dom, words), note, points);
   const update = (/** @type {Fields} */ fields) => {
     setText(place, figure(fields.place));
     tag.update(fields);
@@ -45,8 +48,10 @@ export function bar({ shell }) {
   );
   const dom = element("li");
   const mark = marks(dom);
-  dom.append(mark.shape, words, mark.verdict, amount, track);
+  const tag = playerTag(shell);
+  dom.append(mark.shape, subject(tag.dom, words), mark.verdict, amount, track);
   const update = (/** @type {Fields} */ fields) => {
+    tag.update(fields);
     mark.update({ answer: fields.answer, state: fields.state });
     setWords(words, fields.text, shell);
     setText(amount, figure(fields.amount));

@@ -35,9 +35,8 @@ export function button({ shell, taps }) {
     mark.verdict,
   );
   let [node, order, shownAt, usable] = [0, "", 0, false];
-  dom.onclick = ({ detail, timeStamp }) => {
-    if (usable && taps.admit(shownAt, timeStamp))
-      shell.act({ do: "click", node }, { reliable: true });
+  dom.onclick = ({ detail }) => {
+    if (usable && taps.admit(shownAt)) shell.act({ do: "click", node }, { reliable: true });
     // Or the next Space, meant for the game, would click again.
     if (detail && (shell.rules.hearsKeys || !dom.closest(".l-main"))) shell.root.focus();
   };

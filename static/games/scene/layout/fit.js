@@ -5,6 +5,7 @@
 
 const SMALLEST_PIXELS = 14;
 const SHRINK = 0.9;
+const ENLARGEMENTS = [1.3, 1.15];
 const GAP = 0.5; // em, as in layout.css
 
 /**
@@ -13,11 +14,14 @@ const GAP = 0.5; // em, as in layout.css
  */
 export const textSize = (width, height) => Math.max(8 + Math.sqrt(width * height) / 48, 16);
 
-/** @param {HTMLElement} main @param {number} largest @param {boolean} maySplit */
-export function fit(main, largest, maySplit) {
+/**
+ * @param {HTMLElement} main @param {number} usual The size of plain text.
+ * @param {{maySplit: boolean, isFar: boolean}} options A far screen first tries larger letters.
+ */
+export function fit(main, usual, { maySplit, isFar }) {
   const { scrollTop } = main;
-  main.style.fontSize = `${largest}px`;
-  const grids = measureGrids(main, largest);
+  main.style.fontSize = `${usual}px`;
+  const grids = measureGrids(main, usual);
   const ways = [[], ["l-dense"], ...(maySplit ? [["l-dense", "l-split"]] : [])];
   const fits = (/** @type {number} */ size, /** @type {string[]} */ classes) => {
     main.style.fontSize = `${size}px`;
@@ -30,13 +34,12 @@ export function fit(main, largest, maySplit) {
     }
     return main.scrollHeight <= main.clientHeight + 1;
   };
-  for (let size = largest; ; size = Math.max(size * SHRINK, SMALLEST_PIXELS)) {
-    if (ways.some((classes) => fits(size, classes))) break;
-    if (size > SMALLEST_PIXELS) continue;
-    const tight = [...ways[ways.length - 1], "l-tight"];
-    if (!fits(size, tight)) fits(size, [...tight, "l-scrolls"]);
-    break;
-  }
+  let size = usual;
+  let done = isFar && ENLARGEMENTS.some((times) => fits(usual * times, []));
+  while (!(done ||= ways.some((classes) => fits(size, classes))) && size > SMALLEST_PIXELS)
+    size = Math.max(size * SHRINK, SMALLEST_PIXELS);
+  const tight = [...ways[ways.length - 1], "l-tight"];
+  if (!done && !fits(size, tight)) fits(size, [...tight, "l-scrolls"]);
   main.scrollTop = scrollTop;
 }
 

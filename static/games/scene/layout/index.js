@@ -76,7 +76,8 @@ export class Layout {
     this.#tree.draw(moment);
     if (this.#changed || this.#resized) this.#fit();
     this.#changed = this.#resized = false;
-    if (!this.#main.hidden && !this.#shell.rules.steered) this.#gamepad.poll(this.#dom);
+    const { rules, screen } = this.#shell; // on a big screen the shell moves the focus
+    if (!this.#main.hidden && !rules.steered && !screen) this.#gamepad.poll(this.#dom);
   }
 
   /** @param {string} at */
@@ -105,7 +106,10 @@ export class Layout {
     for (const side of this.#sides) side.classList.toggle("l-grows", hasGrowing(side));
     this.#main.hidden = !this.#sides.some((side) => side.childElementCount);
     this.#dom.hidden = !parts.length;
-    if (this.#dom.hidden) this.#changed = false;
+    if (this.#dom.hidden) {
+      this.#changed = false;
+      this.#shell.root.parentElement?.style.removeProperty("--hud-bottom");
+    }
     if (focused && document.activeElement !== focused) {
       const fallback = this.#main.hidden ? this.#shell.root : this.#main;
       (focused.isConnected ? focused : fallback).focus({ preventScroll: true });
@@ -130,7 +134,8 @@ export class Layout {
     style.setProperty("--size", `${size}px`);
     classList.toggle("l-upright", isUpright);
     if (!this.#main.hidden) {
-      fit(this.#main, size, !isUpright && this.#sides.every((side) => side.childElementCount));
+      const maySplit = !isUpright && this.#sides.every((side) => side.childElementCount);
+      fit(this.#main, size, { maySplit, isFar: this.#shell.screen });
       this.#main.tabIndex = this.#main.matches(".l-scrolls") ? 0 : -1;
     }
     for (const { widget } of this.#tree.shown.values()) widget.settle?.();

@@ -7,10 +7,10 @@ export class Taps {
 
   /**
    * @param {number} shownAt When the button that was tapped appeared.
-   * @param {number} now
    * @returns {boolean} Whether the tap counts.
    */
-  admit(shownAt, now) {
+  admit(shownAt) {
+    const now = performance.now();
     if (shownAt > this.#lastAt && now - this.#lastAt < DOUBLE_TAP_MS) return false;
     this.#lastAt = now;
     return true;
