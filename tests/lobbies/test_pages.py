@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.utils.html import strip_tags
 
 from accounts.apps import site_catalog
 from accounts.models import Switches
@@ -105,3 +106,20 @@ def test_the_home_page_explains_each_switch(client, switch, words):
     Switches(**switch).save()
     assert not hidden()
     assert words in client.get("/").text
+
+
+def test_the_home_page_has_one_tile_for_each_game_with_its_players_and_length(client):
+    page = client.get("/").text
+    tiles = {
+        mode: " ".join(strip_tags(text).split())
+        for mode, text in re.findall(r'name="game" value="(.+?)".*?>(.*?)</label>', page, re.DOTALL)
+    }
+    assert len(tiles) == page.count('class="tile"') == len(site_catalog().modes)
+    assert tiles["race"] == "Orb race 1–100 players 1 min"
+    assert tiles["arena"] == "Arena 1–100 players Drop in"
+
+
+def test_every_shipped_game_says_how_to_play_and_how_long_it_takes():
+    for mode in site_catalog().modes.values():
+        assert mode.how_to_play, mode.name
+        assert mode.usual_minutes or not mode.ends, mode.name

@@ -16,6 +16,7 @@ from engine.scene.runtime.frame_format import (
     CustomNode,
     Entry,
     Following,
+    Patch,
     read_frame,
     reword_part,
     reworded,
@@ -64,7 +65,8 @@ class SceneView:
     def apply(self, payload: bytes, keyframe: bool) -> None:
         """Raises `SquishError` for anything that is not the next frame."""
         frame = read_frame(payload, self._version)
-        for part in *frame.entries, *frame.patches:
+        parts: list[Entry | Patch] = [*frame.entries, *frame.patches]
+        for part in parts:
             reword_part(part, in_english)  # where a browser would translate
         if keyframe:
             self._forget()
