@@ -25,6 +25,7 @@ from requests import PreparedRequest, Response
 from accounts.identity import merging, profiles, sessions, visitors
 from accounts.identity.forms import as_validation_error
 from accounts.models import Switches, User
+from accounts.waiting import release_database
 
 OWN_BROWSER = "login_failed_in_own_browser"  # in ACCOUNT_RATE_LIMITS
 CANCELLED = _("You cancelled at the provider, so nothing has changed.")
@@ -100,6 +101,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return response
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        release_database()
         try:
             super().send_mail(template_prefix, email, context)
         except (OSError, SMTPException) as error:  # the account is made: the page must not fail
@@ -148,6 +150,7 @@ class SocialAccountAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         _send_back(request, (extra_context or {}).get("state") or {}, why)
 
     def get_requests_session(self) -> Any:
+        release_database()
         session = super().get_requests_session()
         session.auth = _move_token_to_header
         session.hooks["response"].append(_refuse_failed_lookup)

@@ -7,13 +7,13 @@ Nothing is cached that could be out of date.
 from dataclasses import replace
 
 from django.contrib.auth import get_user
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
 from accounts.identity import profiles
+from accounts.identity.sessions import SessionStore
 from accounts.identity.visitors import Guest, Visitor, describe, new_guest, stored_guest
 from accounts.models import Player, Switches
 from accounts.moderation import addresses

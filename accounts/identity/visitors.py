@@ -21,7 +21,7 @@ from engine.generated_names import generate_name
 from engine.names import LOOKS
 
 AUTHENTICATED_AT = "authenticated_at"  # the session's key for when a password was last given
-_SESSION_KEY = "guest"
+GUEST = "guest"  # its key for the guest
 _rng = random.SystemRandom()
 
 
@@ -62,7 +62,7 @@ def new_guest() -> Guest:
 
 
 def stored_guest(session: SessionBase) -> Guest | None:
-    guest: Guest | None = session.get(_SESSION_KEY)
+    guest: Guest | None = session.get(GUEST)
     return guest
 
 
@@ -72,8 +72,8 @@ def keep_guest(session: SessionBase, **changes: Any) -> Guest:
     today = timezone.localdate().isoformat()
     after = {**(before or new_guest()), "renewed": today, "language": get_language(), **changes}
     if after != before:
-        session[_SESSION_KEY] = after
-    guest: Guest = session[_SESSION_KEY]
+        session[GUEST] = after
+    guest: Guest = session[GUEST]
     return guest
 
 

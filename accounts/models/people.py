@@ -4,6 +4,7 @@ import secrets
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
+from django.contrib.auth import hashers
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
@@ -39,6 +40,8 @@ class User(AbstractUser):
     folded = models.TextField(editable=False)
     # Above 0 only for an account from 0.1.0 whose username folds to the same as an older one's.
     namesake = models.PositiveIntegerField(db_default=0, default=0, editable=False)
+    # By the session hash of an upgraded password hash, the one that its sessions already hold.
+    kept_session_hash = models.JSONField(db_default={}, default=dict, editable=False)
     # There is nowhere to keep a real name, so no page can show one.
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
@@ -61,6 +64,21 @@ class User(AbstractUser):
     def clean(self) -> None:
         super().clean()
         self._check_username()
+
+    def check_password(self, raw_password: str) -> bool:
+        """Django's own upgrade of a hash would sign the account out everywhere else."""
+        return hashers.check_password(raw_password, self.password, self._upgrade_hash)
+
+    def _upgrade_hash(self, raw_password: str) -> None:
+        upgraded = User(password=hashers.make_password(raw_password))
+        kept = {upgraded.get_session_auth_hash(): self.get_session_auth_hash()}
+        unchanged = User._base_manager.filter(pk=self.pk, password=self.password)
+        if unchanged.update(password=upgraded.password, kept_session_hash=kept):
+            self.password, self.kept_session_hash = upgraded.password, kept
+
+    def get_session_auth_hash(self) -> str:
+        current = super().get_session_auth_hash()
+        return str(self.kept_session_hash.get(current, current))
 
     @classmethod
     def stored_username(cls, typed: str) -> str | None:

@@ -4,7 +4,9 @@ Django's own ASGI handler changes thread twice for each middleware, and opens a 
 for each request. This one runs the whole stack in one go, on one of a few lasting threads.
 """
 
+import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from asgiref.sync import sync_to_async
@@ -13,14 +15,19 @@ from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponseBase
 
 VIEWS_AT_ONCE = 3
+# Views that hash a password, or wait for a provider or a mail server, have threads of their own.
+WAITING_VIEWS_AT_ONCE = 8
+_WAITS_ON_POST = re.compile(r"/accounts/|/profile/delete|/admin/.*(login|password|user/add)")
+_WAITS_ON_GET = re.compile(r"/accounts/.+/login/")  # a provider's pages
 
 
 class ThreadPoolHandler(ASGIHandler):
     def __init__(self) -> None:
         super().__init__()
-        threads = ThreadPoolExecutor(VIEWS_AT_ONCE, "view")
-        self._respond_on_thread = sync_to_async(
-            self._respond, thread_sensitive=False, executor=threads
+        on_threads = partial(sync_to_async, self._respond, thread_sensitive=False)
+        self._respond_quickly = on_threads(executor=ThreadPoolExecutor(VIEWS_AT_ONCE, "view"))
+        self._respond_slowly = on_threads(
+            executor=ThreadPoolExecutor(WAITING_VIEWS_AT_ONCE, "waiting view")
         )
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -32,7 +39,8 @@ class ThreadPoolHandler(ASGIHandler):
 
     async def get_response_async(self, request: HttpRequest) -> Any:
         """The body has been read and the response is sent later: a slow client holds no thread."""
-        return await self._respond_on_thread(request)
+        waits = (_WAITS_ON_POST if request.method == "POST" else _WAITS_ON_GET).match(request.path)
+        return await (self._respond_slowly if waits else self._respond_quickly)(request)
 
     def _respond(self, request: HttpRequest) -> HttpResponseBase:
         try:

@@ -16,6 +16,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
     {"NAME": "accounts.identity.passwords.UserAttributeSimilarityValidator"},
 ]
+PASSWORD_HASHERS = ["accounts.identity.hashers.Argon2", "accounts.identity.hashers.PBKDF2"]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 SESSION_ENGINE = "accounts.identity.sessions"
@@ -72,7 +73,7 @@ ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", *(["email"] if _mail else []
 ACCOUNT_EMAIL_VERIFICATION = "optional" if _mail else "none"
 if _mail:
     globals().update(_mail)
-    EMAIL_TIMEOUT = 5  # seconds for which a silent mail server may hold a page
+    EMAIL_TIMEOUT = 5  # seconds for which a silent mail server may hold its page
 _default_sender = f"orbgame@{urlsplit(base.ORBGAME_URL).hostname or 'localhost'}"
 DEFAULT_FROM_EMAIL = read("ORBGAME_MAIL_FROM", _sender, _default_sender)
 

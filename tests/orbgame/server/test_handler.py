@@ -1,5 +1,6 @@
 """The handler overrides parts of Django's that are not public."""
 
+import asyncio
 import threading
 
 import pytest
@@ -24,7 +25,14 @@ def view(request):
     return HttpResponse(request.first_thread.name)
 
 
-urlpatterns = [path("", view)]
+answered = threading.Event()
+
+
+def hanging_view(request, rest):
+    return HttpResponse(answered.wait(60))
+
+
+urlpatterns = [path("", view), path("accounts/<path:rest>", hanging_view)]
 
 
 @pytest.mark.django_db(transaction=True)
@@ -43,3 +51,21 @@ async def test_middleware_and_views_run_together_on_a_few_lasting_threads(settin
     request_started.disconnect(note)
     assert names <= {f"view_{number}" for number in range(VIEWS_AT_ONCE)}
     assert len(signalled) == 1
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(
+    ("method", "address"),
+    [("POST", "/accounts/login/"), ("GET", "/accounts/github/login/callback/")],
+)
+async def test_a_page_is_served_while_many_sign_ins_wait(settings, method, address):
+    settings.ROOT_URLCONF, settings.MIDDLEWARE = __name__, [f"{__name__}.note_thread"]
+    handler, headers = ThreadPoolHandler(), [(b"host", b"localhost")]
+    answered.clear()
+    requests = [HttpCommunicator(handler, method, address, headers=headers) for _ in range(20)]
+    requests.append(HttpCommunicator(handler, "GET", "/", headers=headers))
+    *sign_ins, page = (asyncio.create_task(each.get_response(timeout=90)) for each in requests)
+    assert (await page)["status"] == 200
+    answered.set()
+    assert {each["body"] for each in await asyncio.gather(*sign_ins)} == {b"True"}
+    await asyncio.gather(*(each.wait(timeout=60) for each in requests))

@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("accounts", "0009_evenings"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="user",
+            name="kept_session_hash",
+            field=models.JSONField(db_default={}, default=dict, editable=False),
+        ),
+    ]
