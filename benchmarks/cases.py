@@ -13,6 +13,7 @@ from benchmarks.ink import ink
 from benchmarks.quiz import quiz
 from benchmarks.references.colyseus import ColyseusRacer, start_colyseus
 from benchmarks.references.racers import Racer, enter_rooms
+from benchmarks.signing_in import request, sign_ins
 from engine.catalog import Catalog
 from engine.settings import describe
 
@@ -23,7 +24,7 @@ TEXTBOOK_PLAYERS = 20  # it cannot serve many more on one core
 RAMP_STEP, RAMP_SEATS = 200, 2200  # with more seats, the arena would enlarge the world
 FULL_RATE = 0.95
 PAGES, PAGES_PER_SECOND = ("/", "/leaderboard"), 50
-NEWCOMERS = 200
+NEWCOMERS, VISITS = 200, 1000
 MOVING = {"mode": "moving", "players": 96, "seats": 8}
 MAZE = {"mode": "maze", "players": 200, "seats": 8}
 
@@ -111,11 +112,12 @@ async def disturbances(rig):
     server = _arena(rig)
     crowd, newcomers = rig.crowd(server), rig.crowd(server)
     await crowd.quick_play(ARENA_PLAYERS, mode=ARENA)
-    await asyncio.gather(*(_load_page(server, path) for path in PAGES))
+    await asyncio.gather(*(request(server, path) for path in PAGES))
     await asyncio.sleep(rig.seconds / 2)
     for title, disturb in (
         (f"while pages load {PAGES_PER_SECOND} times a second", _browse(server, rig.seconds)),
         (f"while {NEWCOMERS} join within a second", _flock(newcomers)),
+        (f"while {VISITS:,} visit at once, with no cookie", _visit_at_once(server)),
     ):
         figures, (errors, notes) = await asyncio.gather(rig.measure(crowd, warm_up=0), disturb)
         yield f"arena, {title}", figures | notes | {"errors": figures["errors"] + errors}
@@ -139,21 +141,16 @@ async def _browse(server, seconds):
     loads = await _at_intervals(
         round(seconds * PAGES_PER_SECOND),
         PAGES_PER_SECOND,
-        lambda number: _load_page(server, PAGES[number % len(PAGES)]),
+        lambda number: request(server, PAGES[number % len(PAGES)]),
     )
-    slowest = max(seconds for _, seconds in loads)
-    return sum(not ok for ok, _ in loads), {"note:ms for the slowest page": slowest * 1000}
+    notes = {"note:ms for the slowest page": 1000 * max(seconds for _, seconds in loads)}
+    return sum(status != 200 for status, _ in loads), notes
 
 
-async def _load_page(server, path):
-    """As a new visitor, who costs the most: the home page gives each a session."""
-    began = monotonic()
-    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
-    headers = "Host: localhost\r\nAccept-Encoding: gzip\r\nConnection: close"
-    writer.write(f"GET {path} HTTP/1.1\r\n{headers}\r\n\r\n".encode())
-    response = await reader.read()
-    writer.close()
-    return response.startswith(b"HTTP/1.1 200"), monotonic() - began
+async def _visit_at_once(server):
+    loads = await asyncio.gather(*(request(server, "/") for _ in range(VISITS)))
+    ((rows,),) = server.site.sql("select count(*) from django_session")
+    return sum(status != 200 for status, _ in loads), {"note:session rows": rows}
 
 
 async def second_start(rig):
@@ -231,6 +228,7 @@ GROUPS = {
     "limits": {
         "capacity": capacity,
         "disturbances": disturbances,
+        "sign-ins": sign_ins,
         "start": second_start,
         "idle": idle,
     },

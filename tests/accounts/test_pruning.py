@@ -49,7 +49,7 @@ def test_each_kind_of_guest_goes_at_its_time_and_no_board_changes():
 
 
 def test_a_session_lasts_as_long_as_its_visitor_keeps_coming():
-    regular, _ = Person(), Person()
+    regular, _ = member("Ann"), member("Bo")
     with later(60):
         regular.get("/profile")
     with later(120):

@@ -39,7 +39,8 @@ def translate(game, *languages):
 
 def fill_in(game, old, new):
     path = game.parent / "locale/clicker/es.po"
-    assert old in (text := path.read_text())
+    text = path.read_text()
+    assert old in text
     saved_at = path.stat().st_mtime_ns + 1  # later, even where the clock is coarse
     path.write_text(text.replace(old, new))
     os.utime(path, ns=(saved_at, saved_at))
