@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("accounts", "0009_evenings"),
+        ("accounts", "0011_shipped_blocked_words"),
     ]
 
     operations = [
