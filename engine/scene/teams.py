@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from engine.scene.colors import rgba
+from engine.scene.phrases import literal_phrase
 from engine.scene.players import LOOK_COLORS, Player
 from engine.scene.roles import Reach
 from engine.scene.spelling import refuse_assignment, refuse_slips
@@ -49,7 +50,7 @@ class Team:
         return f"<Team {self.name}>"
 
     def __str__(self) -> str:
-        return self.name
+        return literal_phrase(self.name)
 
     def __index__(self) -> int:
         return TEAM_AUDIENCES - self.id

@@ -5,22 +5,23 @@ from typing import Annotated, Any
 
 from engine.scene import (  # isort: skip
     Bot, Countdown, Group, Label, Leaderboard, Node, Player, Row, Scoreboard, Settings, Shape,
-    Sprite, Team, Text, TileMap, ViewableGame, about, rectangle,
+    Sprite, Team, Text, TileMap, ViewableGame, about, phrase, rectangle,
 )  # fmt: skip
 
 # A quarter of the map: walls, water that only shells cross, bushes, crates and starts.
 QUARTER = """
 #############
-#.......*....
-#.S..##.*..x.
+#......**....
+#.S..##.*...x
 #....#.......
 #.S......~~..
-#...x#...~~.*
+#....#..x~~.*
 #.S..#.......
 #.......##...
-#.S.*...#..x.
+#.S.....#..x.
 """.split()  # noqa: SIM905
-MAP = [row + row[-2::-1] for row in QUARTER + QUARTER[-2::-1]]
+FOREST = ["o" * 13] * 4  # beyond the wall, so that a tank there is clear of the HUD and the thumbs
+MAP = [row + row[-2::-1] for row in FOREST + QUARTER + QUARTER[-2::-1] + FOREST]
 TILE, HEALTH, RELOAD, SPEED, SHELL_SPEED, REACH, SIGHT = 10, 3, 0.6, 26, 85, 60, 38
 RESPAWN_SECONDS, SHIELD_SECONDS, CRATE_SECONDS = 3, 3, 12
 
@@ -62,20 +63,23 @@ class Tanks(ViewableGame):
         seconds: Annotated[int, about("Length of a match, in seconds.", 10, 3600)] = 180
 
     def setup(self) -> None:
-        self.root.add(Shape.rect(0, 0, 100, 100, fill="#33503c"))
-        self.water = self.world.add(TileMap(MAP, tile_size=TILE, tiles={"~": "water"}, solid="~"))
+        ground = dict.fromkeys(".*xSo", Sprite("grass", tint="#36573f")) | {"~": Sprite("water")}
+        self.water = self.world.add(TileMap(MAP, tile_size=TILE, tiles=ground, solid="~"))
         self.walls = self.world.add(TileMap(MAP, tile_size=TILE))
         self.crates, self.pickups, self.shells = (self.world.add(Node()) for _ in range(3))
         self.sides = {team: self.world.add(Node()) for team in self.teams}
-        self.world.add(TileMap(MAP, tile_size=TILE, tiles={"*": "bush"}, solid=""))
-        self.starts, self.goals = self.walls.find("S"), self.walls.find("*x")
+        self.world.add(TileMap(MAP, tile_size=TILE, tiles={"*": "bush", "o": "bush"}, solid=""))
+        starts, self.goals = self.walls.find("S"), self.walls.find("*x")
+        self.starts = dict(zip(self.teams, (starts[::2], starts[1::2]), strict=True))
         for x, y in self.walls.find("x"):
             self.add_crate(x, y)
         self.tanks: dict[Player, Tank] = {}
         self.totals = {team: Label(0, size="large", color=team.color) for team in self.teams}
-        clock = Countdown(self.settings.seconds, then=self.finish) if self.started else None
-        red, blue = self.totals.values()
-        self.show(Row(red, clock, blue), at="top")
+
+    def on_start(self) -> None:
+        (red, reds), (blue, blues) = self.totals.items()
+        clock = Countdown(self.settings.seconds, then=self.finish)
+        self.show(Row(Label(red), reds, clock, blues, Label(blue)), at="top")
         self.show(Scoreboard(top=3), at="top right")
 
     def add_crate(self, x: float, y: float) -> None:
@@ -84,13 +88,15 @@ class Tanks(ViewableGame):
     def on_join(self, player: Player) -> None:
         tank = self.tanks[player] = self.sides[player.team].add(Tank(player))
         tank.enemies = next(side for side in self.sides.values() if side is not tank.parent)
+        tank.hull.angle = tank.turret.angle = 180 * self.teams.index(player.team)
         tank.body = player.control(
             tank, speed=SPEED, solid=[self.walls, self.water, self.crates], face=tank.hull,
             aim=tank.turret, on_fire=self.fire, touches=self.pickups, on_touch=self.pick_up,
         )  # fmt: skip
+        player.camera.follow(tank, width=115)
         self.spawn(tank)
         if best := player.saved.get("best"):
-            self.tell(player, f"Your best score so far is {best}.", seconds=6)
+            self.tell(player, phrase("Your best score so far is {best}.", best=best), seconds=6)
 
     def on_leave(self, player: Player) -> None:
         self.tanks.pop(player).remove()
@@ -104,7 +110,9 @@ class Tanks(ViewableGame):
 
     def spawn(self, tank: Tank) -> None:
         if self.tanks.get(player := tank.player) is tank:
-            tank.move_to(*self.random.choice(self.starts[player.team.id - 1 :: 2]))
+            starts = self.starts[player.team]  # taken in turn, so that tanks do not pile up
+            starts.append(starts.pop(0))
+            tank.move_to(*starts[-1])
             tank.set_health(HEALTH)
             tank.body.reload, tank.turret.tint = RELOAD, player.color
             tank.streak, tank.goal = 0, self.random.choice(self.goals)
@@ -140,8 +148,8 @@ class Tanks(ViewableGame):
         self.burst(tank.x, tank.y, tank.player.color, count=40, radius=14)
         tank.remove()
         self.after(RESPAWN_SECONDS, partial(self.spawn, tank))
-        self.tell(tank.player, f"{player.name} destroyed you.")
-        self.tell(player, f"You destroyed {tank.player.name}.")
+        self.tell(tank.player, phrase("{name} destroyed you.", name=player.name))
+        self.tell(player, phrase("You destroyed {name}.", name=tank.player.name))
         shooter.streak += 1
         player.score += 1
         player.team.score += 1
@@ -151,7 +159,7 @@ class Tanks(ViewableGame):
         if self.started and player.score > (best := player.saved.get("best", 0)):
             player.saved["best"] = player.score
             if best > 2:
-                self.tell(player, f"{player.score} is your best score yet!")
+                self.tell(player, phrase("{score} is your best score yet!", score=player.score))
 
     def pick_up(self, player: Player, pickup: Sprite) -> None:
         tank = self.tanks[player]
@@ -173,4 +181,5 @@ class Tanks(ViewableGame):
             bot.press("Fire")
         if tank.distance_to(tank.goal) < 1.5 * TILE:
             tank.goal = self.random.choice(self.goals)
-        bot.steer(*self.path(bot, tank.nearest(self.pickups, 2 * TILE) or tank.goal))
+        x, y = self.path(bot, tank.nearest(self.pickups, 2 * TILE) or tank.goal)
+        bot.steer(x + self.random.uniform(-0.3, 0.3), y + self.random.uniform(-0.3, 0.3))

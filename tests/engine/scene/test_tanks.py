@@ -6,7 +6,7 @@ from engine.scene import Driver
 from engine.scene.games import tanks
 from engine.scene.games.tanks import HEALTH, RELOAD, Tanks
 
-LANE = 15  # the top row of the map, which has nothing solid in it
+LANE = 55  # the row along the top wall, which has nothing solid in it
 
 
 def tank_of(driver, seat):
