@@ -11,7 +11,8 @@ import { plural, sentence, t } from "./language.js";
 import { nameTag } from "./name-tag.js";
 import { ordinal } from "./wording.js";
 
-const ROWS_THAT_FIT = 6; // teams and players, on a phone held sideways
+/** Of teams and players. The lower number is for a phone held sideways. */
+const rowsThatFit = () => (innerHeight < 700 ? 6 : 10);
 
 /** @param {Results} results @param {Standing} [own] @returns {Sentence} */
 export function verdict({ standings, teams = [] }, own) {
@@ -39,7 +40,7 @@ export function showStandings({ teamList, playerList }, { standings, teams = [] 
   showList(teamList, teams, row);
   const leader = teams.length ? null : standings[0];
   const bots = standings.filter((each) => each.bot && each !== leader);
-  const folded = teams.length + standings.length > ROWS_THAT_FIT && bots.length > 1 ? bots : [];
+  const folded = teams.length + standings.length > rowsThatFit() && bots.length > 1 ? bots : [];
   const listed = standings.filter((each) => !folded.includes(each));
   const rows = listed.map((each) => ({
     ...each,

@@ -20,8 +20,9 @@ QUARTER = """
 #.......##...
 #.S.....#..x.
 """.split()  # noqa: SIM905
-FOREST = ["o" * 13] * 4  # beyond the wall, so that a tank there is clear of the HUD and the thumbs
-MAP = [row + row[-2::-1] for row in FOREST + QUARTER + QUARTER[-2::-1] + FOREST]
+# A forest round it keeps a tank at the wall clear of the HUD and of a player's thumbs.
+QUARTER = [row.rjust(18, "o") for row in [""] * 4 + QUARTER]
+MAP = [row + row[-2::-1] for row in QUARTER + QUARTER[-2::-1]]
 TILE, HEALTH, RELOAD, SPEED, SHELL_SPEED, REACH, SIGHT = 10, 3, 0.6, 26, 85, 60, 38
 RESPAWN_SECONDS, SHIELD_SECONDS, CRATE_SECONDS = 3, 3, 12
 
@@ -75,6 +76,12 @@ class Tanks(ViewableGame):
             self.add_crate(x, y)
         self.tanks: dict[Player, Tank] = {}
         self.totals = {team: Label(0, size="large", color=team.color) for team in self.teams}
+        self.screen.on_change = self.show_whole_map
+
+    def show_whole_map(self) -> None:
+        """For a room. Without a big screen, spectators follow a tank."""
+        width, height = self.world_size
+        self.spectator_camera.look_at(width / 2, height / 2, width=230)
 
     def on_start(self) -> None:
         (red, reds), (blue, blues) = self.totals.items()
@@ -175,7 +182,9 @@ class Tanks(ViewableGame):
         """It roams, and shoots roughly at what a person would have on their screen."""
         if not (tank := self.tanks[bot]).health:
             return
-        prey = tank.nearest(tank.enemies, SIGHT) or tank.nearest(self.crates, 2 * TILE)
+        prey = tank.nearest(tank.enemies, SIGHT)
+        if not prey and tank.health == 1:
+            prey = tank.nearest(self.crates, SIGHT)
         if prey and self.can_see(tank, prey, solid=self.walls):
             bot.aim_at(tank.angle_to(prey) + self.random.gauss(0, 12))
             bot.press("Fire")

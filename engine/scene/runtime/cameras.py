@@ -75,8 +75,14 @@ class Director:
         if self._chosen in [each.id for each in sim.game.players]:
             self._player = sim.players[self._chosen]
         elif players:
-            self._player = max(players, key=lambda it: (it.score, it is self._player))
-        self._next_choice = sim.clock.tick + (LEADER_SECONDS if players else 1) * sim.clock.rate
+            self._player = max(players, key=self._interest)
+        is_settled = any(not type(each).bot for each in players)
+        self._next_choice = sim.clock.tick + (LEADER_SECONDS if is_settled else 1) * sim.clock.rate
+
+    def _interest(self, player: Player) -> tuple[bool, bool, int, bool]:
+        """People come first. While none can be seen, one bot stands in for as long as it can."""
+        is_bot, is_current = type(player).bot, player is self._player
+        return not is_bot, is_bot and is_current, player.score, is_current
 
 
 def _public_target(camera: Camera) -> Node | None:

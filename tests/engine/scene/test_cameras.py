@@ -89,6 +89,21 @@ def test_spectators_see_the_leader_or_whom_they_chose_and_the_replay_sees_the_le
     assert first.sees(ann.player.body)
 
 
+def test_spectators_see_a_bot_only_while_no_person_can_be_seen():
+    driver, game, ann = viewable("Ann", on_join=on_join, bots=1, on_bot_tick=lambda *_: None, **ANY)
+    person, bot = (each.body for each in game.players)
+    game.players[1].score = 9
+    spectator = driver.watch()
+    driver.advance(7)
+    assert spectator.sees(person)
+    person.hide()
+    driver.advance(7)
+    assert spectator.sees(bot)
+    person.show()
+    driver.advance(1.1)
+    assert spectator.sees(ann.player.body)
+
+
 def test_a_spectators_camera_never_gives_away_a_node_that_they_are_not_sent():
     driver, game, ann = viewable("Ann", on_join=on_join, **ANY)
     near, far = (game.world.add(Sprite("coin", x, 500)) for x in (300, 900))

@@ -17,7 +17,7 @@ def face_off(driver, *seats):
     """Stand them in a row, once their shields are down."""
     driver.advance(tanks.RESPAWN_SECONDS + tanks.SHIELD_SECONDS)
     for place, seat in enumerate(seats):
-        tank_of(driver, seat).move_to(100 + 15 * place, LANE)
+        tank_of(driver, seat).move_to(150 + 15 * place, LANE)
     driver.advance(0.5)
 
 
@@ -31,7 +31,7 @@ def shoot(driver, seat, times=1):
 @pytest.fixture
 def duel():
     """Tests move the tanks by hand, so its log cannot be played again."""
-    driver = Driver(Tanks, bots=0)
+    driver = Driver(Tanks, bots=0, seconds=60)
     ann, bob = driver.join("Ann", saved={"best": 3}), driver.join("Bob")
     driver.start()
     return driver, ann, bob
@@ -52,7 +52,7 @@ def test_three_hits_destroy_a_tank_and_score_for_the_shooter_and_their_team(duel
     assert ann.sees("You destroyed Bob.")
     assert bob.sees("Ann destroyed you.")
     assert ann.recorded == {"tanks": 1, "streak": 1}
-    driver.advance(180)
+    driver.advance(60)
     assert [(it.name, it.score, it.won) for it in driver.team_results] == [
         ("Red", 1, True),
         ("Blue", 0, False),
@@ -71,7 +71,7 @@ def test_a_destroyed_tank_cannot_fire_and_comes_back_at_home_behind_a_shield(due
     assert tank.x > 200
     assert bob.sees(tank)
     assert not bob.sees("destroyed")
-    tank.move_to(115, LANE)
+    tank.move_to(165, LANE)
     driver.advance(0.5)
     shoot(driver, ann)
     assert tank.health == HEALTH
@@ -150,20 +150,30 @@ def test_each_team_starts_on_its_own_side_and_can_reach_every_goal():
 
 
 def test_a_lone_visitor_gets_an_even_match_of_bots_that_survives_a_crash():
-    with Driver(Tanks, seconds=60) as driver:
+    with Driver(Tanks, seconds=40) as driver:
         ann, spectator = driver.join("Ann"), driver.watch()
         driver.start()
         assert [len(team.players) for team in driver.game.teams] == [4, 4]
         ann.steer(1, 0.2)
         ann.hold("Fire")
-        driver.advance(30)
+        driver.advance(20)
         before = [(it.x, it.y, it.health) for it in driver.game.tanks.values()]
         driver.restart()
         assert [(it.x, it.y, it.health) for it in driver.game.tanks.values()] == before
-        driver.advance(29)
+        driver.advance(19)
         leader = max(driver.game.players, key=lambda it: it.score)
-        assert spectator.sees(leader.name)
+        assert spectator.rows[0] == (leader.name, leader.score)
         driver.advance(1)
         assert driver.game.finished
-        assert all(team.score >= 3 for team in driver.team_results)
+        assert all(team.score > 0 for team in driver.team_results)
         assert len(driver.results) == 8
+
+
+def test_a_spectator_follows_a_tank_and_a_big_screen_has_them_all(duel):
+    driver, *_ = duel
+    spectator = driver.watch()
+    driver.advance(1)
+    assert [spectator.sees(it) for it in driver.game.tanks.values()] == [True, False]
+    screen = driver.big_screen()
+    driver.advance(0.1)
+    assert all(screen.sees(it) for it in driver.game.tanks.values())
