@@ -33,6 +33,10 @@ class Poses(ViewableGame):
     def on_join(self, player):
         player.camera.follow(self.field)
 
+    def on_key_down(self, player, key):
+        player.camera.shake(20, seconds=25)
+        self.after(0.5, lambda: self.tiles.add(Shape.rect(0, 50, 8, 8, fill="white")))
+
     def click(self, player, x, y):
         self.log.text = f"click {x - 17000:.0f} {y - 17000:.0f}"
         self.tiles[12, 12] = "x"
@@ -106,4 +110,11 @@ async def test_poses_are_drawn_and_clicked_and_effects_are_played(
 
     await page.set_viewport_size({"width": 400, "height": 860})
     await shows(page, 0, -68, (0, 255, 0))
+
+    await page.keyboard.press("KeyK")
+    if motion == "reduce":
+        await shows(page, 4, 54, (255, 255, 255))  # drawn once the shake has begun
+        assert await page.evaluate(PIXEL, spot(page, 0, -68)) == [0, 255, 0]
+    else:
+        await shows(page, 0, -68, NAVY)
     assert page.problems == []

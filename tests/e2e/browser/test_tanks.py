@@ -3,7 +3,7 @@
 from playwright.async_api import expect
 
 from tests.e2e.browser.test_scene_games import words
-from tests.support.tools import eventually
+from tests.support.playing import stored
 
 
 async def test_a_visitor_drives_and_fires_among_bots_and_gets_a_teams_result(
@@ -24,13 +24,14 @@ async def test_a_visitor_drives_and_fires_among_bots_and_gets_a_teams_result(
         nodes = [each for each in spectator.nodes if getattr(each, "kind", "") == kind]
         return [spectator.world.pose(it) for it in nodes if fields.items() <= it.fields.items()]
 
-    # The west wall is where no bot goes or shoots.
+    # No bot goes to the west wall, or shoots along it.
     await page.keyboard.down("KeyA")
     await spectator.until(lambda: any(each.x < 66 for each in poses("group")))
-    await page.mouse.move(0, 360)
+    await page.mouse.move(470, 600)
     await page.mouse.down()
-    await spectator.until(lambda: spectator.sees(name))
-    await eventually(lambda: any(each.x < 66 for each in poses("sprite", key="shell")))
+    await spectator.until(
+        lambda: any(it.x < 66 and 70 < it.angle < 110 for it in poses("sprite", key="shell"))
+    )
     await page.mouse.up()
 
     await page.click("#menu")
@@ -38,6 +39,7 @@ async def test_a_visitor_drives_and_fires_among_bots_and_gets_a_teams_result(
     await expect(page.locator("#standings li")).to_have_count(8)
     await expect(page.locator("#results")).to_contain_text("Blue")
     await spectator.until(lambda: spectator.lobby["results"])
-    await page.goto(f"{server.url}/matches/{spectator.lobby['results']['key']}")
+    await stored(server.site, key := spectator.lobby["results"]["key"])
+    await page.goto(f"{server.url}/matches/{key}")
     await expect(words(page)).to_contain_text(name)
     assert page.problems == []

@@ -160,6 +160,20 @@ def test_a_match_that_keeps_coming_back_from_dumps_goes_as_one_that_never_left(s
     assert play(restarts=True) == play(restarts=False)
 
 
+def test_tanks_and_their_bots_come_back_from_dumps_in_the_middle_of_a_fight(saved):
+    def play(restarts):
+        harness, _ = saved(None, "tanks", ("Ann",), seconds=20)
+        while not harness.scorecards:
+            harness.play(1)
+            if restarts and harness.seconds % 7 == 0:
+                assert harness.restart(None) <= 5 * harness.game.step_rate
+        return [(each.name, each.score) for each in harness.scorecards[-1].results]
+
+    scores = play(restarts=True)
+    assert any(score for _, score in scores)
+    assert scores == play(restarts=False)
+
+
 def test_neither_a_write_nor_a_restore_grows_with_the_age_of_a_match(saved):
     (harness, ann), rng = saved(SKETCH.replace("150, 40", "5, 40"), "sketch"), Random(1)
     harness.play(120, lambda: draw(harness, ann, rng))
