@@ -1,6 +1,22 @@
 import css from "@eslint/css";
 import js from "@eslint/js";
 import globals from "globals";
+import { plugin as texts } from "./tests/js/marked_texts.js";
+
+const CSS_SYNTAX = [
+  {
+    selector: "Dimension[unit=/^cq/]",
+    message: "Safari has this unit only from 16: see ui/size.js.",
+  },
+  ...[
+    "Declaration[property=/.-(left|right)(-|$)/]:not([property=/^--/])",
+    "Declaration[property=/^(text-align|float|clear)$/] Identifier[name=/^(left|right)$/]",
+    // A notch is on one side of the device, whatever the language.
+    "Declaration[property=/^(margin|padding|border-width)$/][value.children.length=4]:not(:has([name='--safe-left']))",
+  ].map((selector) => ({ selector, message: "Pages are also right to left: use start and end." })),
+];
+// What lies over a game's world keeps its side in every language.
+const OVER_A_WORLD = ["static/css/{game,stage}.css", "static/games/**/*.css"];
 
 // Syntax and CSS are held to iOS 15.4 here, and APIs in tests/js/test_oldest_browsers.py.
 export default [
@@ -52,15 +68,22 @@ export default [
     },
   },
   {
+    files: ["static/**/*.js"],
+    ignores: ["static/admin-live/**"], // the admin is in English only
+    plugins: { texts },
+    rules: { "texts/marked": "error" },
+  },
+  {
     files: ["static/**/*.css"],
     language: "css/css",
     plugins: { css },
     rules: {
       "no-restricted-syntax": [
         "error",
+        ...CSS_SYNTAX,
         {
-          selector: "Dimension[unit=/^cq/]",
-          message: "Safari has this unit only from 16: see ui/size.js.",
+          selector: "Declaration[property=/^(left|right)$/]",
+          message: "Pages are also right to left: use inset-inline-start or -end.",
         },
       ],
       "css/use-baseline": [
@@ -86,4 +109,5 @@ export default [
       ],
     },
   },
+  { files: OVER_A_WORLD, rules: { "no-restricted-syntax": ["error", ...CSS_SYNTAX] } },
 ];

@@ -29,9 +29,21 @@ class Catalogue(TypedDict):
 EMPTY = Catalogue(forms="", messages={})
 
 
+class Unreadable(Exception):
+    """Says which file, and where in it."""
+
+
 def read(path: Path) -> Catalog:
-    with path.open("rb") as file:
-        return read_po(file, path.stem, abort_invalid=True)
+    try:
+        with path.open("rb") as file:
+            source = read_po(file, path.stem, abort_invalid=True)
+        gettext.c2py(source.plural_expr)
+    except PoFileError as error:
+        cause = str(error).rpartition(" on ")[0]
+        raise Unreadable(f"{path}, line {error.lineno + 1}, cannot be read: {cause}.") from None
+    except (ValueError, LookupError) as error:  # its encoding, or its header
+        raise Unreadable(f"{path} cannot be read: {error}.") from None
+    return source
 
 
 def is_translated(message: Message) -> bool:
@@ -63,7 +75,7 @@ def of_game(mode: Mode, language: str) -> Catalogue:
 def _read_version(path: Path, saved_at: int) -> Catalogue:
     try:
         source = read(path)
-    except (PoFileError, ValueError) as error:
-        logger.error("%s cannot be read, so its game is shown in English: %s", path, error)
+    except Unreadable as error:
+        logger.error("%s Its game is shown in English.", error)
         return EMPTY
     return plain(source, source)

@@ -88,5 +88,5 @@ def ago(when: datetime) -> str:
 
 
 def time_zone_name() -> str:
-    """Such as "Central European Time"."""
-    return dates.get_timezone_name(timezone.get_current_timezone(), locale=_locale())
+    """Such as "Central European Summer Time". Babel has no name for UTC without a moment."""
+    return dates.get_timezone_name(timezone.localtime(), locale=_locale())

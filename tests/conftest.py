@@ -7,6 +7,7 @@ from playwright.async_api import async_playwright, expect
 
 from orbgame.client import Client
 from tests.support import chromium
+from tests.support.catalogues import languages  # noqa: F401
 from tests.support.in_process import in_process  # noqa: F401
 from tests.support.services import Postgres, Redis
 from tests.support.site import Site

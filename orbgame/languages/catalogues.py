@@ -6,6 +6,7 @@ gettext tools and no build step.
 
 import gettext
 import io
+import logging
 from functools import cache
 
 from babel.messages.mofile import write_mo
@@ -13,8 +14,11 @@ from django.conf import settings
 from django.utils.translation import to_locale, trans_real
 
 from accounts import catalogues
+from orbgame.languages.placeholders import mistakes
 
 FOR_BROWSERS = "browser"  # the comment on a message that JavaScript may look up
+
+logger = logging.getLogger(__name__)
 
 
 @cache
@@ -23,7 +27,16 @@ def install(language: str) -> catalogues.Catalogue:
     path = settings.ORBGAME_CATALOGUES / f"{to_locale(language)}.po"
     if not path.exists():  # English
         return catalogues.EMPTY
-    source = catalogues.read(path)
+    try:
+        source = catalogues.read(path)
+    except catalogues.Unreadable as error:
+        logger.error("%s Its language is shown in English.", error)
+        return catalogues.EMPTY
+    for message in [each for each in source if each.id]:
+        if mistake := next(mistakes(message), None):
+            logger.error("%s, line %s: %s It is shown in English.", path, message.lineno, mistake)
+        if mistake or not catalogues.is_translated(message):
+            source.delete(message.id, message.context)
     compiled = io.BytesIO()
     write_mo(compiled, source)
     compiled.seek(0)

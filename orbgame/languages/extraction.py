@@ -9,10 +9,11 @@ from typing import Any
 
 from babel.messages.catalog import Catalog
 from babel.messages.extract import DEFAULT_KEYWORDS, extract
-from babel.messages.pofile import read_po, write_po
+from babel.messages.pofile import write_po
 from django.conf import settings
 from django.utils.translation import templatize
 
+from accounts import catalogues
 from accounts.apps import site_catalog
 from engine.scene.modes import SUPPLIED_TEXTS
 from lobbies.apps import scene_loader
@@ -33,6 +34,12 @@ DJANGO_MARKS: dict[str, Any] = DEFAULT_KEYWORDS | {
     "gettext_lazy": (1,),
     "npgettext": ((1, "c"), 2, 3),
 }
+
+# What Babel puts in a header that changes by itself, or that stands in for a person.
+_HEADER_NOISE = re.compile(
+    rb'^"(Project-Id-Version|POT?-\w+-Date|Generated-By|[\w-]+(?=:.*(EMAIL@ADDRESS|LL@li))):.*\n',
+    re.MULTILINE,
+)
 
 _ROOT = Path(__file__).resolve().parents[2]
 _GAMES = _ROOT / "engine/scene/games"  # each has catalogues of its own
@@ -90,10 +97,10 @@ def update(path: Path, texts: Catalog) -> Catalog:
     """Write the catalogue that is named after its language. Texts that have gone are dropped."""
     catalogue = Catalog(path.stem, project="Orbgame", fuzzy=False, header_comment="")
     if path.exists():
-        catalogue = read_po(io.BytesIO(path.read_bytes()), path.stem, abort_invalid=True)
+        catalogue = catalogues.read(path)
     catalogue.update(texts, no_fuzzy_matching=True, update_creation_date=False)
     written = io.BytesIO()
     write_po(written, catalogue, width=0, include_lineno=False, ignore_obsolete=True)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(written.getvalue())
+    path.write_bytes(_HEADER_NOISE.sub(b"", written.getvalue()).lstrip())
     return catalogue

@@ -21,7 +21,7 @@ read = ORBGAME_ENVIRONMENT.read
 _usual_folder = platformdirs.user_data_path("orbgame", appauthor=False)
 ORBGAME_DATA_DIR = data_folder.create(read("ORBGAME_DATA_DIR", Path, _usual_folder))
 ORBGAME_URL = read("ORBGAME_URL", parsers.origin, "")
-ORBGAME_SITE_NAME = read("ORBGAME_SITE_NAME", parsers.one_line, "Orbgame")
+ORBGAME_SITE_NAME = read("ORBGAME_SITE_NAME", parsers.site_name, "Orbgame")
 ORBGAME_RULES_URL = read("ORBGAME_RULES_URL", parsers.web_address, "")
 ORBGAME_PRIVACY_URL = read("ORBGAME_PRIVACY_URL", parsers.web_address, "")
 ORBGAME_REDIS_URLS: list[str] = read("REDIS_URL", parsers.redis_urls, [])

@@ -10,6 +10,7 @@ from zoneinfo import available_timezones
 # Where a platform's own proxy connects from.
 _PRIVATE = "10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 172.16.0.0/12 192.168.0.0/16 ::1 fc00::/7"
 _HOST_AND_PORT = r"(\[[\w:.%]+\]|[\w.%-]*)(:\d{0,5})?"
+_MAX_SITE_NAME_CHARACTERS = 60  # it is in every page's header and title, and each mail's subject
 
 
 def count(text: str) -> int:
@@ -43,13 +44,17 @@ def origin(text: str) -> str:
 
 def web_address(text: str) -> str:
     url = urlsplit(text if "://" in text else f"https://{text}")
-    if url.scheme not in ("http", "https") or not url.hostname:
+    if url.scheme not in ("http", "https") or not re.fullmatch(
+        rf"(.*@)?(?=[\w[]){_HOST_AND_PORT}", url.netloc
+    ):
         raise ValueError("it must look like https://example.org/page.")
     return url.geturl()
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.split())
+def site_name(text: str) -> str:
+    if len(name := " ".join(text.split())) > _MAX_SITE_NAME_CHARACTERS:
+        raise ValueError(f"it can have at most {_MAX_SITE_NAME_CHARACTERS} characters.")
+    return name
 
 
 def time_zone(text: str) -> str:

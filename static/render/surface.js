@@ -15,6 +15,11 @@ export const reducedMotion = () => reducedMotionQuery.matches;
 export const colour = (name) =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
+const STARTS_RIGHT_TO_LEFT = /^\P{L}*(?=\p{L})[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/u;
+
+/** A canvas has no `dir="auto"`: this goes by the first letter, as that does. @param {string} text */
+export const directionOf = (text) => (STARTS_RIGHT_TO_LEFT.test(text) ? "rtl" : "ltr");
+
 export class Surface {
   /** In CSS pixels. */
   width = 0;

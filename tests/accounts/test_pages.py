@@ -294,3 +294,18 @@ def test_a_guest_can_choose_a_name_and_look_before_their_first_game():
 def test_a_malformed_header_is_ignored(client, header):
     for url in ("/stats?embed=1", "/leaderboard"):
         assert client.get(url, headers=header).status_code == 200
+
+
+def test_a_site_with_its_own_name_and_links_never_says_orbgame(settings):
+    settings.ORBGAME_SITE_NAME = "Spiele & <Spaß>"
+    settings.ORBGAME_RULES_URL = "https://school.example/rules"
+    settings.ORBGAME_PRIVACY_URL = "https://school.example/privacy"
+    match = play((ann := guest("Ann"), 3))
+    for url in "/leaderboard", "/stats", f"/matches/{match.key}", "/nowhere", "/accounts/signup/":
+        page = ann.get(url).text
+        assert ("· Spiele &amp; &lt;Spaß&gt;</title>" in page, "Orbgame" in page) == (True, False)
+    form = page.partition("<footer")[0]
+    assert (settings.ORBGAME_RULES_URL in form, settings.ORBGAME_PRIVACY_URL in form) == (
+        True,
+        True,
+    )

@@ -2,7 +2,6 @@ from pathlib import Path
 from typing import Any
 
 from babel.messages.catalog import Catalog
-from babel.messages.pofile import PoFileError
 from django.conf import settings
 from django.conf.locale import LANG_INFO
 from django.core.exceptions import ImproperlyConfigured
@@ -42,8 +41,8 @@ class Command(BaseCommand):
         """Returns its mistakes."""
         try:
             messages = [each for each in extraction.update(path, texts) if each.id]
-        except (PoFileError, UnicodeError) as error:
-            return [f"{path} cannot be read: {error}"]
+        except catalogues.Unreadable as error:
+            return [str(error)]
         left = sum(not catalogues.is_translated(each) for each in messages)
         self.stdout.write(f"{path}: {left} of {len(messages)} texts are left to translate.")
         return [f"{path}: {mistake}" for each in messages for mistake in mistakes(each)]

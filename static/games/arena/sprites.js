@@ -3,7 +3,7 @@
  * @import {Style} from "./shapes.js"
  */
 
-import { FONT } from "../../render/surface.js";
+import { FONT, directionOf } from "../../render/surface.js";
 import { element } from "../../ui/dom.js";
 import { NIGHT, TEXT } from "./palette.js";
 import { drawBody } from "./shapes.js";
@@ -36,6 +36,7 @@ export class Sprites {
       canvas.height = Math.ceil(height * 1.6);
       Object.assign(context, {
         font,
+        direction: directionOf(text),
         textAlign: "center",
         textBaseline: "middle",
         lineJoin: "round",

@@ -8,7 +8,7 @@
 
 import { LOOKS, drawLook } from "../../render/looks.js";
 import { markedName } from "../../ui/wording.js";
-import { FONT, Surface, colour, reducedMotion } from "../../render/surface.js";
+import { FONT, Surface, colour, directionOf, reducedMotion } from "../../render/surface.js";
 import { t } from "../../ui/language.js";
 
 const [NIGHT, FIELD, CARD, LINE, TEXT, GOLD] = [
@@ -206,6 +206,7 @@ export class Painter {
     Object.assign(this.#context, {
       font,
       fillStyle: TEXT,
+      direction: directionOf(text),
       textAlign: "center",
       textBaseline: "top",
     });

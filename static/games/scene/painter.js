@@ -11,7 +11,7 @@
  * @import {Point} from "../contract.js"
  */
 
-import { colour, FONT } from "../../render/surface.js";
+import { colour, directionOf, FONT } from "../../render/surface.js";
 import { Pictures } from "./pictures.js";
 import { AT_REST, place } from "./placements.js";
 import { paintChunk } from "./tiles.js";
@@ -240,6 +240,7 @@ export class Painter {
     const [left, middle] = this.#viewport.numbers(entry);
     const { lines, font, leading } = this.#layout(entry);
     context.font = font;
+    context.direction = directionOf(entry.text?.text ?? "");
     context.textAlign = /** @type {CanvasTextAlign} */ (entry.text?.align);
     context.fillStyle = entry.color ?? "";
     const top = y + middle * scaleY - ((lines.length - 1) * leading) / 2;

@@ -143,7 +143,7 @@ async def test_a_brought_set_is_played_stored_once_kept_secret_and_gone_with_its
     in_process, monkeypatch
 ):
     writes, write = [], store.write
-    monkeypatch.setattr(store, "write", lambda some: (writes.extend(some), write(some)))
+    monkeypatch.setattr(store, "write", lambda some: writes.extend(some) or write(some))
     host, player = await lobby_with_set(in_process)
     await ContentSet.objects.all().adelete()
     await start(host, player)

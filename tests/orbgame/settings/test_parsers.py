@@ -107,3 +107,32 @@ def test_every_variable_in_the_manual_and_in_deploy_is_a_setting():
     names = set(re.findall(r"ORBGAME_[A-Z0-9_]*[A-Z]\b", text))
     assert "ORBGAME_RACE_ORB_COUNT" in names
     assert names <= settings.ORBGAME_ENVIRONMENT._known
+
+
+@pytest.mark.parametrize(
+    ("parse", "typed", "value"),
+    [
+        (parsers.time_zone, "america/sao paulo", "America/Sao_Paulo"),
+        (parsers.time_zone, "utc", "UTC"),
+        (parsers.site_name, "Class  7b's\tgames", "Class 7b's games"),
+        (parsers.web_address, "school.example:8443/rules", "https://school.example:8443/rules"),
+    ],
+)
+def test_what_an_operator_says_of_the_site_works_as_typed(parse, typed, value):
+    assert parse(typed) == value
+
+
+@pytest.mark.parametrize(
+    ("parse", "typed", "cause"),
+    [
+        (parsers.time_zone, "UTC+2", "a time zone such as Europe/Madrid, not 'UTC\\+2'"),
+        (parsers.site_name, "W" * 61, "at most 60 characters"),
+        (parsers.web_address, "/rules", "must look like https://"),
+        (parsers.web_address, "be kind to each other", "must look like https://"),
+        (parsers.web_address, "javascript:alert(1)", "must look like https://"),
+        (parsers.web_address, "ftp://school.example", "must look like https://"),
+    ],
+)
+def test_a_bad_zone_name_or_link_is_refused_with_its_cause(parse, typed, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse(typed)

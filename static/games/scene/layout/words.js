@@ -6,6 +6,7 @@
  */
 
 import { element, nameText } from "../../../ui/dom.js";
+import { t } from "../../../ui/language.js";
 import { swatch } from "../../../ui/swatch.js";
 
 const LETTER = /[\p{L}\p{N}]/u;
@@ -45,7 +46,7 @@ export function playerTag({ players }) {
     dom.hidden = !who;
     if (!who || shown === `${look} ${who}`) return;
     shown = `${look} ${who}`;
-    const badge = bot ? element("span", { className: "badge" }, "bot") : "";
+    const badge = bot ? element("span", { className: "badge" }, t("bot")) : "";
     dom.replaceChildren(look === undefined ? "" : swatch(look), nameText(who), badge);
   };
   return { dom, update };
