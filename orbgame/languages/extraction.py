@@ -35,6 +35,7 @@ DJANGO_MARKS: dict[str, Any] = DEFAULT_KEYWORDS | {
     "npgettext": ((1, "c"), 2, 3),
 }
 
+_BABEL_OPTIONS = {"parse_template_string": True}  # or it misses a call inside `${...}`
 # What Babel puts in a header that changes by itself, or that stands in for a person.
 _HEADER_NOISE = re.compile(
     rb'^"(Project-Id-Version|POT?-\w+-Date|Generated-By|[\w-]+(?=:.*(EMAIL@ADDRESS|LL@li))):.*\n',
@@ -88,7 +89,8 @@ def marked_texts(files: Iterable[Path], root: Path = _ROOT) -> Catalog:
             source = re.sub(r"(?m)^\s+", "", templatize(source))  # indents would be read as Python
         for marks, notes in (MARKS, [FOR_BROWSERS]), (DJANGO_MARKS, []):
             if any(f"{name}(" in source for name in marks):
-                for _, text, _, context in extract(kind, io.BytesIO(source.encode()), marks):
+                calls = extract(kind, io.BytesIO(source.encode()), marks, options=_BABEL_OPTIONS)
+                for _, text, _, context in calls:
                     found.add(text, locations=place, auto_comments=notes, context=context)
     return found
 

@@ -68,6 +68,8 @@ export class Panel {
     byId("start").onclick = () => this.start();
     byId("menu").onclick = () => this.open(this.#panel.hidden);
     byId("close-panel").onclick = () => this.open(false);
+    const picker = this.#panel.querySelector(".languages");
+    picker?.addEventListener("toggle", () => picker.scrollIntoView({ block: "nearest" }));
     onKeyDown(window, ({ code }) => {
       if (code !== "Escape" || !this.#state || byId("modal", HTMLDialogElement).open) return;
       this.open(this.#panel.hidden);

@@ -41,10 +41,10 @@ export class DeathScreen {
   #leaders = [];
   #title = element("h2");
   #stats = element("dl");
-  #again = button(t("Play again"), "Enter", () => this.#play(), "primary");
+  #again = button(t("Play again"), t("Enter"), () => this.#play(), "primary");
   #card;
   #watched = element("span");
-  #back = button(t("Play again"), "Enter", () => this.#play(), "primary");
+  #back = button(t("Play again"), t("Enter"), () => this.#play(), "primary");
   #bar = element(
     "div",
     { className: "bottom-bar arena-bar", hidden: true },

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 import pytest
 from django.template.base import Lexer, TokenType
 
-from orbgame.languages.extraction import DJANGO_MARKS, MARKS
+from orbgame.languages.extraction import DJANGO_MARKS, MARKS, marked_texts, site_files
 from tests.support.tools import ROOT
 
 WORD = re.compile(r"[^\W\d_]{2}")
@@ -126,6 +126,22 @@ def test_python_has_no_glued_text_and_no_unmarked_sentence_for_players():
             speaks = name.startswith(SPEAKS_TO_PLAYERS)
             found[name] = unmarked_in_python(path.read_text(), every_sentence=speaks)
     assert {name: texts for name, texts in found.items() if texts} == {}
+
+
+def test_extraction_finds_every_marked_text_wherever_its_call_stands():
+    """Such as inside another call, a template literal or an f-string."""
+    names = "t|sentence|plural|phrase|translatable|gettext|_"
+    call = re.compile(rf"""\b(?:{names})\(\s*("[^"\\]+")\s*[,)]""")
+    files = [each for each in site_files() if each.suffix in (".js", ".py")]
+    found = marked_texts(files)
+    marked = {text[1:-1] for each in files for text in call.findall(without_prose(each))}
+    assert len(marked) > 300
+    assert {text for text in marked if text not in found} == set()
+
+
+def without_prose(path):
+    """A docstring may show a call."""
+    return re.sub(r'""".*?"""', "", path.read_text(), flags=re.DOTALL)
 
 
 @pytest.mark.parametrize(
