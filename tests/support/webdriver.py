@@ -80,6 +80,17 @@ class Browser:
         keys = {"type": "key", "id": "keys", "actions": [{"type": action, "value": value}]}
         await self.send("/actions", actions=[keys])
 
+    async def drag(self, target, points):
+        """With the mouse, through points that are in pixels from the target's middle."""
+        origin = {_ELEMENT: (await self.visible(target)).removeprefix("/element/")}
+        first, *rest = (
+            {"type": "pointerMove", "origin": origin, "x": x, "y": y} for x, y in points
+        )
+        down, up = ({"type": each, "button": 0} for each in ("pointerDown", "pointerUp"))
+        pause = {"type": "pause", "duration": 50}  # or the moves of one display frame become one
+        moves = [first, down, *(step for move in rest for step in (move, pause)), up]
+        await self.send("/actions", actions=[{"type": "pointer", "id": "mouse", "actions": moves}])
+
 
 @contextmanager
 def webkit(folder):

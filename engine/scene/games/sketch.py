@@ -5,6 +5,7 @@ from typing import Annotated
 from unicodedata import bidirectional
 
 from engine.scene import (
+    DRAWING_WORDS,
     Button,
     Canvas,
     Column,
@@ -24,6 +25,7 @@ from engine.scene import (
     graphemes,
     is_close,
     is_right,
+    phrase,
 )
 
 GOLD, GREEN, GREY = "#ffcf4a", "#5fe0b0", "#aeb7e0"
@@ -91,11 +93,12 @@ class Sketch(SceneGame):
     min_players, max_players = 2, 30
     words = WordList(
         {
-            "A bit of everything": EVERYDAY + ANIMALS + HARDER,
-            "Everyday things": EVERYDAY,
-            "Animals": ANIMALS,
-            "Harder": HARDER,
+            "English: a bit of everything": EVERYDAY + ANIMALS + HARDER,
+            "English: everyday things": EVERYDAY,
+            "English: animals": ANIMALS,
+            "English: harder": HARDER,
         },
+        by_language=DRAWING_WORDS,
         at_least=3,
         max_length=30,
     )
@@ -115,12 +118,13 @@ class Sketch(SceneGame):
         self.typed: dict[Player, list[float]] = {}
         self.clock, self.status = Countdown(0), Label(size="small")
         self.clue, self.secret = Label(size="large"), Label(size="large", color=GOLD, announce=True)
-        self.canvas = Canvas(grow=2, on_skip=lambda: self.reveal("The host skipped this drawing."))
+        skipped = phrase("The host skipped this drawing.")
+        self.canvas = Canvas(grow=2, on_skip=lambda: self.reveal(skipped))
         self.choices, self.scores = GridLayout(), Scoreboard(top=3)
-        self.feed = Feed(label="Guesses")
-        self.field = Field("Your guess", on_input=self.take_guess, max_length=60)
+        self.feed = Feed(label=phrase("Guesses"))
+        self.field = Field(phrase("Your guess"), on_input=self.take_guess, max_length=60)
         if not self.started:
-            self.screen.show(Title(self.title), self.blurb)
+            self.screen.show(Title(phrase("Sketch")), phrase("Draw on your phone, and guess fast."))
             return
         heading = Row(self.clock, Column(self.status, self.clue, self.secret, grow=1))
         side = Column(heading, self.choices, self.scores, self.feed, self.field)
@@ -140,7 +144,7 @@ class Sketch(SceneGame):
 
     def on_join(self, player: Player) -> None:
         if not self.started:
-            player.show("Try the pens while you wait.", Canvas(artist=player))
+            player.show(phrase("Try the pens while you wait."), Canvas(artist=player))
             return
         if self.turn and self.turn + len(self.queue) < self.settings.drawings:
             self.queue.append(player)
@@ -151,10 +155,13 @@ class Sketch(SceneGame):
         if self.started and len(self.players) < self.min_players:
             self.finish()
         elif player is self.artist:
-            self.reveal("The artist has left.")
+            self.reveal(phrase("The artist has left."))
 
     def wait(self, seconds: float, then: Callable[[], None]) -> None:
         self.clock.seconds, self.clock.then = seconds, then
+
+    def tell(self, news: str, color: str = GOLD, to: Player | None = None) -> None:
+        self.feed.add(Label(news, color=color, audience=to))
 
     def set_audiences(self) -> None:
         knowing = [each for each in self.players if each is self.artist or each.id in self.points]
@@ -179,8 +186,10 @@ class Sketch(SceneGame):
         self.choices.clear()
         for word in offered:
             self.choices.add(Button(word, primary=True, on_click=self.begin_drawing))
-        self.status.text = f"Drawing {self.turn} of {self.turn + len(self.queue)}"
-        self.clue.text, self.secret.text = f"{artist.name} is choosing", "Choose a word"
+        turns = self.turn + len(self.queue)
+        self.status.text = phrase("Drawing {turn} of {turns}", turn=self.turn, turns=turns)
+        self.clue.text = phrase("{name} is choosing", name=artist.name)
+        self.secret.text = phrase("Choose a word")
         self.set_audiences()
         self.play("powerup", artist)
         self.wait(CHOOSE_SECONDS, lambda: self.begin_drawing(artist, offered[0]))
@@ -189,14 +198,15 @@ class Sketch(SceneGame):
         self.word, self.began = word, self.time
         letters = [at for at, letter in enumerate(graphemes(word)) if letter not in " -'’."]
         self.covered = self.random.sample(letters, len(letters))
-        self.secret.text, self.status.text = word, f"{artist.name} is drawing"
-        self.feed.add(Label(f"{artist.name} is drawing", color=GOLD))
+        news = phrase("{name} is drawing", name=artist.name)
+        self.secret.text, self.status.text = word, news
+        self.tell(news)
         self.canvas.clear()
         self.canvas.artist = artist
         self.canvas.show()
         self.show_clue()
         self.set_audiences()
-        self.wait(self.settings.seconds, lambda: self.reveal("Time is up!"))
+        self.wait(self.settings.seconds, lambda: self.reveal(phrase("Time is up!")))
 
     def show_clue(self) -> None:
         """Up to a third of the letters are uncovered, one by one."""
@@ -212,7 +222,7 @@ class Sketch(SceneGame):
         is_idle = self.artist.away or (self.word and not self.canvas.drawing)
         self.idle = self.idle + 1 if is_idle else 0
         if self.idle >= IDLE_SECONDS:
-            self.reveal("The artist is not drawing.")
+            self.reveal(phrase("The artist is not drawing."))
         elif self.word:
             self.show_clue()
             self.check_guessers()
@@ -221,7 +231,7 @@ class Sketch(SceneGame):
         recent = [at for at in self.typed.get(player, []) if at > self.time - BURST_SECONDS]
         self.typed[player] = [*recent[-BURST:], self.time]
         if len(recent) == BURST:
-            self.feed.add(Label("Not so fast! Wait a moment.", color=GOLD, audience=player))
+            self.tell(phrase("Not so fast! Wait a moment."), to=player)
         if len(recent) >= BURST:
             return
         if not self.word:
@@ -231,14 +241,14 @@ class Sketch(SceneGame):
         elif is_right(text, self.word):
             self.reward(player)
         elif is_close(text, self.word):
-            self.feed.add(Label(f"“{text}” is close!", color=GOLD, audience=player))
+            self.tell(phrase("“{guess}” is close!", guess=text), to=player)
         else:
             self.feed.add(Label(text, player=player))
 
     def reward(self, player: Player) -> None:
         self.points[player.id] = LEAST_POINTS + round(SPEED_POINTS * (1 - self.time_used()))
         player.score += self.points[player.id]
-        self.feed.add(Label(f"{player.name} guessed the word!", color=GREEN))
+        self.tell(phrase("{name} guessed the word!", name=player.name), GREEN)
         self.play("right")
         self.set_audiences()
         self.check_guessers()
@@ -247,7 +257,7 @@ class Sketch(SceneGame):
         waiting = [each for each in self.players if each is not self.artist and not each.away]
         waiting = [each for each in waiting if each.id not in self.points]
         if self.points and not waiting:
-            self.reveal("Everyone guessed it!")
+            self.reveal(phrase("Everyone guessed it!"))
         elif self.points and len(self.points) >= len(waiting) and self.clock.left > HURRY_SECONDS:
             self.clock.seconds = HURRY_SECONDS
 
@@ -260,7 +270,7 @@ class Sketch(SceneGame):
         self.artist.score += self.points[self.artist.id]
         self.status.text, self.secret.text = why, self.word
         if self.word:
-            self.feed.add(Label(f"The word was “{self.word}”.", color=GOLD))
+            self.tell(phrase("The word was “{word}”.", word=self.word))
             self.play("pop")
         self.artist = self.canvas.artist = None
         self.chat.release()

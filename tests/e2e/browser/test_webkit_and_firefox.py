@@ -6,6 +6,7 @@ import pytest
 
 from tests.accounts.factories import PASSWORD
 from tests.e2e.browser.history import back_and_forward
+from tests.e2e.browser.sketching import CANVAS, CHOICE, color_at, start_sketch
 from tests.support import screens, webdriver
 from tests.support.tools import eventually
 from tests.support.webdriver import ARROWS
@@ -131,6 +132,20 @@ async def test_a_scene_game_goes_on_after_a_reload(server, connect, window):
     await window.click(".layout form button")
     await host.until(lambda: host.sees("pebble") or not host.sees(name))  # among the awaited
     assert len(host.players) == 3
+
+
+async def test_a_ring_is_drawn_and_filled(server, connect, window):
+    host = await connect(server)
+    await host.create("", mode="sketch", watch=True)
+    await window.goto(host.link)
+    await start_sketch(host)
+    await window.click(CHOICE)
+    await window.visible(".canvas-tools")
+    await window.drag(CANVAS, [(-40, -40), (40, -40), (40, 40), (-40, 40), (-40, -45)])
+    for each in "[aria-label=Red]", "[aria-label=Fill]", CANVAS:
+        await window.click(each)
+    await window.until(f"{color_at(50, 50)} === '232,38,44' && {color_at(2, 2)} === '255,255,255'")
+    await host.until(lambda: [each.kind for each in host.drawings[0]] == ["stroke", "fill"])
 
 
 async def test_back_asks_first_and_only_leave_gives_up_the_seat(server, connect, window):

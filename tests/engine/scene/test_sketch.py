@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from engine.scene import Driver
+from engine.scene import DRAWING_WORDS, Driver, graphemes, is_right
 from engine.scene.games import sketch
 from engine.scene.games.sketch import Sketch
 
@@ -203,3 +203,12 @@ def test_nobody_chats_from_the_choice_of_a_word_until_it_is_shown():
     assert not any(each.say("lighthouse") for each in seats)
     bob.type("lighthouse")
     assert artist.say("well done")
+
+
+@pytest.mark.parametrize("language", DRAWING_WORDS)
+def test_each_word_of_each_language_can_be_guessed_and_its_clue_hides_it(language):
+    title, _ = DRAWING_WORDS[language]
+    for word in Driver(Sketch, words=title).game.words:
+        assert is_right(word.upper(), word)
+        clue = sketch.clue_for(word, range(len(graphemes(word))))
+        assert not any(map(str.isalpha, clue))
