@@ -9,11 +9,14 @@ import { fill, HEIGHT, steps, stroke, WIDTH } from "./ink.js";
 
 const POINT_MS = 11; // between points on average, so that a very fast screen costs viewers no more
 const BURST_MS = 50; // of unused time that is kept, for frames that come unevenly
-const MISSED_FRAME_MS = 15;
+const MISSED_FRAME_MS = 20;
 const MARGIN = 100; // how far a stroke follows the pointer off the sheet
 
 export class Pen {
-  /** @type {{pointer: number, point: Point, next: Point} | null} */
+  /**
+   * It is drawn up to `point`. The pointer left that at `movedAt`, and is at `next`.
+   * @type {{pointer: number, point: Point, next: Point, movedAt: number} | null}
+   */
   #stroke = null;
   #dueAt = 0;
   #canvas;
@@ -28,7 +31,7 @@ export class Pen {
       const point = this.#pointOf(event, 0);
       if (tools.isFilling) return add(fill(tools.color, point));
       canvas.setPointerCapture(event.pointerId);
-      this.#stroke = { pointer: event.pointerId, point, next: point };
+      this.#stroke = { pointer: event.pointerId, point, next: point, movedAt: 0 };
       add(stroke(tools.color, tools.size, point));
     };
     // Or Chrome takes a quick stroke for a fling and drops the next tap, and iOS shows its loupe.
@@ -52,27 +55,23 @@ export class Pen {
     this.#reach();
   }
 
-  /** A busy page gets one event for a long move. The points inside it keep the curve. @param {PointerEvent} event */
+  /** A busy page misses frames. The points from those keep the curve. @param {PointerEvent} event */
   #move(event) {
     const held = this.#stroke;
     if (event.pointerId !== held?.pointer) return;
-    const inside = event.getCoalescedEvents?.() ?? [];
-    let last = inside[0]?.timeStamp;
-    for (const each of inside) {
-      if (Math.min(each.timeStamp - last, event.timeStamp - each.timeStamp) < MISSED_FRAME_MS)
-        continue;
-      [held.next, last] = [this.#pointOf(each, MARGIN), each.timeStamp];
-      this.#reach();
+    for (const each of [...(event.getCoalescedEvents?.() ?? []), event]) {
+      if (each.timeStamp - held.movedAt >= MISSED_FRAME_MS) this.#reach();
+      if (held.next === held.point) held.movedAt = each.timeStamp;
+      held.next = this.#pointOf(each, MARGIN);
     }
-    held.next = this.#pointOf(event, MARGIN);
   }
 
   #reach() {
     const held = this.#stroke;
-    const ops = held ? steps(held.point, held.next) : [];
-    if (!held || !ops.length) return;
+    if (!held) return;
+    const ops = steps(held.point, held.next);
     held.point = held.next;
-    this.#add(ops);
+    if (ops.length) this.#add(ops);
   }
 
   /** @param {PointerEvent} event @param {number} margin @returns {Point} */
