@@ -109,7 +109,7 @@ class Sketch(SceneGame):
         seconds: Annotated[int, about("Seconds to draw.", 30, 180)] = 80
 
     def setup(self) -> None:
-        self.deck = self.random.sample(self.words, len(self.words))
+        self.deck: list[str] = []  # the words that have not been drawn
         self.queue: list[Player] = []  # the artists to come
         self.turn = self.idle = 0
         self.artist: Player | None = None
@@ -182,6 +182,8 @@ class Sketch(SceneGame):
         self.chat.hold()  # what is typed as a guess cannot give the word away
         self.queue.remove(artist)
         self.turn, self.idle, self.points = self.turn + 1, 0, {}
+        if len(self.deck) < 3:
+            self.deck = self.random.sample(self.words, len(self.words))
         offered, self.deck = self.deck[:3], self.deck[3:] + self.deck[:3]
         self.choices.clear()
         for word in offered:
@@ -196,6 +198,7 @@ class Sketch(SceneGame):
 
     def begin_drawing(self, artist: Player, word: str) -> None:
         self.word, self.began = word, self.time
+        self.deck.remove(word)
         letters = [at for at, letter in enumerate(graphemes(word)) if letter not in " -'’."]
         self.covered = self.random.sample(letters, len(letters))
         news = phrase("{name} is drawing", name=artist.name)

@@ -184,6 +184,16 @@ def test_all_draw_as_often_a_latecomer_draws_once_and_a_crowd_takes_no_longer():
     assert play_out(driver, [*seats, driver.join("Late")]) == [1, 2, 2]
 
 
+def test_no_word_is_drawn_twice_while_a_short_list_has_others():
+    driver, _ = begin(2, words=[f"word {letter}" for letter in "abcdefgh"])
+    drawn = []
+    for _ in range(6):
+        driver.advance(sketch.CHOOSE_SECONDS + 1)
+        drawn.append(driver.game.word)
+        driver.advance(sketch.IDLE_SECONDS - 1 + BETWEEN_TURNS)
+    assert len(set(drawn) - {""}) == 6
+
+
 def test_the_match_ends_when_one_player_is_left():
     driver, (ann, _) = begin(2)
     ann.leave()
