@@ -119,7 +119,7 @@ class Sketch(SceneGame):
         self.clock, self.status = Countdown(0), Label(size="small")
         self.clue, self.secret = Label(size="large"), Label(size="large", color=GOLD, announce=True)
         skipped = phrase("The host skipped this drawing.")
-        self.canvas = Canvas(grow=2, on_skip=lambda: self.reveal(skipped))
+        self.canvas = Canvas(grow=1.7, on_skip=lambda: self.reveal(skipped))
         self.choices, self.scores = GridLayout(), Scoreboard(top=3)
         self.feed = Feed(label=phrase("Guesses"))
         self.field = Field(phrase("Your guess"), on_input=self.take_guess, max_length=60)

@@ -54,7 +54,8 @@ async def test_a_finger_draws_through_a_drop_and_everyone_gets_the_same_picture(
     server, connect, open_page
 ):
     host = await connect(server)
-    await host.create("", mode="sketch", watch=True, settings={"seconds": 180})
+    settings = {"seconds": 180, "words": "English: harder"}  # which are the longest
+    await host.create("", mode="sketch", watch=True, settings=settings)
     async with FaultyProxy(server.port) as proxy:
         artist = await open_page(f"{proxy.url}/play/{host.code}", **PHONE, device_scale_factor=2)
         word = await take_the_pen(artist, host)

@@ -44,9 +44,8 @@ export class CanvasWidget {
     this.dom = dom;
     this.#shell = shell;
     this.#canvas.setAttribute("role", "img");
-    const paper = element("div", { className: "canvas-paper" }, this.#canvas, this.#menu.dom);
-    this.#easel.append(paper, this.#tools.dom);
-    this.dom.append(this.#easel);
+    this.#easel.append(this.#canvas, this.#tools.dom);
+    this.dom.append(this.#easel, this.#menu.dom);
   }
 
   /** @param {Fields} fields */
@@ -76,7 +75,7 @@ export class CanvasWidget {
     const { dom } = this;
     const way = arrangement(dom.clientWidth, dom.clientHeight, !this.#tools.dom.hidden);
     this.#easel.classList.toggle("canvas-beside", way.beside);
-    this.#easel.style.setProperty("--picture", `${way.picture}px`);
+    dom.style.setProperty("--picture", `${way.picture}px`);
     this.#easel.style.setProperty("--tool", `${way.tool}px`);
     this.#easel.style.setProperty("--along", String(way.along));
   }
