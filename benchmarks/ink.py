@@ -25,12 +25,20 @@ MOVES = 125  # a second, as from an ordinary mouse
 
 _COUNT_FRAMES = """(canvas) => {
   window.waits = [];
-  canvas.addEventListener("pointermove", ({ offsetX, offsetY, buttons }) => {
+  let latest;
+  canvas.addEventListener("pointermove", (event) => {
+    const { offsetX, offsetY, buttons } = event;
     const [x, y] = [offsetX, offsetY].map((at) => (at * canvas.width) / canvas.clientWidth);
     const isInked = () => canvas.getContext("2d").getImageData(x, y, 1, 1).data[0] < 128;
-    const look = (frames) =>
-      requestAnimationFrame(() => (isInked() ? waits.push(frames) : look(frames + 1)));
-    if (buttons && !isInked()) look(1);
+    const look = (wait) => requestAnimationFrame(() => isInked() || (waits[wait]++, look(wait)));
+    latest = event;
+    if (!buttons || isInked()) return;
+    requestAnimationFrame(() => {
+      if (latest !== event) return; // the pointer moved on within the frame
+      const isThere = isInked();
+      waits.push(isThere ? 1 : 2);
+      if (!isThere) look(waits.length - 1);
+    });
   }, { capture: true });
 }"""
 

@@ -17,6 +17,7 @@ import { SEND_MS, Sheet } from "./sheet.js";
 import { Tools } from "./tools.js";
 
 const PAINT_MS = 8; // of each display frame, at most
+const LIVE_POINTS = 100; // of the artist's own, which are painted however long they take
 const PLAY_SECONDS = (1.3 * SEND_MS) / 1000; // over which another's new ink appears
 const PLAYED_BYTES = 400; // more than that is no live stroke, and appears at once
 
@@ -92,7 +93,9 @@ export class CanvasWidget {
     const [{ bytes }, played] = [this.#sheet, this.#played];
     played.bytes = Math.min(isArtist ? Infinity : played.bytes + played.rate * dt, bytes.length);
     const until = performance.now() + PAINT_MS;
-    if (!this.#picture.paint(bytes, played.bytes, () => performance.now() < until)) return;
+    let owed = isArtist ? LIVE_POINTS : 0;
+    const hasTime = () => owed-- > 0 || performance.now() < until;
+    if (!this.#picture.paint(bytes, played.bytes, hasTime)) return;
     const part = this.#picture.raster.take();
     if (part)
       this.#canvas
