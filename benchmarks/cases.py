@@ -9,6 +9,7 @@ from time import monotonic
 
 from benchmarks import action
 from benchmarks.arena import AS_THE_PEERS
+from benchmarks.chat import chat
 from benchmarks.ink import ink
 from benchmarks.quiz import quiz
 from benchmarks.references.colyseus import ColyseusRacer, start_colyseus
@@ -240,5 +241,5 @@ GROUPS = {
         "split-cells": split_cells,
         "scene": scene,
     },
-    "party": {"quiz": quiz, "ink": ink},
+    "party": {"quiz": quiz, "ink": ink, "chat": chat},
 }

@@ -31,6 +31,7 @@ from engine.saved import SavedChange
 
 BUDGET_MS = 100
 RESULTS_PER_PLAYER = 10
+REPORTS = 10_000
 RUNS = 7  # of each request, of which the median is reported
 COUNT_TO = (
     "WITH RECURSIVE n(i) AS (SELECT CAST(1 AS bigint) UNION ALL SELECT i + 1 FROM n WHERE i < {})"
@@ -46,6 +47,7 @@ def fill(players: int) -> None:
     results, today = players * RESULTS_PER_PLAYER, timezone.localdate()
     races, now = results // 20, "CURRENT_TIMESTAMP"
     race = f"i <= {results // 2}"
+    blob = connection.data_types["BinaryField"]
     statements = [
         f"""INSERT INTO accounts_user
             (username, folded, password, email, is_superuser, is_staff, is_active, date_joined)
@@ -70,6 +72,12 @@ def fill(players: int) -> None:
             CASE WHEN {race} THEN 'race' ELSE 'arena' END, TRUE, CURRENT_DATE, {now}, FALSE, FALSE,
             CASE WHEN i % 13 = 0 THEN 1 ELSE 0 END, i * 31 % 41, i % 7, 0, 60000,
             CASE WHEN {race} THEN 1 ELSE 0 END, i * 104729 % 1000003 - 500000, 900 FROM n""",
+        f"""INSERT INTO accounts_report
+            ("key", player_id, kind, mode, text, picture, reporters, created)
+        {COUNT_TO.format(REPORTS)} SELECT 'report' || i, i * 7919 % {players} + 1,
+            CASE WHEN i % 10 = 0 THEN 'photo' ELSE 'line' END, 'race', 'Rude line ' || i,
+            CAST(CASE WHEN i % 10 = 0 THEN '{"x" * 50_000}' ELSE '' END AS {blob}), '["a"]', {now}
+        FROM n""",
     ]
     sums = ", ".join(f"SUM({column})" for column in SUMMED.split(", "))
     statements += [
@@ -115,6 +123,7 @@ def pages(players: int) -> Iterator[tuple[str, list[str]]]:
         "player": ["account__exact=0", "q=99999"],
         "user": ["is_staff__exact=1", "q=49999"],
         "ban": [],
+        "report": ["kind__exact=photo", "q=9999"],
     }.items():
         queries = ["", "id__lt=26", *filters]
         yield f"admin: {kind}s", [f"/admin/accounts/{kind}/?{each}" for each in queries]

@@ -52,7 +52,7 @@ export class Chat {
   constructor(actions) {
     this.#actions = actions;
     this.#moderation = new Moderation(actions.send);
-    this.#lines = new Lines(this.#moderation);
+    this.#lines = new Lines(this.#moderation, (id) => this.#state?.players.get(id)?.look);
     this.#people = new People(this.#moderation);
     this.#composer = new Composer(actions.send, () => this.#lines.scrollToEnd());
     const close = /** @type {HTMLElement} */ (byId("close-panel").cloneNode(true));
@@ -104,8 +104,9 @@ export class Chat {
     }
     if (before && isOn !== Boolean(before.lobby.chat) && !state.lobby.public)
       toast("news", isOn ? t("The host has turned chat on.") : t("The host has turned chat off."));
-    const begins = state.startsIn !== null && before?.startsIn === null && !state.lobby.public;
-    if (begins && !roomy.matches && !this.#composer.hasDraft) this.open(null);
+    const countsDown = state.startsIn !== null && before?.startsIn === null;
+    const begins = state.lobby.phase === "ACTIVE" && before?.lobby.phase === "WAITING";
+    if (countsDown || begins) this.#makeWay();
     if (!before && isOn && roomy.matches && tabStore.getItem(WANTED) === "open") this.open("lines");
     this.#refresh();
   }
@@ -115,6 +116,7 @@ export class Chat {
     if (message.type === "reported")
       return toast("news", t("Thank you. An admin will look at it."));
     if (message.type === "chatStatus") {
+      if (message.held && !this.#status.held) this.#makeWay();
       this.#status = /** @type {Status & Message} */ (message);
       return this.#refresh();
     }
@@ -159,6 +161,13 @@ export class Chat {
     this.open(open ? "lines" : null);
     if (open) this.#composer.focus();
     else byId("stage").focus();
+  }
+
+  /** For the game: its keys, and on a small screen its room. Not in the middle of a sentence. */
+  #makeWay() {
+    if (this.#shown !== "lines" || this.#composer.hasDraft) return;
+    if (!roomy.matches) this.open(null);
+    else if (this.#pane.contains(document.activeElement)) byId("stage").focus();
   }
 
   /** Never during play, nor on a big screen, where a whole room would read whatever came. */

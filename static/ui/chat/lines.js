@@ -16,14 +16,16 @@ export class Lines {
   #list = element("ol");
   dom = element("div", { id: "chat-lines", tabIndex: 0, ariaLabel: t("Chat") }, this.#list);
   #moderation;
+  #lookOf;
   /** @type {Line[]} */
   #lines = [];
   #chosen = 0;
   #atEnd = true;
   #frame = 0;
 
-  /** @param {Moderation} moderation */
-  constructor(moderation) {
+  /** @param {Moderation} moderation @param {(id: number) => number | undefined} lookOf In a team, the team's. */
+  constructor(moderation, lookOf) {
+    this.#lookOf = lookOf;
     this.#moderation = moderation;
     this.dom.setAttribute("role", "log");
     this.dom.dataset.empty = t("Nobody has written yet.");
@@ -79,7 +81,7 @@ export class Lines {
   /** @param {Line} line */
   #row(line) {
     const who = nameTag(
-      line,
+      { name: line.name, look: this.#lookOf(line.playerId) ?? line.look },
       Boolean(line.team) && t("team"),
       Boolean(line.watching) && t("watching"),
     );

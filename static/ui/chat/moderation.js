@@ -23,7 +23,11 @@ export class Moderation {
     { id: "report", className: "card" },
     this.#question,
     this.#quote,
-    element("p", { className: "muted" }, t("The site’s admins will see it, but not who sent it.")),
+    element(
+      "p",
+      { className: "muted" },
+      t("The site’s admins will see it. They are not told who reported it."),
+    ),
     element(
       "div",
       { className: "row" },

@@ -68,9 +68,10 @@ async def test_a_group_chats_mutes_and_reports_and_an_admin_bans(server, open_pa
 
     # Typing steers nobody and sends no emote, and Enter gives the keys back.
     await button(host, "Start").click()
+    await host.locator("#chat-input").focus()
     await in_phase(host, "ACTIVE")
     await expect(phone.locator("#chat")).to_be_hidden()
-    await host.locator("#stage").focus()
+    await expect(host.locator("#stage")).to_be_focused()
     await host.keyboard.press("t")
     await host.keyboard.type("wasd 1")
     await host.keyboard.press("Enter")
