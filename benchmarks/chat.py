@@ -3,21 +3,23 @@
 import asyncio
 import random
 from itertools import cycle
+from time import monotonic
 
 from benchmarks.table import NOTE
 
 PLAYERS = 100
 LINES_A_SECOND = {"no chat": 0, "15 lines a second": 15, "a flood of 1,000 lines a second": 1000}
 WORDS = ("quick", "left", "behind", "you", "split", "now", "nice", "one", "again", "careful")
-SLOT_SECONDS = 0.2
+SLOT_SECONDS = 0.005
 
 
 async def _write(players, rate: int) -> None:
     """Each line is as long as one may be."""
-    writers = cycle(players)
+    writers, began, sent = cycle(players), monotonic(), 0
     while True:
-        for _ in range(round(rate * SLOT_SECONDS)):
+        while sent < (monotonic() - began) * rate:
             next(writers).say(" ".join(random.choices(WORDS, k=50))[:200])
+            sent += 1
         await asyncio.sleep(SLOT_SECONDS)
 
 

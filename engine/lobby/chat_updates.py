@@ -1,9 +1,11 @@
 """What each viewer is sent of chat. Every event names its viewers, so none reaches the replay."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
+
+from msgspec import Raw, json
 
 from engine.game import Event
 from engine.lobby.changes import AddressedEvent
@@ -55,15 +57,15 @@ class ChatUpdates:
 
     def recap(self, viewer: int) -> list[Event]:
         member, chat = self._lobby.roster.members[viewer], self._lobby.chat
-        status = self._told[viewer] = self._status(member)
-        lines = [line for line in self._recent() if chat.reads(member, line)]
+        status = self._told[viewer] = self._statuses([member])[viewer]
+        lines = [_encoded(line) for line in self._recent() if chat.reads(member, line)]
         return [status.event(), _lines_event(lines, replace=True)]
 
     def _gap(self) -> int:
         return min(self._lobby.roster.viewer_count * GAP_PER_VIEWER, MAX_GAP)
 
-    def _viewers(self) -> Iterable[Member]:
-        return (each for each in self._lobby.roster.people() if each.presence == "here")
+    def _viewers(self) -> list[Member]:
+        return [each for each in self._lobby.roster.people() if each.presence == "here"]
 
     def _recent(self) -> list[Line]:
         """That have been sent."""
@@ -75,23 +77,28 @@ class ChatUpdates:
         teams = {line.team for line in lines if line.team}
         for member in self._viewers():
             shares[*chat.muted_by(member), *(member.id in team for team in teams)].append(member)
+        encoded = {line: _encoded(line) for line in lines}
         return [
             (_lines_event(read, replace=replace), [each.id for each in alike])
             for alike in shares.values()
-            if (read := [line for line in lines if chat.reads(alike[0], line)]) or replace
+            if (read := [encoded[it] for it in lines if chat.reads(alike[0], it)]) or replace
         ]
 
-    def _status(self, member: Member) -> _Status:
-        lobby, muted = self._lobby, self._lobby.chat.muted_by(member)
-        people = lobby.roster.members.values() if muted else ()
-        return _Status(
-            lobby.match.holds_chat_of(member),
-            bool(member.team),
-            tuple(each.id for each in people if each.person.identity in muted),
-        )
+    def _statuses(self, viewers: Sequence[Member]) -> dict[int, _Status]:
+        lobby, ids = self._lobby, defaultdict(list)
+        for each in lobby.roster.people() if any(map(lobby.chat.muted_by, viewers)) else ():
+            ids[each.person.identity].append(each.id)
+        return {
+            viewer.id: _Status(
+                lobby.match.holds_chat_of(viewer),
+                bool(viewer.team),
+                tuple(each for muted in lobby.chat.muted_by(viewer) for each in ids[muted]),
+            )
+            for viewer in viewers
+        }
 
     def _changed_statuses(self) -> list[AddressedEvent]:
-        before, self._told = self._told, {each.id: self._status(each) for each in self._viewers()}
+        before, self._told = self._told, self._statuses(self._viewers())
         shares = defaultdict(list)
         for viewer, status in self._told.items():
             if status != before.get(viewer):
@@ -99,12 +106,12 @@ class ChatUpdates:
         return [(status.event(), viewers) for status, viewers in shares.items()]
 
 
-def _lines_event(lines: Sequence[Line], *, replace: bool) -> Event:
-    return {"type": "chat", "lines": [_describe(line) for line in lines], "replace": replace}
+def _lines_event(lines: list[Raw], *, replace: bool) -> Event:
+    return {"type": "chat", "lines": lines, "replace": replace}
 
 
-def _describe(line: Line) -> Event:
+def _encoded(line: Line) -> Raw:
     author = line.author
     fields: Event = {"id": line.id, "playerId": author.id, "name": author.name, "text": line.text}
     fields |= {"watching": True} if line.look is None else {"look": line.look}
-    return fields | ({"team": True} if line.team else {})
+    return Raw(json.encode(fields | ({"team": True} if line.team else {})))

@@ -31,6 +31,7 @@ from lobbies.transport.requests import to_lobby
 # (burst, a second). A burst holds what a client sends during a few seconds of network stall.
 BINARY_RATE = (300, 100)
 TEXT_RATE = (100, 40)
+CHAT_RATE = (20, 2)  # more than a lobby takes: this only keeps a flood off the layer
 REFUSAL_RATE = (50, 2)  # of bad or excess messages; past it, the socket is closed
 OUTSIDE_SECONDS = 10  # a socket is closed when two checks this far apart find it in no lobby
 OVER_LIMIT_SECONDS = 3  # for a socket past its address's limit to resume, and so replace another
@@ -84,7 +85,7 @@ class Session:
         self._membership: Membership | None = None  # while inside or rejoining
         self._displaced = self._was_outside = False
         self._binaries, self._texts = Bucket(*BINARY_RATE), Bucket(*TEXT_RATE)
-        self._refusals = Bucket(*REFUSAL_RATE)
+        self._refusals, self._lines = Bucket(*REFUSAL_RATE), Bucket(*CHAT_RATE)
         self._backlog: deque[protocol.Message] = deque()
         self._working: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -241,6 +242,8 @@ class Session:
         elif isinstance(command, commands.Leave):
             self._exit(command)
             self.connection.send_event({"type": "left"})
+        elif isinstance(command, commands.Say) and not self._lines.take():
+            self.connection.refuse(Refusal("RATE_LIMITED"), **_what_was_refused(command))
         else:
             self._request(m.Request(self._entry.actor, command, self.connection.id))
 

@@ -25,6 +25,7 @@ from engine.scene import (
     Settings,
     Title,
     about,
+    is_close,
     is_right,
 )
 
@@ -141,6 +142,7 @@ class Impostor(SceneGame):
             field = Field("Your clue", max_length=24)
             field.on_input = partial(self.take_clue, field)
             player.show(self.secret(player), field)
+        self.chat.hold()
         self.play("gong")
         board, seconds = GridLayout(*self.words, card=True), self.settings.seconds
         self.ask("Give a clue", self.players, seconds, self.open_vote, board, self.overheard)
@@ -163,6 +165,16 @@ class Impostor(SceneGame):
         tiles = (Button(Label(clue, size="large"), player=p) for p, clue in self.clues.items())
         clues, seconds = GridLayout(*tiles, audience=self.screen), self.settings.seconds
         self.ask("Who is the impostor?", voters, seconds, self.count_votes, clues)
+        self.chat.release(*voters)
+        self.chat.on_line = self.check_line
+
+    def check_line(self, player: Player, text: str, to_team: bool) -> bool:
+        """They may argue in the chat, by the same rule as for clues."""
+        spoils = is_right(text, self.words) or is_close(text, self.words)
+        if spoils:
+            warning = Label("No words from the board!", color=RED, announce=True)
+            self.after(3, player.show(warning, at="bottom").remove)
+        return not spoils
 
     def show_ballot(self, voter: Player) -> None:
         ballot = GridLayout()
@@ -186,6 +198,7 @@ class Impostor(SceneGame):
             self.impostor.score += ESCAPE_POINTS
             self.reveal(f"{name} was the impostor, and got away!")
             return
+        self.chat.hold()
         for player in self.clues:
             player.show(self.secret(player))
         self.impostor.show(GridLayout(*(Button(it, on_click=self.take_guess) for it in self.words)))
@@ -202,6 +215,8 @@ class Impostor(SceneGame):
             self.reveal(f"{player.name} was caught, and wrongly guessed {word}")
 
     def reveal(self, outcome: str) -> None:
+        self.chat.release()
+        self.chat.on_line = None
         for player in self.players:
             player.show()
         votes = Bars(Counter(self.votes.values()).most_common(4))

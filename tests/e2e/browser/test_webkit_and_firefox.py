@@ -190,3 +190,15 @@ async def test_with_cookies_and_storage_blocked_a_player_plays_and_keeps_their_s
         await window.click("#menu")
         await window.click("#leave")
         await plays_a_race_across_a_reload(server, await connect(server), window)
+
+
+async def test_chat(server, connect, window):
+    await (host := await connect(server)).create("Ann")
+    await window.goto(host.link)
+    await window.click("#chat-button")
+    await window.type("#chat-input", "<b>hi</b>\ue007")
+    await host.until(lambda: [line["text"] for line in host.chat] == ["<b>hi</b>"])
+    host.say("hello")
+    await window.click("#chat-lines li:nth-child(2) > button")
+    await window.click(".chat-choices > :last-child")  # Mute
+    await window.until("document.querySelector('#chat-lines').textContent.endsWith('<b>hi</b>')")

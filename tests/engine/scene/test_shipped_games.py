@@ -115,6 +115,24 @@ def test_any_word_on_the_board_is_refused_as_a_clue(party):
     assert faker.player in driver.game.waiting
 
 
+def test_chat_is_for_the_vote_without_the_boards_words_and_for_after_the_round(party):
+    driver, *seats = party
+    (faker, one, *_), game = seats, driver.game
+    assert not one.say("my clue is warm")
+    give_clues(seats)
+    assert not any(one.say(f"it is the {word.lower()}!") for word in game.words)
+    assert (one.sees("No words from the board"), faker.sees("No words")) == (True, False)
+    assert one.say("that clue is suspicious")
+    driver.advance(4)
+    assert not one.sees("No words from the board")
+    faker.click(one.player.name)
+    for seat in seats[1:]:
+        seat.click(faker.player.name)
+    assert not one.say("it barks")
+    faker.click(game.words[0])
+    assert one.say(game.word)
+
+
 @pytest.mark.parametrize(("right", "points"), [(True, impostor.GUESS_POINTS), (False, 0)])
 def test_a_caught_impostor_gets_one_guess(party, right, points):
     driver, *seats = party

@@ -219,3 +219,17 @@ async def test_through_sockets_the_admin_opens_public_chat_and_reports_arrive_li
     await ann.event("reported")
     rows = Report.objects.filter(player__name="Bob").values_list("text", flat=True)
     assert await eventually(lambda: do(list, rows.all())) == ["you smell"]
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_every_line_of_a_flood_is_sent_or_handed_back_and_the_socket_stays(in_process):
+    await (ann := in_process.connect()).create("Ann")
+    for number in range(60):
+        ann.say(str(number))
+
+    def answered():
+        refused = (each["text"] for each in ann.events if each["type"] == "error")
+        return sorted(map(int, [*refused, *(line["text"] for line in ann.chat)]))
+
+    await ann.until(lambda: answered() == list(range(60)))
+    assert ([line["text"] for line in ann.chat][:5], ann.seated) == (list("01234"), True)
