@@ -41,8 +41,9 @@ function enter(request, onRefused = goHome, screen = false) {
   place = { code: request.code ?? "", watching: request.type === "watch" };
   home.wait();
   game.enter(request, {
-    joined({ code, token, watching }) {
+    joined({ code, token, sitsOut, watching: seatless }) {
       admitted = true;
+      const watching = seatless && !sitsOut;
       screen &&= watching;
       place = { code, watching, screen };
       if (screen) game.send({ type: "screen" });
@@ -69,7 +70,7 @@ function goTo({ code, watching, screen }, onRefused) {
   const byCode = () =>
     watching
       ? enter({ type: "watch", code }, goHome, screen)
-      : enter({ type: "join", code, name: name.value });
+      : enter({ type: "join", code, name: name.value, wait: true });
   const held = seat.value;
   // A guest's token may be someone else's after a sign-in. The lobby knows whose the seat is.
   if (held?.code !== code || (held.guest && visitor.account)) return byCode();

@@ -8,7 +8,7 @@ from engine.lobby.config import MatchConfig
 from engine.lobby.core import LobbyCore
 from engine.lobby.entries import Entry, Poll
 from engine.lobby.outcome import Evening
-from engine.phrases import Phrase, phrase
+from engine.phrases import Phrase, message_fields, translatable
 
 MAX_ENTRIES = 50  # more than an evening has time for
 MAX_CHOICES = 12  # as many as a phone and a television can show in one vote
@@ -48,8 +48,7 @@ def set_up(lobby: LobbyCore) -> None:
     elif not games and playlist.played and serializers.evening_rows(lobby):
         crown(lobby)
     for game in skipped:
-        why = phrase("{game} is no longer offered, so it was skipped.", game=title(game))
-        lobby.changes.notify("playlist", why)
+        tell(lobby, translatable("{game} is no longer offered, so it was skipped."), game)
 
 
 def play_next(lobby: LobbyCore, game: MatchConfig) -> None:
@@ -101,8 +100,11 @@ def crown(lobby: LobbyCore) -> None:
     lobby.output.save_soon = True
 
 
-def title(game: MatchConfig) -> Phrase:
-    return Phrase(game.title or game.mode)
+def tell(lobby: LobbyCore, text: str, game: MatchConfig) -> None:
+    """The notice names the `game` apart as well, so that each reader can translate its title."""
+    about = serializers.describe_game(game)
+    fields = message_fields(Phrase(text, {"game": about["title"]}))
+    lobby.changes.emit({"type": "notice", "kind": "playlist", "game": about, **fields})
 
 
 def _with_an_end(lobby: LobbyCore, game: MatchConfig) -> MatchConfig:

@@ -66,7 +66,7 @@ def evening_rows(lobby: LobbyCore) -> list[EveningResult]:
     return rows
 
 
-def _game(config: MatchConfig) -> Event:
+def describe_game(config: MatchConfig) -> Event:
     return {"mode": config.mode, "preset": config.preset, "title": config.title or config.mode}
 
 
@@ -74,7 +74,7 @@ def _entry(lobby: LobbyCore, entry: Entry) -> Event:
     if len(entry.games) > 1:
         return {"id": entry.id, "vote": True}
     game = entry.games[0]
-    fields = {"id": entry.id, **_game(game), "settings": game.chosen}
+    fields = {"id": entry.id, **describe_game(game), "settings": game.chosen}
     if not lobby.offers(game):
         return fields | {"withdrawn": True}
     mode, settings = (
@@ -93,7 +93,7 @@ def _playlist(lobby: LobbyCore) -> Event:
         "played": len(playlist.played),
         "vote": poll
         and {
-            "games": [_game(each) for each in poll.games],
+            "games": [describe_game(each) for each in poll.games],
             "counts": poll.counts(lobby.roster.participants),
             "endsIn": round((poll.ends_at - lobby.now) / SECOND, 2),
         },

@@ -7,7 +7,7 @@ from engine.lobby.clock import SECOND
 from engine.lobby.core import LobbyCore
 from engine.lobby.entries import Poll
 from engine.lobby.roster import Member
-from engine.phrases import phrase
+from engine.phrases import translatable
 
 LAST_CALL = 2 * SECOND  # once all have voted: long enough to see the count, or to mend a slip
 
@@ -43,10 +43,7 @@ def close(lobby: LobbyCore, poll: Poll) -> None:
     random.Random(lobby.config.seed(f"vote {entry.id}")).shuffle(tied)
     winner = min(tied, key=lambda game: state.played.count(game.preset))
     playlist.play_next(lobby, winner)
-    game = playlist.title(winner)
     if len(tied) > 1:
-        lobby.changes.notify(
-            "playlist", phrase("The vote was tied, so {game} was drawn.", game=game)
-        )
+        playlist.tell(lobby, translatable("The vote was tied, so {game} was drawn."), winner)
     else:
-        lobby.changes.notify("playlist", phrase("{game} won the vote.", game=game))
+        playlist.tell(lobby, translatable("{game} won the vote."), winner)

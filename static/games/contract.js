@@ -21,7 +21,8 @@
  * @property {ReadonlyMap<number, Player>} players Always current.
  * @property {ReadonlyMap<number, Leaver>} leavers Those who left this match, as far as is known.
  * @property {number} id The viewer's own, seated or not; 0 in a replay.
- * @property {boolean} screen Whether this spectator is a big screen, which may `act` and `steer`.
+ * @property {boolean} screen Whether this spectator is a big screen.
+ * @property {boolean} hasRole Whether this spectator may `act` and `steer`: a big screen, or the host.
  * @property {number | null} me Null for a spectator, and in a replay.
  * @property {number | null} following Whom a spectator follows; null is the leader.
  * @property {boolean} replay
@@ -77,6 +78,7 @@
  * @property {boolean} [bot]
  * @property {boolean} [account]
  * @property {boolean} [away]
+ * @property {boolean} [passes]
  *
  * @typedef {{id: number, name: string, bot?: boolean, kicked?: boolean}} Leaver
  * @typedef {{id: number, name: string, look: number, score: number, place: number, won?: boolean}} Team
@@ -120,6 +122,22 @@
  * @property {number[]} [silenced]
  * @property {number[]} [screens]
  * @property {{name: string, wins: number, points: number, place: number}[]} [evening]
+ * @property {Player[]} [line]
+ * @property {Player[]} [passing]
+ * @property {boolean} [teamsLocked]
+ * @property {Playlist} [playlist]
+ *
+ * @typedef {object} Playlist
+ * @property {Entry[]} entries
+ * @property {boolean} setUp
+ * @property {number} played
+ * @property {{games: GameTitle[], counts: number[], endsIn: number} | null} vote
+ * @property {boolean} champion
+ * @property {string | null} key
+ *
+ * @typedef {Pick<Lobby, "preset" | "title">} GameTitle
+ * @typedef {GameTitle & Pick<Lobby, "settings"> & {id: number, vote?: boolean, withdrawn?: boolean,
+ *   minPlayers?: number, teams?: number}} Entry
  */
 
 export {};

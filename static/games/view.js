@@ -18,7 +18,7 @@ export class LobbyView {
   /** @type {Map<number, Player>} */
   players = new Map();
   /** @type {{name: string, look: number}[]} */
-  #teams = [];
+  teams = [];
   /** @type {Map<number, Leaver>} */
   leavers = new Map();
   /** @type {number | null} */
@@ -53,16 +53,22 @@ export class LobbyView {
     return Boolean(this.lobby?.screens?.includes(this.id));
   }
 
+  get #hasRole() {
+    return this.screen || (this.me === null && this.lobby?.host === this.id);
+  }
+
   /** @param {Message} message */
   hear(message) {
     if (message.type === "state") {
       this.lobby = message.lobby;
-      this.#teams = message.rules.teamList ?? [];
+      this.teams = message.rules.teamList ?? [];
       this.players.clear();
       this.leavers.clear();
       for (const leaver of message.leavers ?? []) this.leavers.set(leaver.id, leaver);
     } else if (message.type === "lobby") {
       this.lobby = /** @type {Lobby & Message} */ (message);
+    } else if (message.type === "votes" && this.lobby?.playlist?.vote) {
+      this.lobby.playlist.vote.counts = message.counts;
     }
     if (message.type === "state" || message.type === "roster") {
       for (const player of message.players) this.players.set(player.id, player);
@@ -106,11 +112,11 @@ export class LobbyView {
   /** Put teams' names into the reader's language, and give each player their team's look. */
   #showTeams() {
     /** @type {{name: string, english?: string}[]} */
-    const named = [...this.#teams, ...(this.lobby?.results?.teams ?? [])];
+    const named = [...this.teams, ...(this.lobby?.results?.teams ?? [])];
     for (const team of named)
       team.name = gameText((team.english ??= team.name), this.lobby?.mode ?? "");
-    for (const player of this.#teams.length ? this.players.values() : []) {
-      const team = this.#teams[(player.team ?? 0) - 1];
+    for (const player of this.teams.length ? this.players.values() : []) {
+      const team = this.teams[(player.team ?? 0) - 1];
       if (team) this.players.set(player.id, { ...player, look: team.look, teamName: team.name });
     }
   }
@@ -123,7 +129,14 @@ export class LobbyView {
 
   /** @param {Lobby} lobby @param {Rules} rules */
   #prepare(lobby, rules) {
-    const madeFor = JSON.stringify([lobby.mode, lobby.match, rules, this.me, this.screen]);
+    const madeFor = JSON.stringify([
+      lobby.mode,
+      lobby.match,
+      rules,
+      this.me,
+      this.screen,
+      this.#hasRole,
+    ]);
     if (madeFor === this.#madeFor) return;
     this.clear();
     this.onReplace();
@@ -163,6 +176,7 @@ export class LobbyView {
       id: this.id,
       me: this.me,
       screen: this.screen,
+      hasRole: this.#hasRole,
       get lobby() {
         return /** @type {Lobby} */ (view.lobby);
       },

@@ -6,6 +6,7 @@
 import { announce } from "./announcer.js";
 import { byId, element, setText } from "./dom.js";
 import { plural, t } from "./language.js";
+import { contenders } from "./participants.js";
 import { sound } from "./sound.js";
 
 const COUNTED_FROM = 3; // only the last seconds are heard and announced
@@ -13,7 +14,7 @@ const GO_MS = 700;
 
 /** What the lobby is waiting for, if anything. @param {UiState} state */
 export function waitingFor({ lobby, players, hosting, startsIn }) {
-  const missing = lobby.minPlayers - [...players.values()].filter(({ bot }) => !bot).length;
+  const missing = lobby.minPlayers - contenders({ lobby, players }).length;
   if (lobby.phase === "ACTIVE") return "";
   if (startsIn !== null)
     return lobby.phase === "FINISHED"
@@ -23,6 +24,7 @@ export function waitingFor({ lobby, players, hosting, startsIn }) {
     return players.size
       ? plural("Waiting for {count} more player", "Waiting for {count} more players", missing)
       : plural("Waiting for {count} player", "Waiting for {count} players", missing);
+  if (lobby.playlist?.vote) return t("Vote for the next game");
   if (lobby.public) return t("Waiting for the next match");
   return hosting ? t("Start when everyone is here") : t("Waiting for the host to start");
 }

@@ -3,11 +3,13 @@
  *
  * @import {Lobby, Message, Player} from "../games/contract.js"
  * @import {BigScreen} from "./big-screen/index.js"
+ * @import {GameNight} from "./game-night/index.js"
  * @import {NameField} from "./name.js"
  *
  * @typedef {object} UiState What the panels are drawn from.
  * @property {Lobby} lobby
  * @property {ReadonlyMap<number, Player>} players
+ * @property {{name: string, look: number}[]} teams
  * @property {number} id The viewer's own, seated or not.
  * @property {boolean} watching
  * @property {boolean} screen This page is a big screen.
@@ -16,6 +18,9 @@
  * @property {boolean} owning
  * @property {number | null} following
  * @property {number | null} startsIn Whole seconds from now.
+ * @property {number | null} voteEndsIn The same.
+ * @property {number | null} choice The viewer's own, in the open vote.
+ * @property {string} site Its public address.
  * @property {string | null} warning What is wrong with the connection.
  * @property {number} refusals Counts errors and reconnections: either may have lost the last request.
  *
@@ -36,6 +41,7 @@ import { Hint } from "./hint.js";
 import { Invite } from "./invite.js";
 import { Panel } from "./panel.js";
 import { matchLink, openLinksOverGame } from "./modal.js";
+import { participants } from "./participants.js";
 import { titleOf } from "./presets.js";
 import { Results } from "./results.js";
 import { trackSize } from "./size.js";
@@ -51,6 +57,19 @@ const CONNECTION_WARNINGS = {
 
 const SITE_NAME = document.querySelector("meta[name=application-name]")?.getAttribute("content");
 const setPageTitle = (/** @type {string} */ title) => (document.title = `${title} · ${SITE_NAME}`);
+
+/** @param {number | null} seconds From now. */
+const deadline = (seconds) => (seconds === null ? null : performance.now() + seconds * 1000);
+/** @param {number | null} time @param {number} now */
+const secondsUntil = (time, now) =>
+  time === null ? null : Math.max(Math.ceil((time - now) / 1000), 1);
+
+/** @param {Promise<BigScreen | GameNight> | undefined} part @param {UiState | null} state */
+const showOnceLoaded = (part, state) =>
+  part?.then(
+    (loaded) => loaded.show(state),
+    () => dispatchEvent(new Event("loadfailed")), // templates/lobbies/startup.html reloads the page
+  );
 
 export class Game {
   #page = byId("game");
@@ -68,11 +87,18 @@ export class Game {
   #outbox;
   /** @type {Promise<BigScreen> | undefined} Loaded when the page first becomes one. */
   #bigScreen;
+  /** @type {Promise<GameNight> | undefined} Loaded for the first private lobby. */
+  #gameNight;
   /** @type {{connection: Connection, stream: Stream} | null} */
   #live = null;
   #seat = { id: 0, watching: false };
   /** @type {number | null} */
   #startsAt = null;
+  /** @type {number | null} */
+  #voteEndsAt = null;
+  /** @type {number | null} */
+  #choice = null;
+  #site = "";
   #token = "";
   #drawingSince = 0;
   #shownFor = "";
@@ -154,9 +180,8 @@ export class Game {
 
   /** Whether this is a private lobby that would close if the viewer left it. */
   get wouldClose() {
-    const { lobby, players, me } = this.#view;
-    const alone = [...players.values()].every(({ id, bot }) => bot || id === me);
-    return alone && lobby?.owner === this.#seat.id;
+    const { lobby, players, id } = this.#view;
+    return lobby?.owner === id && participants({ lobby, players }).every((each) => each.id === id);
   }
 
   leave() {
@@ -179,6 +204,7 @@ export class Game {
     this.#spectating.reset();
     this.#chat.show(null);
     this.#showBigScreen(null);
+    this.#showGameNight(null);
     this.#wakeLock.want(false);
     setPageTitle(t("Play with friends"));
   }
@@ -194,22 +220,31 @@ export class Game {
       toast("error", messageOf(message));
     if (type === "notice") {
       const link = message.match ? [matchLink(message.match)] : [];
-      toast(message.kind === "countdown" ? "news" : "notice", messageOf(message), ...link);
+      if (message.game) message.phrase.values.game = titleOf(message.game);
+      toast(
+        ["countdown", "playlist"].includes(message.kind) ? "news" : "notice",
+        messageOf(message),
+        ...link,
+      );
     }
     if (type === "emote") this.#bar.showEmote(view.players.get(message.playerId), message.emote);
     if (type === "roster" && view.lobby)
       this.#panel.announceRoster(message, view.players, view.lobby);
     view.hear(message);
     if ((type === "state" || type === "lobby") && view.lobby) {
-      const { startsIn } = view.lobby;
-      this.#startsAt = startsIn === null ? null : performance.now() + startsIn * 1000;
+      const vote = view.lobby.playlist?.vote;
+      this.#startsAt = deadline(view.lobby.startsIn);
+      this.#voteEndsAt = deadline(vote?.endsIn ?? null);
+      if (!vote || type === "state") this.#choice = null;
     }
-    if (["state", "lobby", "roster", "error"].includes(type)) this.#shownFor = "";
+    if (type === "voted") this.#choice = message.choice;
+    if (["state", "lobby", "roster", "error", "votes", "voted"].includes(type)) this.#shownFor = "";
   }
 
   /** @param {Message} joined */
   #takeSeat({ playerId, watching, following, code, link, token }) {
     this.#token = token;
+    this.#site = new URL(link).origin;
     this.#seat = { id: playerId, watching };
     this.#view.id = playerId;
     this.#view.me = watching ? null : playerId;
@@ -225,11 +260,11 @@ export class Game {
     const view = this.#view;
     const { lobby, players, following } = view;
     if (!lobby || !stream.timeline) return;
-    const startsIn =
-      this.#startsAt === null ? null : Math.max(Math.ceil((this.#startsAt - now) / 1000), 1);
+    const startsIn = secondsUntil(this.#startsAt, now);
+    const voteEndsIn = secondsUntil(this.#voteEndsAt, now);
     const warning = CONNECTION_WARNINGS[connection.health];
     const framed = Boolean(view.renderer?.framed);
-    const shownFor = `${startsIn} ${warning} ${framed} ${Boolean(view.renderer)}`;
+    const shownFor = `${startsIn} ${voteEndsIn} ${warning} ${framed} ${Boolean(view.renderer)}`;
     if (shownFor !== this.#shownFor) {
       this.#shownFor = shownFor;
       this.#page.classList.toggle("framed", framed);
@@ -237,6 +272,7 @@ export class Game {
       this.#show({
         lobby,
         players,
+        teams: view.teams,
         ...this.#seat,
         screen: view.screen,
         invite: this.#invite.shown,
@@ -244,6 +280,9 @@ export class Game {
         owning,
         following,
         startsIn,
+        voteEndsIn,
+        choice: this.#choice,
+        site: this.#site,
         warning,
         refusals: this.#refusals,
       });
@@ -267,6 +306,7 @@ export class Game {
     this.#spectating.show(state);
     this.#chat.show(state);
     this.#showBigScreen(state.screen ? state : null);
+    this.#showGameNight(state.lobby.public ? null : state);
     this.#wakeLock.want(state.screen || state.lobby.phase === "ACTIVE" || state.startsIn !== null);
   }
 
@@ -275,9 +315,18 @@ export class Game {
     const actions = { start: () => this.#panel.start(), openPanel: () => this.#panel.open(true) };
     if (state)
       this.#bigScreen ??= import("./big-screen/index.js").then((it) => it.BigScreen.load(actions));
-    this.#bigScreen?.then(
-      (screen) => screen.show(state),
-      () => dispatchEvent(new Event("loadfailed")), // templates/lobbies/startup.html reloads the page
-    );
+    showOnceLoaded(this.#bigScreen, state);
+  }
+
+  /** @param {UiState | null} state */
+  #showGameNight(state) {
+    const actions = {
+      send: this.send.bind(this),
+      openPanel: () => this.#panel.open(true),
+      settled: () => this.#panel.settled(),
+    };
+    if (state)
+      this.#gameNight ??= import("./game-night/index.js").then((it) => it.GameNight.load(actions));
+    showOnceLoaded(this.#gameNight, state);
   }
 }

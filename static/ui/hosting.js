@@ -12,6 +12,8 @@
 
 import { byId, element, setText, showList } from "./dom.js";
 import { t } from "./language.js";
+import { nextStep } from "./next-step.js";
+import { participants } from "./participants.js";
 import { BIG_SCREEN_SEATS, presets, roomFor } from "./presets.js";
 
 const UP_FRONT = ["maxPlayers", "bots"];
@@ -59,7 +61,7 @@ export class Hosting {
   #chosen = {};
   /** @type {Map<Preset | undefined, Record<string, Value>>} What each game had when it was left. */
   #remembered = new Map();
-  #seated = 0;
+  #people = 0;
   #isBigScreen = false;
   /**
    * From sending a change until the server accepts or refuses it.
@@ -86,8 +88,8 @@ export class Hosting {
         Number(this.#chosen.maxPlayers ?? 0),
         this.#isBigScreen ? BIG_SCREEN_SEATS : 0,
       );
-      const settings = { ...roomFor(preset, seats), ...this.#remembered.get(preset) };
-      if (Number(settings.maxPlayers) < this.#seated) delete settings.maxPlayers;
+      const room = seats < this.#people ? {} : roomFor(preset, seats); // the server makes more
+      const settings = { ...room, ...this.#remembered.get(preset) };
       this.#remembered.set(this.#preset, this.#chosen);
       this.#configure(preset, settings);
     };
@@ -138,11 +140,18 @@ export class Hosting {
   }
 
   /** @param {UiState} state */
-  show({ lobby, players, id, hosting, owning, startsIn, refusals, screen }) {
+  show(state) {
+    const { lobby, id, hosting, owning, startsIn, refusals, screen } = state;
     this.#isBigScreen = screen;
     const playing = lobby.phase === "ACTIVE";
     byId("hosting").hidden = !hosting;
-    byId("start").hidden = !hosting || playing || startsIn !== null;
+    byId("start").hidden = !hosting || playing || startsIn !== null || !!lobby.playlist?.vote;
+    setText(
+      byId("start"),
+      lobby.playlist?.entries.length || lobby.playlist?.champion
+        ? nextStep(state).label
+        : t("Start"),
+    );
     byId("end").hidden = !hosting || !playing;
     this.#locked.checked = Boolean(lobby.locked);
     this.#generatedNames.checked = Boolean(lobby.generatedNames);
@@ -150,8 +159,8 @@ export class Hosting {
     this.#chat.checked = Boolean(lobby.chat);
     this.#chat.disabled = Boolean(lobby.generatedNames) || !(lobby.chat || owning);
     this.#form.hidden = playing;
-    const people = [...players.values()].filter(({ bot }) => !bot);
-    this.#seated = people.length;
+    const people = participants(state);
+    this.#people = people.length;
     this.#showHeirs(owning ? people.filter((each) => each.id !== id && !each.away) : []);
     const preset =
       presets.find(({ preset }) => preset === lobby.preset) ??

@@ -18,10 +18,7 @@ export class Invite {
       this.show(this.#code, this.#link);
       onHideCode();
     };
-    byId("copy").onclick = () => {
-      setText(byId("copy"), copy(this.#link) ? t("Copied!") : t("Could not copy"));
-      setTimeout(() => setText(byId("copy"), t("Copy link")), COPIED_MS);
-    };
+    copyOnClick(byId("copy"), () => this.#link);
   }
 
   /** Null while it is hidden. */
@@ -43,14 +40,25 @@ export class Invite {
   }
 }
 
-/** The older way to copy, because plain http on a LAN has no `navigator.clipboard`. @param {string} text */
-function copy(text) {
+/** @param {HTMLElement} button @param {() => string} link */
+export function copyOnClick(button, link) {
+  button.onclick = () => {
+    setText(button, copy(link(), button) ? t("Copied!") : t("Could not copy"));
+    setTimeout(() => setText(button, t("Copy link")), COPIED_MS);
+  };
+}
+
+/**
+ * The older way to copy, because plain http on a LAN has no `navigator.clipboard`.
+ * @param {string} text @param {HTMLElement} shown Something on screen.
+ */
+function copy(text, shown) {
   const fill = (/** @type {ClipboardEvent} */ event) => {
     event.clipboardData?.setData("text/plain", text);
     event.preventDefault();
   };
   // Safari copies only while something is selected.
-  getSelection()?.selectAllChildren(byId("lobby-code"));
+  getSelection()?.selectAllChildren(shown);
   document.addEventListener("copy", fill);
   const copied = document.execCommand("copy");
   document.removeEventListener("copy", fill);

@@ -18,6 +18,8 @@ import { messageOf, plural, sentence, t } from "./language.js";
 import { visitor } from "./visitor.js";
 import { toast } from "./toast.js";
 import { nameTag } from "./name-tag.js";
+import { nextStep, showsCard } from "./next-step.js";
+import { participants, placeInLine } from "./participants.js";
 import { titleOf } from "./presets.js";
 import { sound } from "./sound.js";
 
@@ -34,9 +36,10 @@ function roleOf(id, { host, owner }) {
 }
 
 /** Tell someone who has gained or lost the host's controls. @param {UiState} before @param {UiState} now */
-function announceRole(before, { lobby, players, hosting, owning }) {
+function announceRole(before, now) {
+  const { lobby, hosting, owning } = now;
   if (before.hosting === hosting && before.owning === owning) return;
-  const owner = players.get(lobby.owner ?? 0)?.name ?? t("The owner");
+  const owner = participants(now).find(({ id }) => id === lobby.owner)?.name ?? t("The owner");
   const [start, name, end] = hosting
     ? sentence("{name} is not around, so you stand in as host.", owner)
     : sentence("{name} is now the host.", owner);
@@ -89,15 +92,21 @@ export class Panel {
     this.#hosting.reset();
   }
 
-  /** Start a match once the server has the host's settings, unless one cannot be used. */
+  /** Start a match, or go on through the playlist. */
   async start() {
+    if ((await this.settled()) && this.#state) this.#send({ type: nextStep(this.#state).type });
+  }
+
+  /** Wait until the server has the host's settings. False, and shown, if one cannot be used. */
+  async settled() {
     const accepted = await this.#hosting.settle();
     const field = this.#hosting.rejectedField();
-    if (!field) return accepted && this.#send({ type: "start" });
+    if (!field) return accepted;
     this.open(true);
     field.closest("details")?.setAttribute("open", "");
     field.focus();
     field.parentElement?.scrollIntoView({ block: "center" });
+    return false;
   }
 
   /** True if an error is shown beside the setting that caused it. @param {Message} error */
@@ -113,10 +122,12 @@ export class Panel {
     const cameLate =
       lobby.phase === "FINISHED" &&
       !(lobby.public || watching || lobby.results?.standings.some((each) => each.id === id));
-    const gathering = cameLate || (lobby.phase === "WAITING" && startsIn === null);
+    const hasCard = showsCard(lobby);
+    const gathering = !hasCard && (cameLate || (lobby.phase === "WAITING" && startsIn === null));
     // A public lobby's next match comes by itself, and must not close a menu that is being read.
     const stage = gathering ? "gathering" : lobby.public ? "playing" : `match ${lobby.match}`;
-    const period = screen ? `big screen ${startsIn === null} ${lobby.phase}` : stage;
+    const usual = screen ? `big screen ${startsIn === null} ${lobby.phase}` : stage;
+    const period = hasCard ? `card ${lobby.phase}` : usual;
     if (period !== this.#period) this.open(gathering && !screen);
     else if (!this.#panel.hidden) this.#fill(state);
     this.#hosting.show(state); // also while closed, since Start may be waiting for it
@@ -126,14 +137,17 @@ export class Panel {
   /** Say who came and went. @param {Message} roster @param {ReadonlyMap<number, Player>} before @param {Lobby} lobby */
   announceRoster(roster, before, lobby) {
     if (before.size > ANNOUNCED_UP_TO || lobby.endless) return;
+    const sittingOut = new Set(
+      [...(lobby.line ?? []), ...(lobby.passing ?? [])].map((it) => it.id),
+    );
     for (const player of roster.players) {
-      if (player.bot || before.has(player.id)) continue;
+      if (player.bot || before.has(player.id) || sittingOut.has(player.id)) continue;
       toastAbout(player, sentence("{name} joined"));
       sound.play("pop");
     }
     for (const { id, why } of roster.gone) {
       const player = before.get(id);
-      if (player && !player.bot)
+      if (player && !player.bot && why !== "sitsOut")
         toastAbout(
           { ...player, away: false },
           why === "kicked" ? sentence("{name} was removed") : sentence("{name} left"),
@@ -167,15 +181,19 @@ export class Panel {
   #fillRoster({ lobby, players, id, hosting }) {
     const seated = [...players.values()].sort((a, b) => Number(a.bot ?? 0) - Number(b.bot ?? 0));
     const taken = seated.filter(({ bot }) => !bot).length;
+    const { line = [], passing = [] } = lobby;
+    const watching = lobby.spectators - line.length;
     const notes = [
       t("{taken} of {seats}", { taken, seats: lobby.maxPlayers }),
-      lobby.spectators && plural("{count} watching", "{count} watching", lobby.spectators),
+      line.length && plural("{count} in line", "{count} in line", line.length),
+      watching && plural("{count} watching", "{count} watching", watching),
       lobby.locked && t("locked"),
     ];
     setText(byId("seats"), notes.filter(Boolean).join(" · "));
     const rows = [
       ...seated.slice(0, LISTED_PLAYERS).map((person) => ({ person, part: "" })),
-      ...(lobby.watchers ?? []).map((person) => ({ person, part: "watching" })),
+      ...line.map((person, index) => ({ person, part: placeInLine(index) })),
+      ...[...passing, ...(lobby.watchers ?? [])].map((person) => ({ person, part: "watching" })),
       ...((hosting && lobby.kicked) || []).map((person) => ({ person, part: "kicked" })),
     ].map((row) => ({
       ...row,
@@ -194,7 +212,7 @@ export class Panel {
       return element(
         "li",
         { className: own ? "you" : "" },
-        nameTag({ ...person, name }, own && t("you"), role, PART_MARKS[part]),
+        nameTag({ ...person, name }, own && t("you"), role, PART_MARKS[part] ?? part),
         removable &&
           element(
             "button",
@@ -206,8 +224,9 @@ export class Panel {
   }
 
   /** @param {UiState} state */
-  #fillName({ lobby, players, id }) {
-    const name = players.get(id)?.name;
+  #fillName(state) {
+    const { lobby } = state;
+    const name = participants(state).find(({ id }) => id === state.id)?.name;
     byId("rename").hidden =
       !name || visitor.account || Boolean(lobby.generatedNames) || lobby.phase === "ACTIVE";
     if (!name || name === this.#name) return;

@@ -35,7 +35,7 @@ export const BIG_SCREEN_SEATS = 40; // a classroom
 /** @type {Preset[]} */
 export const presets = JSON.parse(byId("presets").textContent ?? "");
 
-/** @param {import("../games/contract.js").Lobby} lobby */
+/** @param {import("../games/contract.js").GameTitle} lobby Or a game in its playlist. */
 export const titleOf = (lobby) =>
   presets.find(({ preset }) => preset === lobby.preset)?.title ?? lobby.title;
 

@@ -10,6 +10,7 @@ import { announce } from "./announcer.js";
 import { waitingFor } from "./countdown.js";
 import { byId, element, setSentence, setText } from "./dom.js";
 import { t } from "./language.js";
+import { nextStep } from "./next-step.js";
 import { showStandings, verdict } from "./outcome.js";
 import { sound } from "./sound.js";
 import { ordinal } from "./wording.js";
@@ -40,7 +41,10 @@ export class Results {
     const own = standings.find(({ id }) => id === state.id);
     setSentence(byId("verdict"), verdict(results, own));
     setText(byId("next"), state.hosting ? "" : waitingFor(state));
-    byId("again").hidden = byId("continue").hidden = !state.hosting;
+    const next = nextStep(state);
+    setText(byId("again"), next.label);
+    byId("again").hidden = !state.hosting;
+    byId("continue").hidden = !state.hosting || next.type === "continue";
     const page = byId("match-page", HTMLAnchorElement);
     page.href = `/matches/${key}#replay`;
     setText(page, state.lobby.hasReplay ? t("Replay") : t("Match page"));
@@ -60,7 +64,7 @@ export class Results {
   }
 }
 
-function throwConfetti() {
+export function throwConfetti() {
   for (let index = 0; index < CONFETTI; index++) {
     const piece = element("i");
     piece.style.background = LOOKS[index % LOOKS.length].colour;

@@ -1,5 +1,5 @@
 /**
- * The spectator's bar: whom to follow, and a way into a free seat.
+ * The spectator's bar: whom to follow, and a way into a free seat or the line.
  * @import {Message} from "../games/contract.js"
  * @import {Send, UiState} from "./game.js"
  * @import {NameField} from "./name.js"
@@ -8,6 +8,7 @@
 import { byId, element, setText, showList } from "./dom.js";
 import { t } from "./language.js";
 import { NAME_REFUSALS } from "./name.js";
+import { placeInLine } from "./participants.js";
 
 export class Spectating {
   #follow = byId("follow", HTMLSelectElement);
@@ -54,11 +55,11 @@ export class Spectating {
 
   #askForSeat() {
     this.#asking = true;
-    this.#send({ type: "sit", name: this.#name.value });
+    this.#send({ type: "sit", name: this.#name.value, wait: true });
   }
 
   /** @param {UiState} state */
-  show({ lobby, players, watching, following }) {
+  show({ lobby, players, id, watching, following }) {
     byId("spectator-bar").hidden = !watching;
     byId("emote").hidden = watching;
     if (!watching) return this.reset();
@@ -71,7 +72,15 @@ export class Spectating {
       element("option", { value: String(id), translate: !id }, name),
     );
     this.#follow.value = String(following ?? 0);
-    this.#sit.disabled = everyone.filter(({ bot }) => !bot).length >= lobby.maxPlayers;
-    setText(this.#sit, this.#sit.disabled ? t("No free seat") : t("Take a seat"));
+    const isFull = everyone.filter(({ bot }) => !bot).length >= lobby.maxPlayers;
+    const otherwise = lobby.public ? t("No free seat") : t("Join the line");
+    this.#sit.disabled = isFull && lobby.public;
+    setText(this.#sit, isFull ? otherwise : t("Take a seat"));
+    const place = lobby.line?.findIndex((each) => each.id === id) ?? -1;
+    this.#sit.hidden = place >= 0;
+    byId("place-in-line").hidden = place < 0;
+    if (place < 0) return;
+    this.reset();
+    setText(byId("place-in-line"), placeInLine(place));
   }
 }

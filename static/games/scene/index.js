@@ -77,10 +77,10 @@ class Scene {
     this.#resizing = new Resizing(shell);
     shell.root.append(this.#transcript);
     this.#layout = new Layout(shell, this.#view, this.#bundle);
-    if (shell.me === null && !shell.screen) return;
+    if (shell.me === null && !shell.hasRole) return;
     this.#overlay = new Overlay(shell, this.#viewport, this.#painter);
     this.#input = new Input(shell, this.#viewport, this.#overlay);
-    if (shell.screen) return;
+    if (shell.hasRole) return;
     sound.addEventListener("mutechange", () => this.#tellMute(), { signal: shell.signal });
     const { keys, touch } = rules.hint;
     if (keys) shell.hint({ keys: gameText(keys, mode), touch: gameText(touch, mode) });

@@ -44,7 +44,7 @@ export class Input {
     this.#overlay = overlay;
     // The count outlives a renderer, since the server compares each with the one before.
     this.#presses = shell.persistent.presses ??= { count: 0, latest: [], places: [] };
-    if (shell.screen) return; // it only hovers
+    if (shell.hasRole) return; // it only hovers
     if (rules.steered || Object.keys(rules.buttons).length) this.#offer([]);
     root.classList.toggle("scene-unsteered", !rules.steered);
     signal.addEventListener("abort", () => root.classList.remove("scene-unsteered"));

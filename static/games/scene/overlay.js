@@ -23,7 +23,7 @@ import { sendTyped } from "./typing.js";
 const hasMouse = matchMedia("(pointer: fine)");
 
 /** Whether this viewer may use a node's controls. @param {Shell} shell @param {Entry} entry */
-export const mayUse = (shell, entry) => shell.me !== null || (shell.screen && entry.seatless);
+export const mayUse = (shell, entry) => shell.me !== null || (shell.hasRole && entry.seatless);
 
 /** @param {Entry} entry */
 const takesInput = (entry) => entry.flags & (Flag.CLICK | Flag.HOVER) || entry.maxLength;

@@ -7,8 +7,10 @@
 
 import { loadStyles } from "../../games/loader.js";
 import { byId } from "../dom.js";
+import { showsCard } from "../next-step.js";
 import { moveFocusByGamepad } from "./gamepad.js";
 import { Invitation } from "./invitation.js";
+import { Line } from "./line.js";
 import { Podium } from "./podium.js";
 import { WaitingRoom } from "./waiting-room.js";
 
@@ -17,6 +19,7 @@ import { WaitingRoom } from "./waiting-room.js";
 export class BigScreen {
   #page = byId("game");
   #corner = new Invitation("corner");
+  #line = new Line("strip-line");
   #podium = new Podium();
   #waitingRoom;
 
@@ -29,7 +32,7 @@ export class BigScreen {
   /** @param {Actions} actions */
   constructor(actions) {
     this.#waitingRoom = new WaitingRoom(actions);
-    byId("stage").before(this.#corner.dom, this.#waitingRoom.dom);
+    byId("stage").before(this.#corner.dom, this.#line.dom, this.#waitingRoom.dom);
     moveFocusByGamepad();
   }
 
@@ -38,7 +41,9 @@ export class BigScreen {
     const waiting = state?.lobby.phase === "WAITING" && state.startsIn === null;
     this.#page.classList.toggle("big-screen", state !== null);
     this.#page.classList.toggle("gathering", waiting);
-    this.#corner.show(waiting || state?.lobby.locked ? null : (state?.invite ?? null));
+    const invites = waiting && !showsCard(state.lobby); // the waiting room has the code
+    this.#corner.show(invites || state?.lobby.locked ? null : (state?.invite ?? null));
+    this.#line.show(waiting ? undefined : state?.lobby);
     this.#waitingRoom.show(waiting ? state : null);
     this.#podium.show(state?.lobby.phase === "FINISHED" ? state : null);
   }

@@ -7,11 +7,15 @@
 
 import { waitingFor } from "../countdown.js";
 import { byId, element, setText, showList } from "../dom.js";
+import { entryTitle } from "../game-night/playlist.js";
 import { t } from "../language.js";
 import { nameTag } from "../name-tag.js";
 import { titleOf } from "../presets.js";
+import { nextStep } from "../next-step.js";
 import { FittedList } from "./fit.js";
 import { Invitation } from "./invitation.js";
+import { Line } from "./line.js";
+import { Teams } from "./teams.js";
 
 export class WaitingRoom {
   #invitation = new Invitation("invitation");
@@ -20,6 +24,10 @@ export class WaitingRoom {
   #status = element("p", { className: "muted" });
   #names = element("ul", { id: "room-names", ariaLabel: t("Players, newest first") });
   #fitted = new FittedList(this.#names, 2);
+  #teams = new Teams();
+  #line = new Line("room-line");
+  #playlist = element("p", { id: "room-playlist", className: "muted" });
+  #start;
   #buttons;
 
   /** @param {Actions} actions */
@@ -29,11 +37,12 @@ export class WaitingRoom {
       byId("hosting").scrollIntoView();
       byId("preset").focus();
     };
+    this.#start = element("button", { type: "button", className: "primary", onclick: start });
     this.#buttons = element(
       "div",
       { className: "row" },
       element("button", { type: "button", onclick: change }, t("Game and settings")),
-      element("button", { type: "button", className: "primary", onclick: start }, t("Start")),
+      this.#start,
     );
     this.dom = element(
       "section",
@@ -44,6 +53,9 @@ export class WaitingRoom {
         { className: "room-people" },
         element("header", {}, this.#title, this.#count),
         this.#names,
+        this.#teams.dom,
+        this.#line.dom,
+        this.#playlist,
         element("footer", {}, this.#status, this.#buttons),
       ),
     );
@@ -64,6 +76,13 @@ export class WaitingRoom {
     );
     setText(this.#status, lobby.locked ? t("The lobby is locked") : waitingFor(state));
     this.#buttons.hidden = !hosting;
+    setText(this.#start, nextStep(state).label);
+    const later = lobby.playlist?.entries.slice(Number(lobby.playlist.setUp)) ?? [];
+    this.#playlist.hidden = later.length === 0;
+    setText(this.#playlist, t("Coming up: {games}", { games: later.map(entryTitle).join(" · ") }));
+    this.#line.show(lobby);
+    this.#names.hidden = state.teams.length > 0;
+    this.#teams.show(state);
     showList(this.#names, people, (person) => element("li", {}, nameTag(person)));
     this.#fitted.fit();
   }

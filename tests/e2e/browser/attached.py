@@ -43,7 +43,7 @@ async def attach(open_page, server, client, **device):
     seat = serializers.membership(core, client.member)
     joined = {"type": "joined", "code": "ABCDEF", "link": page.url, "token": client.token}
     joined |= {"playerId": seat.player, "watching": seat.watching, "following": seat.following}
-    socket.send(json.dumps(joined))
+    socket.send(json.dumps(joined | {"sitsOut": seat.sits_out}))
     core.changes.request_keyframes([client.id])
     client.harness.show()
     return page

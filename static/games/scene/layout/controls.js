@@ -20,7 +20,7 @@ const isUsable = (shell, { flags, maxLength, disabled, seatless }) =>
   Boolean(
     (flags & Flag.CLICK || maxLength) &&
     !disabled &&
-    (shell.me !== null || (shell.screen && seatless)),
+    (shell.me !== null || (shell.hasRole && seatless)),
   );
 
 /** @param {Context} context @returns {Widget} */

@@ -1,0 +1,131 @@
+"""A whole evening in browsers: more people than seats, teams, a playlist and a restart."""
+
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from tests.e2e.browser.racing import button, in_phase
+from tests.e2e.browser.test_access import check_with_axe
+from tests.e2e.browser.test_big_screen import TELEVISION, check_names
+from tests.support.chromium import PHONE
+from tests.support.playing import chase, phase, score
+from tests.support.tools import eventually
+
+SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}, "reduced_motion": "reduce"}
+
+
+async def queue(screen, title, seats):
+    await screen.locator("#preset").select_option(label=title)
+    await expect(screen.locator("#panel-title")).to_have_text(title)
+    await screen.locator("[name=maxPlayers]").fill(str(seats))
+    await button(screen, f"Add {title}").click()
+    await expect(screen.locator("#playlist li").last).to_contain_text(f"Max players: {seats}")
+
+
+async def end_match(screen):
+    await in_phase(screen, "ACTIVE")
+    await screen.locator("#menu").click()
+    await screen.locator("#end").click()
+    await in_phase(screen, "FINISHED")
+
+
+def seated(client):
+    return sorted(each["name"] for each in client.players.values() if not each.get("bot"))
+
+
+@pytest.mark.parametrize("locales", [("en-US", "en-GB")])
+async def test_five_people_play_three_games_for_fewer_through_a_restart(
+    site, open_page, connect, locales
+):
+    """The big screen is in English. Nothing here depends on the words of the two phones."""
+    server = site.serve()
+    screen = await open_page(server.url, **TELEVISION)
+    await button(screen, "Host on a big screen").click()
+    await button(screen, "Game and settings").click()
+    await screen.locator("#playlist summary").click()
+    await queue(screen, "Tanks", 4)
+    await queue(screen, "Orb race", 3)
+    await button(screen, "Add a vote").click()
+    await button(screen, "Play Orb race earlier").click()
+    await expect(screen.locator("#playlist li b")).to_have_text(
+        ["Orb race", "Tanks", "The room votes"]
+    )
+    await check_with_axe(screen)
+    await screen.locator("#close-panel").click()
+
+    code = await screen.locator("#lobby-code").text_content()
+    programs = ada, bob, cy = [await connect(server) for _ in range(3)]
+    for client, name in zip(programs, ["Ada", "Bob", "Cy"], strict=True):
+        await client.join(name, code=code, wait=True)
+    phones = []
+    for place, (name, locale) in enumerate(zip(["Dee", "Eli"], locales, strict=True), 1):
+        phones.append(phone := await open_page(f"{server.url}/play/{code}", locale=locale, **SMALL_PHONE))
+        await expect(phone.locator("#place-in-line")).to_contain_text(str(place))
+        await phone.locator("#new-name").fill(name)
+        await phone.locator("#rename button").click()
+    dee, eli = phones
+    await expect(screen.locator("#room-line bdi")).to_have_text(["Dee", "Eli"])
+    await check_names(screen, "#room-line", 2)
+
+    await button(screen, "Next: Orb race").click()
+    await phase(ada, "ACTIVE")
+    await eli.reload()
+    await expect(eli.locator("#place-in-line")).to_contain_text("2")
+    assert eli.url.endswith(code)
+    await chase(ada, lambda: ada.player_id in ada.world.players and score(ada))
+    await end_match(screen)
+
+    await screen.locator("#again").click()
+    await cy.until(lambda: cy.watching and cy.place_in_line == 1)
+    assert seated(cy) == ["Ada", "Bob", "Dee", "Eli"]
+    for phone in phones:
+        await expect(phone.locator("#team-picker .own")).to_be_visible()
+        await expect(phone.locator("#spectator-bar")).to_be_hidden()
+    mine = eli.locator("#team-picker .own")
+    await eli.locator("#team-picker .team:not(.own) header button").click()
+    await expect(dee.locator("#team-picker .own")).to_contain_text("Eli")
+    await expect(mine).to_contain_text("Dee")
+    await check_with_axe(eli)
+    await check_names(screen, "#room-teams", 6)
+    await screen.locator("#waiting-room .primary").click()
+    await phase(cy, "ACTIVE")
+    teams = {it["name"]: it["team"] for it in cy.players.values() if not it.get("bot")}
+    assert teams["Dee"] == teams["Eli"] != teams["Ada"] == teams["Bob"]
+    await end_match(screen)
+
+    await button(screen, "Start the vote").last.click()
+    await cy.until(lambda: cy.lobby["playlist"]["vote"])
+    choice = [each["mode"] for each in cy.lobby["playlist"]["vote"]["games"]].index("arena-teams")
+    await dee.locator(".ballot button").nth(choice).click()
+    cy.send("vote", choice=choice)
+    await expect(screen.locator(".ballot b").nth(choice)).to_have_text("2")
+    await check_with_axe(dee)
+    before = cy.lobby["evening"], cy.lobby["line"]
+
+    await asyncio.to_thread(lambda: (server.stop(), server.start()))
+    await asyncio.gather(*(each.resume() for each in programs))
+    assert (cy.lobby["evening"], cy.lobby["line"]) == before
+    await dee.reload()
+    await expect(dee.locator(".ballot button").nth(choice)).to_have_attribute("aria-pressed", "true")
+    await expect(screen.locator("#banner.warning")).to_have_count(0)
+    await button(screen, "Count the votes now").click()
+    await cy.until(lambda: not cy.watching and cy.lobby["mode"] == "arena-teams")
+    assert cy.rules["timeLimit"] == 180
+    await screen.locator("#waiting-room .primary").click()
+    await end_match(screen)
+
+    await screen.locator("#again").click()
+    await phase(cy, "WAITING")
+    champions = [each["name"] for each in cy.lobby["evening"] if each["place"] == 1]
+    for page in screen, *phones:
+        await expect(page.locator("#champions bdi")).to_have_text(champions[:4])
+    await check_names(screen, "#champion ol", 5)
+    await check_with_axe(dee)
+    await eventually(lambda: site.sql("SELECT 1 FROM accounts_evening") == [(1,)])
+    link = await eli.locator("#champion a").get_attribute("href")
+    await eli.goto(server.url + link)
+    await expect(eli.locator(".champions li")).to_have_text(champions)
+    await expect(eli.locator("tbody th")).to_have_text([it["name"] for it in cy.lobby["evening"]])
+    await expect(eli.locator(".evening-matches a")).to_have_count(3)
+    await check_with_axe(eli)
