@@ -10,6 +10,7 @@ from time import monotonic
 from benchmarks import action
 from benchmarks.arena import AS_THE_PEERS
 from benchmarks.chat import chat
+from benchmarks.game_night import game_night
 from benchmarks.ink import ink
 from benchmarks.quiz import quiz
 from benchmarks.references.colyseus import ColyseusRacer, start_colyseus
@@ -241,5 +242,5 @@ GROUPS = {
         "split-cells": split_cells,
         "scene": scene,
     },
-    "party": {"quiz": quiz, "ink": ink, "chat": chat},
+    "party": {"quiz": quiz, "ink": ink, "game-night": game_night, "chat": chat},
 }

@@ -44,7 +44,8 @@ export class TeamPicker {
     const { lobby, players, id, hosting } = state;
     // The host needs the invitation first, and the others their team.
     const below = hosting ? byId("tv-tip").nextElementSibling : byId("rename");
-    if (below !== this.#dom && below?.previousElementSibling !== this.#dom) below?.before(this.#dom);
+    if (below !== this.#dom && below?.previousElementSibling !== this.#dom)
+      below?.before(this.#dom);
     const teams = lineup(state);
     const sizes = teams.map(({ people, bots }) => people.length + bots);
     const mayJoin = players.has(id) && (hosting || !lobby.teamsLocked);

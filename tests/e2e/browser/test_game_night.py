@@ -1,4 +1,4 @@
-"""A whole evening in browsers: more people than seats, teams, a playlist and a restart."""
+"""A whole evening in browsers: more people than seats, teams, chat, a playlist, a restart."""
 
 import asyncio
 
@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from tests.e2e.browser.racing import button, in_phase
 from tests.e2e.browser.test_access import check_with_axe
 from tests.e2e.browser.test_big_screen import TELEVISION, check_names
+from tests.e2e.browser.test_chat import write
 from tests.support.chromium import PHONE
 from tests.support.playing import chase, phase, score
 from tests.support.tools import eventually
@@ -41,7 +42,7 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
     """The big screen is in English. Nothing here depends on the words of the two phones."""
     server = site.serve()
     screen = await open_page(server.url, **TELEVISION)
-    await button(screen, "Host on a big screen").click()
+    await button(screen, "Host on a big screen, without playing").click()
     await button(screen, "Game and settings").click()
     await screen.locator("#playlist summary").click()
     await queue(screen, "Tanks", 4)
@@ -60,7 +61,9 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
         await client.join(name, code=code, wait=True)
     phones = []
     for place, (name, locale) in enumerate(zip(["Dee", "Eli"], locales, strict=True), 1):
-        phones.append(phone := await open_page(f"{server.url}/play/{code}", locale=locale, **SMALL_PHONE))
+        phones.append(
+            phone := await open_page(f"{server.url}/play/{code}", locale=locale, **SMALL_PHONE)
+        )
         await expect(phone.locator("#place-in-line")).to_contain_text(str(place))
         await phone.locator("#new-name").fill(name)
         await phone.locator("#rename button").click()
@@ -73,6 +76,9 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
     await eli.reload()
     await expect(eli.locator("#place-in-line")).to_contain_text("2")
     assert eli.url.endswith(code)
+    await eli.locator("#chat-button").tap()
+    await write(eli, "Go Ada!")
+    await ada.until(lambda: [(it["name"], it["text"]) for it in ada.chat] == [("Eli", "Go Ada!")])
     await chase(ada, lambda: ada.player_id in ada.world.players and score(ada))
     await end_match(screen)
 
@@ -92,9 +98,11 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
     await phase(cy, "ACTIVE")
     teams = {it["name"]: it["team"] for it in cy.players.values() if not it.get("bot")}
     assert teams["Dee"] == teams["Eli"] != teams["Ada"] == teams["Bob"]
+    bob.say("Left flank", team=True)
+    await ada.until(lambda: ada.chat[-1]["text"] == "Left flank")
     await end_match(screen)
 
-    await button(screen, "Start the vote").last.click()
+    await screen.locator("#again").click()
     await cy.until(lambda: cy.lobby["playlist"]["vote"])
     choice = [each["mode"] for each in cy.lobby["playlist"]["vote"]["games"]].index("arena-teams")
     await dee.locator(".ballot button").nth(choice).click()
@@ -107,7 +115,12 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
     await asyncio.gather(*(each.resume() for each in programs))
     assert (cy.lobby["evening"], cy.lobby["line"]) == before
     await dee.reload()
-    await expect(dee.locator(".ballot button").nth(choice)).to_have_attribute("aria-pressed", "true")
+    await expect(dee.locator(".ballot button").nth(choice)).to_have_attribute(
+        "aria-pressed", "true"
+    )
+    await dee.locator("#chat-button").tap()
+    await expect(dee.locator("#chat-lines .chat-text")).to_have_text(["Go Ada!"])
+    await dee.locator("#close-chat").tap()
     await expect(screen.locator("#banner.warning")).to_have_count(0)
     await button(screen, "Count the votes now").click()
     await cy.until(lambda: not cy.watching and cy.lobby["mode"] == "arena-teams")

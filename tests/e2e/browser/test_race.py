@@ -22,6 +22,14 @@ def party_servers(request, site):
     request.getfixturevalue("cluster").worker()
     return site.serve("--no-worker", port=port), site.serve("--no-worker")
 
+# A full private lobby then refuses the page, as a full public one would.
+WITHOUT_A_LINE = """() => {
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (data) {
+    send.call(this, typeof data === "string" ? data.replace(',"wait":true', "") : data);
+  };
+}"""
+
 
 async def test_two_browsers_race_to_the_end_over_plain_http_and_one_reloads_halfway(
     party_servers, connect, open_page
@@ -123,10 +131,11 @@ async def test_every_refusal_is_explained_and_offers_a_next_step(server, connect
     rival = await connect(server)
     await rival.join("Rival", code=host.code)
     await page.get_by_label("Your name").fill("Late")
+    await page.evaluate(WITHOUT_A_LINE)
     await button(page, "Join that lobby").click()
     await expect(alert).to_have_text("That lobby is full.")
     await button(page, "Watch instead").click()
-    await expect(button(page, "No free seat")).to_be_disabled()
+    await expect(button(page, "Join the line")).to_be_visible()
     await expect(page).to_have_url(f"{server.url}/play/{host.code}?watch=1")
 
     assert (await drawn(page))["marked"] is None
