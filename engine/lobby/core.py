@@ -3,7 +3,7 @@
 Only `_end_match` hands in a scorecard, and only of a match under way, so none is stored twice.
 """
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from typing import Literal
 
 import msgspec
@@ -101,7 +101,7 @@ class LobbyCore:
         self.catalog = catalog
         self.brought = brought  # by mode. It is large and secret, so it is saved apart
         self.maintenance = False  # no match starts while it is set
-        self.withdrawn: Container[str] = ()  # the presets that the site does not offer
+        self.withdrawn: set[str] = set()  # the presets that the site does not offer
         self.public_chat = False  # whether the admin allows it in public lobbies
         self.chat = Chat(state.chat, self.config.public)
         self.check_text: Callable[[str], None] = lambda text: None  # see `Lobby.check_texts_with`

@@ -111,7 +111,10 @@ class UpdateSite(SiteCommand):
     saved_soon = False
 
     def handle(self, lobby: LobbyCore) -> None:
-        state, match, lobby.withdrawn = lobby.state, lobby.match, self.withdrawn
+        state, match = lobby.state, lobby.match
+        if self.withdrawn != lobby.withdrawn and state.playlist.entries:
+            lobby.changes.lobby_changed()
+        lobby.withdrawn = self.withdrawn
         if lobby.config.public and self.public_chat != lobby.public_chat:
             lobby.public_chat = self.public_chat
             lobby.chat_switched()
