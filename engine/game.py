@@ -120,8 +120,8 @@ class PlayerInfo(Protocol):
         """A `Team.id`, or 0. The lobby may change it until the start, and the game follows."""
 
     @property
-    def picked(self) -> bool:
-        """Whether they or the host chose that team, so that no game may move them."""
+    def keeps_team(self) -> bool:
+        """Whether the lobby's people have arranged it so, in which case no game may move them."""
 
 
 class GameContext(Protocol):

@@ -1,4 +1,4 @@
-"""The one rule that evens teams out, in every game. Whoever picked a team stays in it."""
+"""The one rule that evens teams out, in every game. It leaves alone what people have arranged."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ def even_out(context: GameContext, people: Iterable[int], teams: int) -> None:
     for person in people:
         who = context.player(person)
         members.get(who.team, strays).append(person)
-        if who.team in members and not who.picked:
+        if who.team in members and not who.keeps_team:
             movable[who.team].append(person)
     sizes = {team: len(each) for team, each in members.items()}
     while True:

@@ -46,7 +46,7 @@ class Seats:
         """Have a dead player spawn after some steps, changing sides if that evens them."""
         row = self.rows[seat]
         row["spawn_at"] = self._world.state["step"] + wait
-        if self._spec.teams and not self._context.player(int(row["player"])).picked:
+        if self._spec.teams and not self._context.player(int(row["player"])).keeps_team:
             sizes = self._team_sizes(self.rows["taken"])
             if sizes[row["team"]] > sizes[1:].min() + 1:
                 self._set_team(row, 1 + int(sizes[1:].argmin()))

@@ -71,6 +71,7 @@ class Member(msgspec.Struct, array_like=True):
     team: int = 0
     last_team: int = 0  # also while they sit out, or play a game without teams
     picked: bool = False  # they or the host chose that team
+    keeps_team: bool = False  # they picked it, or have been seated since someone else picked
     sits_out: bool = False  # a participant with no seat, who watches meanwhile
     has_moved: bool = False  # to or from a seat, unasked
     passes: bool = False  # they want no seat for now
@@ -201,7 +202,7 @@ class Roster:
         self._unindex(member)
         member.watching = member.sits_out = sits_out
         member.target, member.has_moved = None, True
-        member.team = 0
+        member.team, member.keeps_team = 0, member.picked
         self._index(member)
 
     def set_passing(self, member: Member, passes: bool) -> None:

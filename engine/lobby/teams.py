@@ -17,7 +17,8 @@ def settle(match: Match, roster: Roster) -> None:
     people = {each.id: each for each in roster.seated()}
     even_out(match, people, match.team_count)
     if is_unopposed(roster, [each.team for each in people.values()]):
-        next(reversed(people.values())).picked = False
+        moved = min(reversed(people.values()), key=lambda each: each.picked)
+        moved.picked = moved.keeps_team = False
         even_out(match, people, match.team_count)
 
 
@@ -28,7 +29,10 @@ def is_unopposed(roster: Roster, teams: list[int]) -> bool:
 
 
 def pick(match: Match, roster: Roster, member: Member, team: int) -> None:
+    """Nobody else moves for it: they may be the very friend whom this one came to join."""
     member.picked = True
+    for each in roster.players.values():
+        each.keeps_team = True
     match.set_team(member.id, team)
     settle(match, roster)
 
@@ -41,7 +45,7 @@ def shuffle(match: Match, roster: Roster, rng: random.Random) -> None:
     if len(people) > count and frozenset(it.id for it in people[::count]) in before:
         people[0], people[1] = people[1], people[0]
     for member in roster.participants.values():
-        member.picked = False
+        member.picked = member.keeps_team = False
     for place, member in enumerate(people):
         match.set_team(member.id, place % count + 1)
 
@@ -51,7 +55,7 @@ def carry_over(roster: Roster, count: int) -> None:
     if count and count != roster.state.team_count:
         if roster.state.team_count:
             for member in roster.participants.values():
-                member.last_team, member.picked = 0, False
+                member.last_team, member.picked, member.keeps_team = 0, False, False
         roster.state.team_count = count
     for member in roster.players.values():
         member.team = member.last_team if count else 0

@@ -12,7 +12,7 @@ class Member:
     saved: str = ""
     bot: bool = False
     team: int = 0
-    picked: bool = False
+    keeps_team: bool = False
 
 
 class DriverLobby:

@@ -6,14 +6,19 @@ import pytest
 from playwright.async_api import expect
 
 from tests.e2e.browser.racing import button, in_phase
-from tests.e2e.browser.test_access import check_with_axe
 from tests.e2e.browser.test_big_screen import TELEVISION, check_names
 from tests.e2e.browser.test_chat import write
 from tests.support.chromium import PHONE
 from tests.support.playing import chase, phase, score
+from tests.support.screens import axe_violations
 from tests.support.tools import eventually
 
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}, "reduced_motion": "reduce"}
+
+
+async def check_with_axe(page):
+    assert await axe_violations(page) == []
+    assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 async def queue(screen, title, seats):
@@ -93,6 +98,10 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
     await expect(dee.locator("#team-picker .own")).to_contain_text("Eli")
     await expect(mine).to_contain_text("Dee")
     await check_with_axe(eli)
+    await screen.locator("#menu").click()
+    await button(screen, "Move Ada to Blue").click()
+    await ada.until(lambda: ada.players[ada.player_id]["team"] == 2)
+    await screen.locator("#close-panel").click()
     await check_names(screen, "#room-teams", 6)
     await screen.locator("#waiting-room .primary").click()
     await phase(cy, "ACTIVE")

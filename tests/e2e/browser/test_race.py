@@ -22,6 +22,7 @@ def party_servers(request, site):
     request.getfixturevalue("cluster").worker()
     return site.serve("--no-worker", port=port), site.serve("--no-worker")
 
+
 # A full private lobby then refuses the page, as a full public one would.
 WITHOUT_A_LINE = """() => {
   const { send } = WebSocket.prototype;

@@ -44,11 +44,11 @@ def test_a_cell_takes_the_team_that_was_picked():
     assert [cell.team for cell in ada.view.own] == [3]
 
 
-def test_someone_who_has_not_picked_makes_room_and_those_who_have_may_be_lopsided():
+def test_a_pick_moves_nobody_else_and_lopsided_teams_are_played_as_they_are():
     harness, people = group(4, "sides")
     assert shown(harness, people) == [1, 2, 1, 2]
     people[1].send(commands.Pick(1))
-    assert shown(harness, people) == [1, 1, 2, 2]
+    assert shown(harness, people) == [1, 1, 1, 2]
     for each in people[:3]:
         each.send(commands.Pick(1))
     with refused("BAD_MESSAGE", "nobody to play against"):
@@ -58,8 +58,15 @@ def test_someone_who_has_not_picked_makes_room_and_those_who_have_may_be_lopside
     assert played(harness, [harness.join("Late")]) == [2]
 
 
+def test_two_people_swap_sides_with_one_pick():
+    harness, people = group(2, "sides")
+    people[1].send(commands.Pick(1))
+    assert shown(harness, people) == [2, 1]
+
+
 def test_when_a_team_has_left_someone_is_moved_to_play_against():
     harness, people = group(3, "sides")
+    people[2].send(commands.Pick(2))
     for each in people[:2]:
         each.send(commands.Pick(1))
     people.pop().leave()
