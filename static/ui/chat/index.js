@@ -189,7 +189,7 @@ export class Chat {
     this.#unread = count;
     setText(byId("chat-unread"), count > 9 ? "9+" : count ? String(count) : "");
     this.#button.ariaLabel = count
-      ? plural("Chat: one new line", "Chat: {count} new lines", count)
+      ? plural("Chat: {count} new line", "Chat: {count} new lines", count)
       : t("Chat");
   }
 

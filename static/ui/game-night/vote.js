@@ -8,7 +8,7 @@
 
 import { announce } from "../announcer.js";
 import { byId, element, setText, showList } from "../dom.js";
-import { plural, t } from "../language.js";
+import { t } from "../language.js";
 import { participants } from "../participants.js";
 import { presets, titleOf } from "../presets.js";
 import { sound } from "../sound.js";
@@ -55,8 +55,6 @@ export class Vote {
       option.style.setProperty("--share", `${(100 * count) / Math.max(cast, 1)}%`);
       const tally = /** @type {Element} */ (option.lastElementChild);
       setText(tally, String(count));
-      const counted = plural("{count} vote", "{count} votes", count);
-      option.ariaLabel = `${titleOf(vote.games[choice])}: ${counted}`;
     });
     const progress = t("Voted: {cast} of {voters}", { cast, voters: voters.length });
     setText(

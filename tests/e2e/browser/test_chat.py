@@ -42,7 +42,7 @@ async def test_a_group_chats_mutes_and_reports_and_an_admin_bans(server, open_pa
     # A wide waiting room opens its chat by itself, and a phone only counts.
     rudy.say(MARKUP)
     await expect(host_lines).to_have_text([MARKUP])
-    await button(phone, "Chat: one new line").tap()
+    await button(phone, "Chat: 1 new line").tap()
     await expect(phone.locator("#panel")).to_be_hidden()
     await phone.locator("#chat-input").tap()
     async with keyboard(phone):

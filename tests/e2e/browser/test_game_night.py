@@ -5,10 +5,14 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
+from engine.lobby import commands
+from tests.e2e.browser.attached import attach
 from tests.e2e.browser.racing import button, in_phase
-from tests.e2e.browser.test_big_screen import TELEVISION, check_names
+from tests.e2e.browser.test_big_screen import NAMES, TELEVISION, check_names
 from tests.e2e.browser.test_chat import write
+from tests.engine.lobby.group import game
 from tests.support.chromium import PHONE
+from tests.support.lobby import LobbyHarness
 from tests.support.playing import chase, phase, score
 from tests.support.screens import axe_violations
 from tests.support.tools import eventually
@@ -109,29 +113,29 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
     assert teams["Dee"] == teams["Eli"] != teams["Ada"] == teams["Bob"]
     bob.say("Left flank", team=True)
     await ada.until(lambda: ada.chat[-1]["text"] == "Left flank")
-    await end_match(screen)
 
-    await screen.locator("#again").click()
-    await cy.until(lambda: cy.lobby["playlist"]["vote"])
-    choice = [each["mode"] for each in cy.lobby["playlist"]["vote"]["games"]].index("arena-teams")
-    await dee.locator(".ballot button").nth(choice).click()
-    cy.send("vote", choice=choice)
-    await expect(screen.locator(".ballot b").nth(choice)).to_have_text("2")
-    await check_with_axe(dee)
-    before = cy.lobby["evening"], cy.lobby["line"]
+    def lasting():
+        sides = {it["name"]: it["team"] for it in cy.players.values() if not it.get("bot")}
+        return sides, *(cy.lobby[key] for key in ("phase", "evening", "line", "playlist"))
 
+    before = lasting()
     await asyncio.to_thread(lambda: (server.stop(), server.start()))
     await asyncio.gather(*(each.resume() for each in programs))
-    assert (cy.lobby["evening"], cy.lobby["line"]) == before
     await dee.reload()
-    await expect(dee.locator(".ballot button").nth(choice)).to_have_attribute(
-        "aria-pressed", "true"
-    )
     await dee.locator("#chat-button").tap()
     await expect(dee.locator("#chat-lines .chat-text")).to_have_text(["Go Ada!"])
     await dee.locator("#close-chat").tap()
-    await expect(screen.locator("#banner.warning")).to_have_count(0)
-    await button(screen, "Count the votes now").click()
+    for page in screen, eli:
+        await expect(page.locator("#banner.warning")).to_have_count(0)
+    assert lasting() == before
+    await end_match(screen)
+
+    await screen.locator("#again").click()
+    vote = await cy.until(lambda: cy.lobby["playlist"]["vote"])
+    choice = [each["mode"] for each in vote["games"]].index("arena-teams")
+    for client, wanted in (ada, 0), (bob, 0), (cy, choice):
+        client.send("vote", choice=wanted)
+    await asyncio.gather(*(each.locator(".ballot button").nth(choice).tap() for each in phones))
     await cy.until(lambda: not cy.watching and cy.lobby["mode"] == "arena-teams")
     assert cy.rules["timeLimit"] == 180
     await screen.locator("#waiting-room .primary").click()
@@ -151,3 +155,22 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
     await expect(eli.locator("tbody th")).to_have_text([it["name"] for it in cy.lobby["evening"]])
     await expect(eli.locator(".evening-matches a")).to_have_count(3)
     await check_with_axe(eli)
+
+
+async def test_a_room_can_read_a_class_in_teams_its_line_and_its_vote(server, open_page):
+    harness = LobbyHarness("arena-teams", maxPlayers=18)
+    people = [harness.join(name, wait=True) for name in NAMES]
+    (television := harness.watch()).send(commands.Screen())
+    screen = await attach(open_page, server, television, **TELEVISION)
+    await check_names(screen, "#room-teams", 3 + 18)
+    await check_names(screen, "#room-line", 8)
+
+    harness.apply(commands.Queue([game("race"), game("arena")]))
+    harness.apply(commands.Start())
+    for each in people[-3:]:
+        each.send(commands.Vote(1))
+    phone = await attach(open_page, server, people[-1], **SMALL_PHONE)
+    await expect(button(phone, "Arena 3")).to_have_attribute("aria-pressed", "true")
+    await expect(screen.locator(".ballot b")).to_have_text(["0", "3"])
+    for page in phone, screen:
+        await check_with_axe(page)
