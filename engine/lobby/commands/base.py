@@ -45,6 +45,12 @@ class HostCommand(Command):
     def handle(self, lobby: LobbyCore, actor: str) -> None:
         raise NotImplementedError
 
+    @staticmethod
+    def check_owner(lobby: LobbyCore, actor: str, message: str) -> None:
+        """For the few things that someone who only stands in as host may not do."""
+        if actor != SITE and lobby.roster.member(actor) is not lobby.owner:
+            raise Refusal("NOT_HOST", message)
+
 
 class SiteCommand(Command):
     def run(self, lobby: LobbyCore, actor: str) -> Answer:

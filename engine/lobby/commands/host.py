@@ -74,7 +74,7 @@ class Kick(HostCommand):
         if member is None or member.bot:
             raise Refusal("PLAYER_NOT_FOUND")
         if member is lobby.owner:
-            _check_owner(lobby, actor, translatable("You cannot remove the lobby's owner."))
+            self.check_owner(lobby, actor, translatable("You cannot remove the lobby's owner."))
         kicked, person = lobby.state.kicked, member.person
         kicked.append(KickedPlayer(member.id, member.name, person.identity, person.browser))
         del kicked[:-REMEMBERED_KICKS]
@@ -102,9 +102,9 @@ class Options(HostCommand):
     def handle(self, lobby: LobbyCore, actor: str) -> None:
         had_chat = lobby.has_chat
         if self.chat and not lobby.state.chat.allowed:
-            _check_owner(lobby, actor, translatable("Only the lobby's owner can turn chat on."))
+            self.check_owner(lobby, actor, translatable("Only the lobby's owner can turn chat on."))
         if self.generated_names is False and lobby.roster.state.generated_names:
-            _check_owner(
+            self.check_owner(
                 lobby, actor, translatable("Only the lobby's owner can show typed names again.")
             )
         if self.locked is not None:
@@ -126,17 +126,11 @@ class HandOver(HostCommand):
     player_id: PlayerId
 
     def handle(self, lobby: LobbyCore, actor: str) -> None:
-        _check_owner(lobby, actor, translatable("Only the lobby's owner can hand it over."))
+        self.check_owner(lobby, actor, translatable("Only the lobby's owner can hand it over."))
         member = lobby.roster.members.get(self.player_id)
         if member is None or member.bot or member.is_away or lobby.config.public:
             raise Refusal("PLAYER_NOT_FOUND", "That player is not here to take over.")
         hosting.give_ownership(lobby, member)
-
-
-def _check_owner(lobby: LobbyCore, actor: str, message: str) -> None:
-    """For the few things that someone who only stands in as host may not do."""
-    if actor != SITE and lobby.roster.member(actor) is not lobby.owner:
-        raise Refusal("NOT_HOST", message)
 
 
 class Configure(HostCommand):

@@ -10,7 +10,7 @@ from engine.lobby.config import MatchConfig
 from engine.lobby.core import LobbyCore
 from engine.lobby.entries import Entry
 from engine.lobby.roster import Member
-from engine.phrases import phrase
+from engine.phrases import phrase, translatable
 from engine.refusals import Refusal
 
 Index = Annotated[int, msgspec.Meta(ge=0, lt=2**32)]
@@ -88,6 +88,7 @@ class Crown(HostCommand):
 
 class ResetScore(HostCommand):
     def handle(self, lobby: LobbyCore, actor: str) -> None:
+        self.check_owner(lobby, actor, translatable("Only the lobby's owner can reset the score."))
         state = lobby.state
         state.evening, state.evening_matches, state.playlist.shows_champion = [], [], False
         lobby.changes.lobby_changed(urgent=True)

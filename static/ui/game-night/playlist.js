@@ -96,6 +96,7 @@ export class Playlist {
     this.#adding.hidden = !hosting;
     this.#add.hidden = playing;
     this.#ending.hidden = !hosting || playing || !lobby.evening?.length;
+    this.#reset.hidden = !state.owning;
     this.#crown.hidden = playlist.champion;
     setText(this.#add, t("Add {game}", { game: titleOf(lobby) }));
     const people = contenders(state).length;

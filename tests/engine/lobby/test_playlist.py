@@ -83,7 +83,11 @@ def test_the_host_can_crown_early_once_and_then_start_a_new_score():
     assert (
         [it.name for it in evening.results] == [it.member.name for it in people[:2]] != ["P0", "P1"]
     )
-    people[0].send(commands.ResetScore())
+    people[0].drop()
+    harness.skip(40)
+    with refused("NOT_HOST", "owner"):
+        people[1].send(commands.ResetScore())  # who stands in
+    people[0].resume().send(commands.ResetScore())
     queue(harness, game("race"))
     play(harness)
     assert harness.evenings[1].key != evening.key
