@@ -2,7 +2,7 @@
 
 The links are those of `benchmarks.feel`. The page first drives in a square that runs into walls.
 Then it shoots at a tank that crosses 35 units away, each time at a random place across the target's
-whole width as it was last drawn. With compensation off, steering does not say which step was drawn.
+whole width as it was last drawn. With compensation off, steering does not say what was drawn.
 """
 
 import argparse
@@ -55,14 +55,13 @@ _NOTE_EVERY_FRAME = """async () => {
   }
 }"""
 
-_STOP_COMPENSATING = """async () => {
-  const { prototype } = (await load("net/stream")).Stream;
-  const { steer } = prototype;
-  prototype.steer = function (bytes, madeAt) {
-    bytes[27] &= ~0x40;
-    steer.call(this, bytes, madeAt);
+_STOP_COMPENSATING = """
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (bytes) {
+    if (bytes instanceof Uint8Array) bytes[30] &= ~0x60; // the flags of the step and the stance
+    send.call(this, bytes);
   };
-}"""
+"""
 
 # The mouse follows the target in every frame, as a hand would, and clicks every 400 ms.
 _SHOOT = """async ([shots, radius]) => {
@@ -90,7 +89,7 @@ _SHOOT = """async ([shots, radius]) => {
 
 
 @asynccontextmanager
-async def playing(server, browser, round_trip, jitter, stall):
+async def playing(server, browser, round_trip, jitter, stall, compensated=True):
     async def stall_now_and_then():
         while True:
             await asyncio.sleep(STALL_EVERY)
@@ -98,11 +97,14 @@ async def playing(server, browser, round_trip, jitter, stall):
 
     async with Client(server.url) as host, FaultyProxy(server.port, round_trip, jitter) as proxy:
         await host.create("", mode="range", watch=True)
-        page = await chromium.open_page(browser, f"{proxy.url}/play/{host.code}", **SMALL)
+        page = await chromium.open_page(browser, **SMALL)
+        if not compensated:
+            await page.add_init_script(_STOP_COMPENSATING)
+        await page.goto(f"{proxy.url}/play/{host.code}")
         await host.until(lambda: host.players)
         host.send("start")
         await in_phase(page, "ACTIVE")
-        await asyncio.sleep(1)
+        await asyncio.sleep(5)  # until the page's own loading no longer counts as jitter
         await page.evaluate(_NOTE_EVERY_FRAME)
         stalls = asyncio.create_task(stall_now_and_then())
         yield page, host
@@ -123,9 +125,7 @@ async def movement(server, browser, network, seconds):
 
 
 async def hits(server, browser, network, shots, *, moving, compensated):
-    async with playing(server, browser, *network) as (page, host):
-        if not compensated:
-            await page.evaluate(_STOP_COMPENSATING)
+    async with playing(server, browser, *network, compensated) as (page, host):
         strafing = asyncio.create_task(drive(page, "da", shots * moving))
         await page.evaluate(_SHOOT, [shots, shooting_range.SIZE / 2])
         strafing.cancel()

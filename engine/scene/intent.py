@@ -24,6 +24,8 @@ class Intent:
         self.direction: Point = (0.0, 0.0)
         self.aimed: float | None = None  # until the player aims, they aim the way that they go
         self.rewind = 0.0  # how many ticks behind the player sees others
+        # Where they saw their own node at their last press, and the tick of that.
+        self.stance = 0.0, 0.0, -math.inf
         self.body: Any = None  # the `Body` that it drives
         self.side_on = False  # with gravity, the way that it goes is left or right
         self._table, self._at = array("d", [0] * len(FIELDS)), 0

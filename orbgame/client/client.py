@@ -174,6 +174,9 @@ class Client(Controls):
     def drawings(self) -> list[list[Mark]]:
         return self._screen().drawings
 
+    def _seen(self) -> int:
+        return self.step
+
     def _own_id(self) -> int:
         return self.player_id
 

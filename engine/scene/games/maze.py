@@ -1,53 +1,52 @@
 """A race to the key through a dark maze, against others or against the clock.
 
 Only players get the maze, each through their own camera. What is public is how far along everyone
-is and, once a maze is done, its map with every route.
+is and, once a maze is done, all of it with every route.
 """
 
 import math
-from dataclasses import dataclass, field
 from typing import Annotated
 
-from engine.scene import (
-    Asset,
-    Node,
-    Player,
-    Settings,
-    Shape,
-    Text,
-    ViewableGame,
-    about,
-    maze,
-    rgba,
-)
+from engine.scene import (  # isort: skip
+    Asset, Camera, Countdown, Group, Label, Node, Player, Settings, Shape, Sprite, Text,
+    ViewableGame, about, maze, phrase, rgba,
+)  # fmt: skip
 
 NIGHT, FLOOR, WALL, DIM, GOLD = "#0b1026", "#1a2350", "#8593e0", "#aeb7e0", "#ffcf4a"
 TILE = 10  # world units; rooms are two tiles apart
-MARGIN = 50  # world units round the maze, so that the camera can always centre on its runner
-STRIDE = 6  # ticks from one room to the next
+MARGIN = 80  # world units round the maze, so that the camera can always centre on its runner
+SPEED, GIRTH = 64, 12  # a runner collides as a circle that keeps it clear of a wall's paint
 KEY_POINTS, FIRST_POINTS, GEM_POINTS = 50, 30, 10
 LAST_CALL, MAP_SECONDS = 20, 6  # seconds left once someone has the key, and to look at the map
 
 Tile = tuple[int, int]
 
 
-@dataclass
-class Runner:
-    body: Shape
-    tag: Text
-    twin: Shape
-    compass: Shape
-    crumbs: Node
-    trail: list[Tile]  # every room entered, in order
-    way: Tile = (0, 0)  # out of the last of them
-    ticks: int = 0  # along that way
-    eighths: int = 0  # of the way to the key, at best: too coarse to be a guide
-    visited: set[Tile] = field(default_factory=set)
-    home: bool = False
-
-
 def place(x: float, y: float) -> tuple[float, float]:
     return MARGIN + x * TILE, MARGIN + y * TILE
+
+
+def room_at(x: float, y: float) -> Tile:
+    return int((x - MARGIN) // TILE) | 1, int((y - MARGIN) // TILE) | 1
+
+
+class Runner(Group):
+    def __init__(self, player: Player, room: Tile) -> None:
+        self.tag = Text(player.name, 0, -6.5, size=3.4, align="center")
+        self.tag.hide_for(player)
+        # Its owner also sees a ring and a compass, which show round anyone who stands on it.
+        needle = Shape([(8.5, 0), (5.4, 2), (5.4, -2)], fill=GOLD)
+        self.compass = Group(0, 0, needle, audience=player)
+        ring = Shape.circle(0, 0, 4.8, fill="white", audience=player)
+        disc = Shape.circle(0, 0, 4, fill=player.color)
+        super().__init__(*place(*room), ring, disc, self.compass, self.tag)
+        self.crumbs = Node(audience=player)
+        self.points = Label(player.score, size="large")
+        self.trail, self.visited = [room], set[Tile]()  # the trail has every room entered, in order
+        self.eighths = 0  # of the way to the key, at best: too coarse to be a guide
+        self.home = False
+        self.marks: list[Shape] = []  # its places on the two tracks
+        self.total = Text(player.score, 97, 0, align="right")
 
 
 class Maze(ViewableGame):
@@ -59,7 +58,7 @@ class Maze(ViewableGame):
         "Run with the arrow keys or WASD. The gold pointer leads to the key!",
         "Drag anywhere to run. The gold pointer leads to the key!",
     )
-    steered = True
+    aspect_ratio = None
     assets = {
         **{name: f"assets/{name}.svg" for name in ("key", "gem", "lantern")},
         **{name: f"assets/{name}.wav" for name in ("blip", "fanfare", "gong")},
@@ -75,32 +74,28 @@ class Maze(ViewableGame):
         self.lanes = self.root.add(Node())  # for spectators: a player's floor covers it
         self.floor = self.root.add(Shape.rect(0, 0, 100, 100, fill=FLOOR))
         self.lantern = self.hud.add(Asset("lantern", 0, 0, 100, 100))
-        self.hud.add(Shape.rect(0, 0, 100, 14, fill=rgba(NIGHT, 215)))
-        self.map = self.hud.add(Node())
-        self.standings = self.hud.add(Node())
-        self.heading = self.hud.add(Text("", 3, 4.5, color=DIM))
-        self.clock = self.hud.add(Text("", 50, 5, size=6, align="center"))
-        self.news = self.hud.add(Text("", 50, 95, align="center", width=94, color=GOLD))
-        self.news.announce = self.heading.announce = True
-        self.world.audience = self.floor.audience = self.lantern.audience = []
+        self.track = self.hud.add(Node())
+        self.heading, self.news = Label(announce=True), Label(color=GOLD, announce=True)
+        self.show(self.heading, at="top left")
+        self.show(self.news, at="bottom")
         self.round = 0
         self.deal()
-        self.every(1, self.count_down)
+        self.every(1, self.check_if_done)
 
     def on_join(self, player: Player) -> None:
         self.enter(player)
-        self.show_standings()
+        self.draw_tracks()
 
     def on_leave(self, player: Player) -> None:
         runner = self.runners.pop(player)
-        for node in runner.body, runner.twin, runner.crumbs:
-            node.remove()
-        self.show_standings()
+        runner.remove()
+        runner.crumbs.remove()
+        self.draw_tracks()
 
     def on_rename(self, player: Player) -> None:
         self.runners[player].tag.text = player.name
         self.news.text = ""
-        self.show_standings()
+        self.draw_tracks()
 
     def deal(self) -> None:
         """Lay out the next maze, with a gem in some of its dead ends."""
@@ -109,178 +104,143 @@ class Maze(ViewableGame):
         self.grid = grid = maze(rooms, rooms, self.random, loops=0.08)
         self.world_size = place(grid.width + MARGIN / TILE, grid.height + MARGIN / TILE)
         self.world.clear()
-        self.map.clear()
-        for (x1, y1), (x2, y2) in self.walls():
-            self.world.add(Shape.line([place(x1, y1), place(x2, y2)], color=WALL, border=24))
+        self.walls = self.world.add(Node())
+        for x, y in grid.walls():
+            if (x + y) % 2:  # between two rooms, so it runs from corner to corner
+                ends = [place(x - x % 2, y - y % 2), place(x + x % 2, y + y % 2)]
+                self.walls.add(Shape.line(ends, color=WALL, border=24))
         every_room = [(x, y) for x, y in grid.steps if x % 2 and y % 2]
-        ends = [room for room in every_room[1:] if len(self.ways_out(room)) == 1]
-        self.gems = {room: self.put("gem", room, 8) for room in ends if self.random.random() < 0.6}
-        self.put("key", grid.key, 18)
-        self.behind, self.rivals = self.world.add(Node()), self.world.add(Node())
+        ends_of_ways = [room for room in every_room[1:] if self.doors(room) == 1]
+        lucky = [room for room in ends_of_ways if self.random.random() < 0.6]
+        self.gems = {room: self.world.add(Sprite("gem", *place(*room))) for room in lucky}
+        self.behind = self.world.add(Node())
+        self.world.add(Sprite("key", *place(*grid.key), size=18))
         # Everyone starts equally far from the key, in different rooms where there are any.
         self.distance = grid.steps[every_room[len(every_room) * 9 // 10]]
         self.starts = [room for room in every_room if grid.steps[room] == self.distance]
-        self.seconds, self.racing = self.settings.seconds, True
-        self.runners: dict[Player, Runner] = {}
+        self.racing, self.runners = True, dict[Player, Runner]()
+        self.world.audience = self.floor.audience = self.lantern.audience = []
         for player in self.players:
             self.enter(player)
-        rounds = self.settings.rounds
-        self.heading.text = f"Maze {self.round} of {rounds}" if self.started else "Practice"
-        self.clock.text = self.seconds if self.started else ""
-        self.news.text = ""
-        self.show_standings()
+        self.clock = Countdown(self.settings.seconds, then=self.reveal)
+        self.show(self.clock if self.started else None, at="top")
+        count = phrase("Maze {number} of {total}", number=self.round, total=self.settings.rounds)
+        self.heading.text, self.news.text = count if self.started else phrase("Practice"), ""
+        self.draw_tracks()
 
-    def walls(self) -> list[tuple[Tile, Tile]]:
-        """Each piece of wall, from corner to corner."""
-        between = [(x, y) for x, y in self.grid.walls() if (x + y) % 2]
-        return [((x - x % 2, y - y % 2), (x + x % 2, y + y % 2)) for x, y in between]
-
-    def ways_out(self, room: Tile) -> list[Tile]:
+    def doors(self, room: Tile) -> int:
         ways = (1, 0), (0, 1), (-1, 0), (0, -1)
-        return [(dx, dy) for dx, dy in ways if self.grid.is_open(room[0] + dx, room[1] + dy)]
-
-    def put(self, image: str, room: Tile, size: float) -> Asset:
-        x, y = place(*room)
-        return self.world.add(Asset(image, x - size / 2, y - size / 2, size, size))
+        return sum(self.grid.is_open(room[0] + dx, room[1] + dy) for dx, dy in ways)
 
     def enter(self, player: Player) -> None:
-        self.world.audience = self.floor.audience = self.lantern.audience = self.players
         room = self.starts[len(self.runners) % len(self.starts)]
-        crumbs = self.behind.add(Node(audience=player))
-        # Others see the body and its name. Its owner sees a twin, which nobody can stand on.
-        body = self.rivals.add(Shape.circle(0, 0, 4, fill=player.color, smooth=True))
-        tag = body.add(Text(player.name, 0, -6.5, size=3.4, align="center", smooth=True))
-        body.hide_for(player)
-        twin = self.world.add(Shape.circle(0, 0, 4.5, fill=player.color, color="white", border=8))
-        compass = twin.add(Shape([], fill=GOLD, smooth=True))
-        twin.audience, twin.smooth = player, True
-        self.runners[player] = Runner(body, tag, twin, compass, crumbs, [room])
-        self.move(player, self.runners[player])
+        runner = self.runners[player] = self.world.add(Runner(player, room))
+        self.behind.add(runner.crumbs)
+        player.show(runner.points, at="top right")
+        if self.racing:
+            self.world.audience = self.floor.audience = self.lantern.audience = self.players
+            player.camera.follow(runner, width=100)
+            player.control(runner, speed=SPEED, size=GIRTH, solid=self.walls)
+        else:
+            self.frame_the_maze(player.camera)
 
     def on_tick(self) -> None:
-        for player, runner in self.runners.items():
-            if self.racing and not runner.home and (runner.ticks or any(player.direction)):
-                self.run(player, runner)
-
-    def run(self, player: Player, runner: Runner) -> None:
-        """Runners go from room to room, so that no corner can catch them."""
-        (x, y), (dx, dy), (push_x, push_y) = runner.trail[-1], runner.way, player.direction
-        ahead = x + 2 * dx, y + 2 * dy
-        if not runner.ticks:
-            if not (way := self.choose(player, (x, y), runner.way)):
-                return
-            runner.way = way
-        elif push_x * dx + push_y * dy < -0.5 or (
-            # A turn that comes a moment late still takes the opening that it was meant for.
-            runner.ticks <= STRIDE // 2
-            and self.choose(player, (x, y), runner.way) not in (None, runner.way)
-            and not self.choose(player, ahead, runner.way)
-        ):
-            runner.trail.append(ahead)
-            runner.way, runner.ticks = (-dx, -dy), STRIDE - runner.ticks
-        runner.ticks += 1
-        if runner.ticks == STRIDE:
-            (x, y), (dx, dy) = runner.trail[-1], runner.way
-            runner.ticks = 0
-            runner.trail.append((x + 2 * dx, y + 2 * dy))
-            self.arrive(player, runner, runner.trail[-1])
-        self.move(player, runner)
-
-    def choose(self, player: Player, room: Tile, came: Tile) -> Tile | None:
-        """The open way that best fits a push. Pushing diagonally takes the next turning."""
-        push_x, push_y = player.direction
-        fits = {way: push_x * way[0] + push_y * way[1] for way in self.ways_out(room)}
-        fitting = [way for way in fits if fits[way] > 0.3]
-        return max(fitting, key=lambda way: fits[way] - 0.1 * (way == came), default=None)
-
-    def move(self, player: Player, runner: Runner) -> None:
-        room, (dx, dy), along = runner.trail[-1], runner.way, 2 * runner.ticks / STRIDE
-        x, y = place(room[0] + dx * along, room[1] + dy * along)
-        runner.body.move_to(x, y)
-        runner.twin.points = [(x, y)]
-        player.camera.look_at(x, y)
         key_x, key_y = place(*self.grid.key)
-        to_key = math.atan2(key_y - y, key_x - x)
-        corners = [] if runner.home else [(to_key, 8.5), (to_key + 0.35, 5.8), (to_key - 0.35, 5.8)]
-        runner.compass.points = [(x + r * math.cos(a), y + r * math.sin(a)) for a, r in corners]
+        for player, runner in self.runners.items():
+            if self.racing and not runner.home:
+                x, y = runner.x, runner.y
+                runner.compass.angle = math.degrees(math.atan2(key_y - y, key_x - x))
+                if (room := room_at(x, y)) != runner.trail[-1]:
+                    self.arrive(player, runner, room)
 
     def arrive(self, player: Player, runner: Runner, room: Tile) -> None:
-        if (
-            eighths := 8 * (self.distance - self.grid.steps[room]) // self.distance
-        ) > runner.eighths:
+        runner.trail.append(room)
+        eighths = 8 * (self.distance - self.grid.steps[room]) // self.distance
+        if eighths > runner.eighths:
+            for mark in runner.marks:
+                mark.x += 44 * (eighths - runner.eighths) / 8
             runner.eighths = eighths
-            self.show_standings()
         if room not in runner.visited:
             runner.visited.add(room)
             runner.crumbs.add(Shape.circle(*place(*room), 1.2, fill=rgba(player.color, 130)))
         if gem := self.gems.pop(room, None):
             gem.remove()
-            player.score += GEM_POINTS
-            self.play("blip", player)
-            self.show_standings()
+            self.reward(player, GEM_POINTS, "blip")
         if room == self.grid.key:
             first = not any(each.home for each in self.runners.values())
-            points = KEY_POINTS + self.seconds + FIRST_POINTS * first
-            player.score += points
+            points = KEY_POINTS + math.ceil(self.clock.left) + FIRST_POINTS * first
+            self.reward(player, points, "fanfare")
+            self.stop(player)
             runner.home = True
-            self.seconds = min(self.seconds, LAST_CALL)
-            self.news.text = f"{player.name} found the key: +{points}"
-            self.play("fanfare", player)
+            runner.animate(x=place(*room)[0], y=place(*room)[1], seconds=0.2, ease="out")
+            if self.clock.left > LAST_CALL:
+                self.clock.seconds = LAST_CALL
+            news = phrase("{name} found the key: +{points}", name=player.name, points=points)
+            self.news.text = news
             self.play("gong", [each for each in self.players if each is not player])
-            self.show_standings()
 
-    def count_down(self) -> None:
-        if not self.racing:
-            return
-        if self.started:
-            self.seconds -= 1
-            self.clock.text, self.clock.color = self.seconds, GOLD if self.seconds < 11 else "white"
+    def reward(self, player: Player, points: int, sound: str) -> None:
+        runner = self.runners[player]
+        player.score += points
+        runner.points.text = runner.total.text = player.score
+        self.play(sound, player)
+
+    def stop(self, player: Player) -> None:
+        player.control(None)
+        self.runners[player].compass.hide()
+
+    def check_if_done(self) -> None:
         home = [player for player, runner in self.runners.items() if runner.home]
         out = [player for player in self.runners if player not in home and not player.away]
-        if not self.started and home:
+        if home and not self.started:
             self.deal()
-        elif not self.seconds or (home and not out):
-            self.racing, self.clock.text = False, ""
-            if not home:
-                self.news.text = "Time is up: nobody found the key"
-            self.show_map()
-            self.after(MAP_SECONDS, self.deal if self.round < self.settings.rounds else self.finish)
+        elif home and self.racing and not out:
+            self.reveal()
 
-    def show_standings(self) -> None:
-        self.standings.clear()
+    def draw_tracks(self) -> None:
+        """How far along everyone is: one small track for players, and a lane each for others."""
+        self.track.clear()
         self.lanes.clear()
-        self.standings.add(Shape.line([(28, 11), (72, 11)], color=FLOOR, border=10))
-        note = "The runners are in the dark. Their routes show when this maze is done."
-        self.lanes.add(Text(note, 50, 18, size=3, color=DIM, align="center", width=92))
-        self.standings.add(Asset("key", 73, 8, 6, 6))
+        self.track.audience = self.players if self.racing else []
+        self.track.add(Shape.line([(28, 86), (72, 86)], color=rgba(DIM, 70), border=10))
+        self.track.add(Sprite("key", 77, 86, size=6))
+        note = phrase("The runners are in the dark. Their routes show when this maze is done.")
+        self.lanes.add(Text(note, 50, 22, size=3.4, color=DIM, align="center", width=92, lines=2))
         for row, (player, runner) in enumerate(self.runners.items()):
-            done = runner.eighths / 8
-            self.standings.add(Shape.circle(28 + 44 * done - row, 11, 1.4, fill=player.color))
-            self.standings.add(Text(player.score, 97, 4.5, align="right", audience=player))
-            y = 60 + 8.5 * (row - len(self.runners) / 2)
+            done, y = 44 * runner.eighths / 8, 58 + 7 * (row - len(self.runners) / 2)
             self.lanes.add(Text(player.name, 4, y, width=26, color=player.color))
             self.lanes.add(Shape.line([(35, y), (79, y)], color=FLOOR, border=20))
-            self.lanes.add(Asset("key", 80, y - 4, 8, 8))
-            self.lanes.add(Shape.circle(35 + 44 * done, y, 2.6, fill=player.color))
-            self.lanes.add(Text(player.score, 97, y, align="right", width=9))
+            self.lanes.add(Sprite("key", 84, y))
+            self.lanes.add(runner.total).y = y
+            runner.marks = [
+                self.track.add(Shape.circle(28 + done - row, 86, 1.4, fill=player.color)),
+                self.lanes.add(Shape.circle(35 + done, y, 2.6, fill=player.color)),
+            ]
 
-    def show_map(self) -> None:
-        """Lift the dark, and trace every runner's route."""
-        scale = 72 / (self.grid.width - 1)
-
-        def spot(tile: Tile, aside: float = 0) -> tuple[float, float]:
-            return 14 + (tile[0] + aside) * scale, 17 + (tile[1] + aside) * scale
-
-        def trace(line: Shape, route: list[tuple[float, float]], share: float) -> None:
-            line.points = route[: 1 + math.ceil(share * len(route))]
-            if share < 1:
-                self.after(0.1, lambda: trace(line, route, share + 1 / 32))
-
-        self.map.add(Shape.rect(0, 0, 100, 100, fill=NIGHT))
-        for start, end in self.walls():
-            self.map.add(Shape.line([spot(start), spot(end)], color=WALL, border=5))
+    def reveal(self) -> None:
+        """Lift the dark for everyone, and trace every runner's route."""
+        self.racing, self.lantern.audience, self.track.audience = False, [], []
+        self.world.audience = self.floor.audience = None
+        self.show(at="top")
+        if not any(runner.home for runner in self.runners.values()):
+            self.news.text = phrase("Time is up: nobody found the key")
+        self.frame_the_maze(self.spectator_camera)
         for row, (player, runner) in enumerate(self.runners.items()):
-            route = [spot(room, (row + 0.5) / len(self.runners) - 0.5) for room in runner.trail]
-            self.map.add(Shape.circle(*route[0], 1.2, fill=player.color))
-            trace(self.map.add(Shape.line([], color=player.color, border=7)), route, 0)
-        self.map.add(Asset("key", *spot(self.grid.key, -1), 2 * scale, 2 * scale))
+            self.stop(player)
+            self.frame_the_maze(player.camera)
+            runner.crumbs.remove()
+            aside = (row + 0.5) / len(self.runners) - 0.5
+            route = [place(x + aside, y + aside) for x, y in runner.trail]
+            self.behind.add(Shape.circle(*route[0], 2.4, fill=player.color))
+            self.trace(self.behind.add(Shape.line([], color=player.color, border=16)), route, 0)
+        self.after(MAP_SECONDS, self.deal if self.round < self.settings.rounds else self.finish)
+
+    def frame_the_maze(self, camera: Camera) -> None:
+        """Wide enough for the shorter side of the longest screen."""
+        middle = (self.grid.width - 1) / 2
+        camera.look_at(*place(middle, middle), width=1.6 * TILE * self.grid.width)
+
+    def trace(self, line: Shape, route: list[tuple[float, float]], share: float) -> None:
+        line.points = route[: 1 + math.ceil(share * len(route))]
+        if share < 1:
+            self.after(0.1, lambda: self.trace(line, route, share + 1 / 32))

@@ -21,6 +21,7 @@ from engine.scene.sprites import Posed
 from engine.scene.squish.wire import Point
 
 _MAX_FLIGHT_TICKS = 60_000
+_STANCE_SECONDS = 0.1  # of travel: jitter puts a predicted body up to this far from the server's
 
 
 class Motion(MotionState):
@@ -104,10 +105,13 @@ class Motion(MotionState):
         hits: Nodes,
     ) -> Hit:
         (x, y), (own, rewind), angle = middle(origin), _shooter(player), check.number(angle)
+        solids = self._number(solid, "solid")
+        if player and own and isinstance(origin, Node) and origin.id == own:
+            x, y = self._stance(player._intent.body, solids)
         reach, turn = self._reach(reach, x, y, angle), math.radians(angle)
         dx, dy = math.cos(turn) * reach, math.sin(turn) * reach
         skipped = own or (origin.id if isinstance(origin, Node) else 0)
-        sets = self._number(solid, "solid"), self._number(hits, "hit", True)
+        sets = solids, self._number(hits, "hit", True)
         share, node = compiled.strike(self.space(), *sets, (x, y, dx, dy), 0.0, skipped, rewind)
         share = min(share, 1.0)
         return Hit(self.graph.nodes.get(node), x + dx * share, y + dy * share, reach * share)
@@ -136,6 +140,18 @@ class Motion(MotionState):
         count = compiled.overlapping(space, number, *middle(subject), shape, subject.id)
         found = (self.graph.nodes[each] for each in set(space.near["node"][:count].tolist()))
         return sorted(found, key=lambda node: node.draw_order)
+
+    def _stance(self, body: Body, solids: int) -> Point:
+        """Where its player saw it as they fired, if it can have been there: else where it is."""
+        (x, y, tick), node = body.player._intent.stance, body.node
+        ray = node.x, node.y, x - node.x, y - node.y
+        pace = body.speed + math.hypot(*body.velocity)
+        is_fresh = self.clock.tick - tick <= math.ceil(_STANCE_SECONDS * self.clock.rate)
+        if is_fresh and math.hypot(*ray[2:]) <= pace * _STANCE_SECONDS:
+            share, _ = compiled.strike(self.space(), solids, NO_SET, ray, 0.0, node.id, 0.0)
+            if share == MISS:
+                return x, y
+        return node.x, node.y
 
     def _number(self, nodes: Nodes, use: str, rewinds: bool = False) -> int:
         group = self.colliders.set_of(nodes, use, rewinds)

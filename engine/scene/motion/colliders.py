@@ -13,7 +13,7 @@ import numpy as np
 from engine.scene.graph import SceneGraph
 from engine.scene.intent import MAX_REWIND_SECONDS
 from engine.scene.motion.kernels import compiled, tables
-from engine.scene.motion.kernels.tables import BRANCH, Space, Table
+from engine.scene.motion.kernels.tables import BRANCH, NO_SET, Space, Table
 from engine.scene.motion.sets import NodeSet
 from engine.scene.motion.shapes import check_placed, members
 from engine.scene.nodes import Drawn, Node, Nodes
@@ -32,6 +32,7 @@ class Colliders:
         self.root_changes = 0  # counts changes to the nodes that a game named
         self._sets: dict[tuple[Node, ...], NodeSet] = {}
         self._most_sets = _SPARE_SETS
+        self._latest = NO_SET  # its caller may want a second set before it uses this one
         self._rooted: dict[Node, list[NodeSet]] = {}
         self._holding: dict[int, list[NodeSet]] = {}  # by node
         kept, rows = math.ceil(MAX_REWIND_SECONDS * rate) + 2, len(graph.poses.ids)
@@ -60,6 +61,7 @@ class Colliders:
         group = self._sets.get(roots) or self._new_set(roots)
         if rewinds and not group.rewinds:
             group.rewinds, self._space = True, None
+        self._latest = group.number
         return group
 
     def notice(self, nodes: Iterable[Node]) -> None:
@@ -137,7 +139,7 @@ class Colliders:
         return group
 
     def _drop_unused_sets(self) -> None:
-        used = self._in_use()
+        used = self._in_use() | {self._latest}
         self._sets = {roots: it for roots, it in self._sets.items() if it.number in used}
         self._most_sets = 2 * len(self._sets) + _SPARE_SETS
         self._rooted, self._holding = _only(self._rooted, used), _only(self._holding, used)

@@ -36,6 +36,10 @@ class Controls(ABC):
     @abstractmethod
     def _own_id(self) -> int: ...
 
+    def _seen(self) -> int | None:
+        """The lobby's step that is on screen, if that may be behind the game."""
+        return None
+
     def click(self, target: Target, at: Point | None = None) -> None:
         self.act(do="click", node=self._find(target, CLICK), at=at)
 
@@ -134,7 +138,7 @@ class Controls(ABC):
     def _pressing(self, key: str) -> dict[str, Any]:
         held = self._input
         latest, early = (key, *held.latest)[:REMEMBERED], min(held.early + 1, REMEMBERED)
-        return {"presses": held.presses + 1, "latest": latest, "early": early}
+        return {"presses": held.presses + 1, "latest": latest, "early": early, "seen": self._seen()}
 
     def _change(self, **changes: Any) -> None:
         self._screen()  # raises if the game is no scene

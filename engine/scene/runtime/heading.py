@@ -7,7 +7,7 @@ within the limit, so repeating the log needs no lobby.
 from engine.game import GameContext
 from engine.scene.intent import MAX_REWIND_SECONDS
 from engine.scene.runtime.input_kinds import InputKind
-from engine.scene.runtime.inputs import AIM_UNITS, SEEN_UNITS, read_heading
+from engine.scene.runtime.inputs import AIM_UNITS, SEEN_UNITS, read_heading, read_stance
 from engine.scene.runtime.simulation import Simulation
 from engine.steering import decode_direction
 
@@ -37,6 +37,9 @@ class HeadingReader:
             sim.do(InputKind.STEER, player, way if any(way) else b"")
         if aim is not None and aim / AIM_UNITS != intent.aimed:
             sim.do(InputKind.AIM, player, aim)
+        body = intent.body if pressed else None
+        if body and (stance := read_stance(data, (body.node.x, body.node.y))):
+            sim.do(InputKind.STANCE, player, *stance)
         if seen is not None and seen != self._seen.get(player):
             self._seen[player] = seen
             # This input takes effect in the step after the lobby's last.

@@ -18,6 +18,7 @@ class InputKind(IntEnum):
     TYPE = 11
     AIM = 12
     REWIND = 13
+    STANCE = 14
     SCREEN = 30
     HOST = 31
     DRAW = 35

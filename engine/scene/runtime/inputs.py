@@ -1,5 +1,6 @@
 """What a client sends to a scene: steering, which says what is held, and actions."""
 
+import math
 import struct
 from collections.abc import Sequence
 from string import ascii_uppercase, digits
@@ -28,14 +29,15 @@ REMEMBERED = 8  # presses, and places: more than fit between two messages that a
 # Direction, pointer in hundredths, hovered node, held keys as bits, presses so far, the latest ones
 _STEERING = struct.Struct(f"<2s2HIQB{REMEMBERED}s")
 # That may be followed by a byte of `early` and flags, then the sight, then the pointer's places.
-_HAS_AIM, _HAS_SEEN, _EARLY = 0x80, 0x40, 0x3F
-_SIGHT = struct.Struct("<2H")  # aim and seen; it is there if either is
+_HAS_AIM, _HAS_SEEN, _HAS_STANCE, _EARLY = 0x80, 0x40, 0x20, 0x1F
+_SIGHT = struct.Struct("<4H")  # aim, seen and stance; it is there if any of them is
 _SIGHT_AT = _STEERING.size + 1
 _SIGHT_END = _SIGHT_AT + _SIGHT.size
 AIM_UNITS = 10  # in a degree
 SEEN_UNITS = 16  # in a step
+STANCE_UNITS = 32  # in one of the world's
 _PLACE = struct.Struct("<2H")
-_SIZES = {_STEERING.size, *(_SIGHT_AT + n * _PLACE.size for n in range(REMEMBERED + 2))}
+_SIZES = {_STEERING.size, *(_SIGHT_AT + n * _PLACE.size for n in range(REMEMBERED + 3))}
 
 
 def check_key(key: str, known: Sequence[str] = KEYS[1:]) -> str:
@@ -68,6 +70,7 @@ class InputState(NamedTuple):
     places: tuple[Point, ...] = ()  # where the pointer last went down or up, newest first
     aim: float | None = None  # degrees
     seen: float | None = None  # the lobby's step at which others were being drawn
+    stance: Point | None = None  # where the player's own node was being drawn
 
     def encode(self) -> bytes:
         held = _STEERING.pack(
@@ -79,10 +82,15 @@ class InputState(NamedTuple):
             bytes(KEYS.index(key) + 1 for key in self.latest[:REMEMBERED]),
         )
         flags = _HAS_AIM * (self.aim is not None) | _HAS_SEEN * (self.seen is not None)
+        flags |= _HAS_STANCE * (self.stance is not None)
         if not (flags or self.early or self.places):
             return held
         aim = round((self.aim or 0) * AIM_UNITS) % (360 * AIM_UNITS)
-        sight = _SIGHT.pack(aim, round((self.seen or 0) * SEEN_UNITS) % 0x10000) if flags else b""
+        numbers = (
+            (self.seen or 0) * SEEN_UNITS,
+            *(at * STANCE_UNITS for at in self.stance or (0, 0)),
+        )
+        sight = _SIGHT.pack(aim, *(round(each) % 0x10000 for each in numbers)) if flags else b""
         places = (_PLACE.pack(*hundredths(each)) for each in self.places)
         return b"".join((held, bytes([self.early | flags]), sight, *places))
 
@@ -136,12 +144,23 @@ def read_heading(data: bytes) -> tuple[bytes, int | None, int | None]:
         return b"", None, None
     if len(data) < _SIGHT_END:
         return data[:2], None, None
-    flags, (aim, seen) = data[_STEERING.size], _SIGHT.unpack_from(data, _SIGHT_AT)
+    flags, (aim, seen, _, _) = data[_STEERING.size], _SIGHT.unpack_from(data, _SIGHT_AT)
     return (
         data[:2],
         aim % (360 * AIM_UNITS) if flags & _HAS_AIM else None,
         seen if flags & _HAS_SEEN else None,
     )
+
+
+def read_stance(data: bytes, near: Point) -> Point | None:
+    """Of the places that its numbers may mean, the one that is nearest to `near`."""
+    if len(data) not in _SIZES or len(data) < _SIGHT_END or not data[_STEERING.size] & _HAS_STANCE:
+        return None
+    x, y = (
+        at + math.remainder(told - at * STANCE_UNITS, 0x10000) / STANCE_UNITS
+        for told, at in zip(_SIGHT.unpack_from(data, _SIGHT_AT)[2:], near, strict=True)
+    )
+    return x, y
 
 
 def without_heading(data: bytes) -> bytes:

@@ -324,6 +324,8 @@ class Simulation:
                 player._intent.aim(first / AIM_UNITS)
             case InputKind.REWIND:
                 player._intent.rewind = first / SEEN_UNITS
+            case InputKind.STANCE:
+                player._intent.stance = first, rest[0], self.clock.tick
             case InputKind.POINT:
                 player.pointer = first / 100, rest[0] / 100
                 game.on_pointer_move(player, *player.pointer)

@@ -6,7 +6,7 @@
  * @import {Button} from "../../input/controls.js"
  * @import {Overlay} from "./overlay.js"
  * @import {Viewport} from "./viewport.js"
- * @typedef {{direction: Point, aim: number | null, seen: number}} BodySteering
+ * @typedef {{direction: Point, aim: number | null, seen: number, stance: Point | null}} BodySteering
  */
 
 import { Controls } from "../../input/controls.js";
@@ -17,8 +17,8 @@ import { gameText } from "../../ui/language.js";
 const POINTER = "Pointer";
 const REMEMBERED = 8; // presses, and places
 const FLAGS_AT = 19 + REMEMBERED;
-const [HAS_AIM, HAS_SEEN] = [0x80, 0x40];
-const [AIM_UNITS, SEEN_UNITS] = [10, 16]; // in a degree, and in a step
+const [HAS_AIM, HAS_SEEN, HAS_STANCE] = [0x80, 0x40, 0x20];
+const [AIM_UNITS, SEEN_UNITS, STANCE_UNITS] = [10, 16, 32]; // in a degree, a step, and a world's unit
 const SEEN_AGAIN_STEPS = 30; // while a key is held, and nothing changes
 const PADS = [...Array(12).keys()]; // a gamepad's buttons, up to its direction pad
 
@@ -34,8 +34,8 @@ export class Input {
   #presses;
   /** @type {BodySteering | null} Once the player has had a body. */
   #body = null;
-  /** A step is news only with some other change. */
-  #told = { steering: "", seen: 0 };
+  /** @type {{steering: string, seen: number, stance: Point | null}} The last two are news only with some other change. */
+  #told = { steering: "", seen: 0, stance: null };
 
   /** @param {Shell} shell @param {Viewport} viewport @param {Overlay} overlay */
   constructor(shell, viewport, overlay) {
@@ -82,7 +82,7 @@ export class Input {
 
   /** From now on the caller reads the controls, and calls `steerBody`. @param {Button[]} buttons */
   drive(buttons) {
-    this.#body ??= { direction: [0, 0], aim: null, seen: 0 };
+    this.#body ??= { direction: [0, 0], aim: null, seen: 0, stance: null };
     this.#shell.root.classList.remove("scene-unsteered");
     return this.#offer(buttons);
   }
@@ -98,7 +98,7 @@ export class Input {
     const body = this.#body;
     const heading = (!body && this.#controls?.heading()) || [0, 0];
     const { count, latest, places } = this.#presses;
-    const placesAt = FLAGS_AT + (body ? 5 : 1);
+    const placesAt = FLAGS_AT + (body ? 9 : 1);
     const view = new DataView(new ArrayBuffer(placesAt + 4 * places.length));
     const bytes = new Uint8Array(view.buffer);
     if (body) bytes.set(body.direction);
@@ -113,13 +113,15 @@ export class Input {
   }
 
   /** @param {DataView} view @param {BodySteering} body */
-  #addSight(view, { aim, seen }) {
-    view.setUint8(FLAGS_AT, HAS_SEEN | (aim === null ? 0 : HAS_AIM));
+  #addSight(view, { aim, seen, stance }) {
+    view.setUint8(FLAGS_AT, HAS_SEEN | (aim === null ? 0 : HAS_AIM) | (stance ? HAS_STANCE : 0));
     view.setUint16(FLAGS_AT + 1, (aim ?? 0) * AIM_UNITS, true);
     const steering = new Uint8Array(view.buffer).join();
     const isOld = this.#held.size && Math.abs(seen - this.#told.seen) > SEEN_AGAIN_STEPS;
-    if (steering !== this.#told.steering || isOld) this.#told = { steering, seen };
+    if (steering !== this.#told.steering || isOld) this.#told = { steering, seen, stance };
     view.setUint16(FLAGS_AT + 3, Math.round(this.#told.seen * SEEN_UNITS), true);
+    for (const [axis, at] of this.#told.stance?.entries() ?? [])
+      view.setUint16(FLAGS_AT + 5 + 2 * axis, Math.round(at * STANCE_UNITS), true);
   }
 
   /** @param {Button[]} first The game's own buttons follow, on what is left of a gamepad's. */

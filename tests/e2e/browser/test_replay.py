@@ -55,7 +55,7 @@ async def test_a_replay_ends_on_the_results_whatever_its_game_drew_last(server, 
     runner = await connect(server)
     await runner.create("Rae", mode="maze")
     runner.send("start")
-    await runner.until(lambda: "74" in runner.world.texts)
+    await runner.until(lambda: runner.sees("Maze 1 of 3"))
     runner.send("end")
     results = await runner.until(lambda: runner.lobby["results"])
     path = f"/matches/{results['key']}"

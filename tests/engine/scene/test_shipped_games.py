@@ -1,5 +1,6 @@
 import ast
 import inspect
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -18,13 +19,13 @@ def test_a_shipped_game_uses_only_the_public_api(module):
 
 
 def run_to_key(driver, seat):
-    runner = driver.game.runners[seat.player]
-    route = driver.game.grid.route(runner.trail[-1])
-    for (x, y), (door_x, door_y) in zip(route[::2], route[1::2], strict=False):
-        seat.steer(door_x - x, door_y - y)
-        driver.advance(maze.STRIDE / maze.Maze.tick_rate)
-    seat.steer(0, 0)
-    assert runner.home
+    game, runner = driver.game, driver.game.runners[seat.player]
+    for _ in range(600):
+        seat.steer(*game.path(seat.player, maze.place(*game.grid.key)))
+        driver.advance(1 / game.tick_rate)
+        if runner.home:
+            return seat.steer(0, 0)
+    raise AssertionError("the key was never reached")
 
 
 def test_a_lone_runner_plays_every_maze_against_the_clock():
@@ -61,12 +62,12 @@ def test_a_runner_sees_only_their_surroundings_and_a_spectator_no_maze_until_it_
     with Driver(maze.Maze, size=15, seconds=20) as driver:
         ann, spectator = driver.join("Ann"), driver.watch()
         driver.start()
-        assert 0 < len(walls(ann)) < len(driver.game.walls()) / 3
+        assert 0 < len(walls(ann)) < len(driver.game.walls.children) / 3
         assert not [each for each in spectator.entries.values() if each.flags & WORLD]
         assert spectator.sees("Ann")
         assert not walls(spectator)
         driver.advance(20)
-        assert len(walls(spectator)) == len(driver.game.walls())
+        assert len(walls(spectator)) == len(driver.game.walls.children)
 
 
 def test_no_steering_takes_a_runner_through_a_wall():
@@ -77,8 +78,9 @@ def test_no_steering_takes_a_runner_through_a_wall():
         for _ in range(300):
             ann.steer(rng.randint(-1, 1), rng.randint(-1, 1))
             driver.advance(rng.uniform(0, 0.3))
-            x, y = ((each - maze.MARGIN) / maze.TILE for each in (runner.body.x, runner.body.y))
-            assert driver.game.grid.is_open(round(x), round(y))
+        for (x, y), (to_x, to_y) in pairwise(runner.trail):
+            assert abs(to_x - x) + abs(to_y - y) == 2
+            assert driver.game.grid.is_open((x + to_x) // 2, (y + to_y) // 2)
         assert len(runner.visited) > 5
 
 

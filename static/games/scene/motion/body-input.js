@@ -5,7 +5,7 @@
  *
  * @import {Hints, Point, Shell} from "../../contract.js"
  * @import {Button, Controls} from "../../../input/controls.js"
- * @import {Input} from "../input.js"
+ * @import {BodySteering, Input} from "../input.js"
  * @import {Intent} from "./prediction.js"
  * @typedef {{aims: boolean, fires: boolean, jumps: boolean}} Abilities
  */
@@ -37,8 +37,8 @@ export class BodyInput {
   #changes = [];
   #aiming;
   #aims = false;
-  /** @type {{aim: number | null, seen: number}} */
-  #sight = { aim: null, seen: 0 };
+  /** @type {Omit<BodySteering, "direction">} */
+  #sight = { aim: null, seen: 0, stance: null };
   #shotAt = -Infinity;
 
   /** @param {Shell} shell @param {Input} input */
@@ -80,7 +80,7 @@ export class BodyInput {
     const buttons = [...(jumps ? [jump] : []), ...(fires ? [fire] : [])];
     const controls = (this.#controls = this.#input.drive(buttons));
     // After the controls have let go. A hidden page draws no frame, in which that would be read.
-    if (isFirst) onInputLost(() => this.read(null, this.#sight.seen), signal);
+    if (isFirst) onInputLost(() => this.read(null, this.#sight.seen, this.#sight.stance), signal);
     [this.#fire, this.#aims] = [fires ? fire : null, aims];
     controls.stick.side = aims ? "left" : "both";
     this.#aiming.stick.side = aims ? "right" : "neither";
@@ -90,8 +90,9 @@ export class BodyInput {
   /**
    * @param {Point | null} origin Where the body is on screen, in the root's CSS pixels.
    * @param {number} seen The lobby's step at which others are on screen.
+   * @param {Point | null} stance The body's place on screen, in the world's units.
    */
-  read(origin, seen) {
+  read(origin, seen, stance) {
     if (!this.#controls) return;
     const direction = encodeDirection(coarse(this.#controls.heading()));
     const angle = this.#aims ? this.#aiming.read(origin) : null;
@@ -102,7 +103,7 @@ export class BodyInput {
     for (const [key, down] of changes) if (key === JUMP) [jumping, jumps] = [down, jumps + +down];
     this.intent = { heading: decodeDirection(direction), jumping, jumps };
     const [now, shoots] = [performance.now(), changes.some(([key, down]) => key === FIRE && down)];
-    if (shoots || now > this.#shotAt + SHOT_MS) this.#sight = { aim: this.aim, seen };
+    if (shoots || now > this.#shotAt + SHOT_MS) this.#sight = { aim: this.aim, seen, stance };
     if (shoots) this.#shotAt = now;
     this.#input.steerBody({ direction, ...this.#sight }, changes);
   }

@@ -97,7 +97,8 @@ export class Motion {
     const entry = before && view.entries.get(before.node);
     // The player answered the picture that is still on screen, not the one about to be drawn.
     const origin = entry ? viewport.toStage(before.x, before.y, entry) : null;
-    this.#input.read(origin, (this.#drawnStep ?? moment.step) + this.#stepOffset);
+    const seen = (this.#drawnStep ?? moment.step) + this.#stepOffset;
+    this.#input.read(origin, seen, before && [before.x, before.y]);
     this.#drawnStep = moment.step;
     this.#prediction.note(moment, this.#input.intent);
     if (parting && (parting.left -= moment.dt / PARTING_SECONDS) <= 0) this.#parting = null;

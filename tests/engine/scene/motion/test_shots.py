@@ -31,11 +31,11 @@ class Range(Field):
         options |= {"solid": self.walls, "hits": self.targets}
         return self.game.shoot(self.ann.player, self.node, angle, **options)
 
-    def claim(self, ticks_behind):
+    def claim(self, ticks_behind, stance=None):
         """Press Fire, with the step that is so far behind the last frame on the screen."""
         self.presses += 1
         seen = self.driver.match._context.steps() - ticks_behind
-        state = InputState(presses=self.presses, latest=("Fire",), seen=seen)
+        state = InputState(presses=self.presses, latest=("Fire",), seen=seen, stance=stance)
         self.driver.match.steer(self.ann.id, state.encode())
 
     def cross(self, target, ticks):
@@ -180,6 +180,31 @@ def test_a_claim_is_held_to_the_limit_and_an_impossible_one_is_ignored(behind, r
     field.driver.advance(1)
     field.claim(behind)
     assert field.ann.player._intent.rewind == rewound
+
+
+@pytest.mark.parametrize(
+    ("stance", "wait", "y"),
+    [((10, 47.5), 0, 47.5), ((10, 47.5), 0.2, 50), ((10, 46), 0, 50), ((10, 53), 0, 50)],
+    ids=["near", "old", "too far", "behind a wall"],
+)
+def test_a_shot_starts_where_the_shooter_saw_their_own_node_if_it_can_have_been_there(
+    stance, wait, y
+):
+    field = Range(speed=30)
+    field.walls.add(Shape.line([(0, 52.5), (20, 52.5)]))
+    field.driver.advance(1)
+    field.claim(0, stance)
+    if wait:
+        field.driver.advance(wait)
+    assert field.shoot().y == y
+
+
+def test_shots_at_ever_new_lists_of_solids_and_targets_never_mix_the_two_up():
+    field = Range()
+    for _ in range(60):
+        wall, target = field.add(Shape.rect(30, 0, 1, 100)), field.target(60)
+        assert field.game.shoot(None, (10, 50), 0, solid=[wall], hits=[target])[:2] == (None, 30)
+        field.game.can_see((0, 0), (1, 1), solid=[wall, target])
 
 
 def test_a_target_that_the_shooter_could_not_have_seen_yet_or_is_gone_is_not_hit():
