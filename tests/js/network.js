@@ -16,14 +16,15 @@ const RULES = {
   width: 1e6,
   height: 1e6,
 };
-const [STEP_MS, DRAW_MS] = [50, 16];
+const STEP_MS = 50;
+export const DRAW_MS = 16;
 
 let now = 0;
 globalThis.document = { hidden: false };
 mock.method(performance, "now", () => now);
 mock.timers.enable({ apis: ["setTimeout"] });
 
-function header({ keyframe = false, number, step = 0, heard = 0, stamp = 0, bytes = 1 }) {
+export function header({ keyframe = false, number, step = 0, heard = 0, stamp = 0, bytes = 1 }) {
   const data = new DataView(new ArrayBuffer(6 + bytes));
   data.setUint8(0, (keyframe ? 0x80 : 0) | (number & 0x7f));
   data.setUint16(1, step, true);
@@ -47,10 +48,10 @@ export function receive(frames) {
 }
 
 /**
- * The player turns a quarter every 700 ms and stops for the last 3 s, while another runs straight.
  * `delays` are one-way times in milliseconds, used in turn; nothing gets through during `stalls`.
+ * `clock` gives each millisecond, and `deliver` calls what has arrived in it.
  */
-export function play({ delays, stalls = [], seconds = 20 }) {
+export function link(delays, stalls) {
   const due = new Map();
   const pipe = () => {
     let [last, sent] = [0, 0];
@@ -64,7 +65,16 @@ export function play({ delays, stalls = [], seconds = 20 }) {
       due.set(last, [...(due.get(last) ?? []), deliver]);
     };
   };
-  const [up, down] = [pipe(), pipe()];
+  function* clock(seconds) {
+    for (now = 0; now < seconds * 1000; now++, mock.timers.tick(1)) yield now;
+  }
+  const deliver = () => due.get(now)?.forEach((arrived) => arrived(now));
+  return { up: pipe(), down: pipe(), deliver, clock };
+}
+
+/** The player turns a quarter every 700 ms and stops for the last 3 s, while another runs straight. */
+export function play({ delays, stalls = [], seconds = 20 }) {
+  const { up, down, deliver, clock } = link(delays, stalls);
   const server = { step: 65500, at: [5e5, 5e5], heading: [0, 0], heard: 0 };
   const take = ([, , heard, x, y]) =>
     Object.assign(server, { heard, heading: decodeDirection([...Int8Array.of(x, y)]) });
@@ -76,7 +86,7 @@ export function play({ delays, stalls = [], seconds = 20 }) {
   const other = new Track();
   const drawn = [];
   let seen = false;
-  for (now = 0; now < seconds * 1000; now++, mock.timers.tick(1)) {
+  for (const now of clock(seconds)) {
     if (now % STEP_MS === 0) {
       const at = (server.at = move(server.at, server.heading, RULES));
       const data = header({
@@ -86,14 +96,14 @@ export function play({ delays, stalls = [], seconds = 20 }) {
         heard: server.heard,
       });
       const run = (now / 1000) * RULES.speed;
-      down(() => {
-        const frame = stream.receive(data, now);
+      down((arrival) => {
+        const frame = stream.receive(data, arrival);
         own.confirm(frame, at);
         other.push(frame, [run]);
         seen = true;
       });
     }
-    for (const deliver of due.get(now) ?? []) deliver();
+    deliver();
     if (now % DRAW_MS || !seen) continue;
     const moving = now > 1000 && now < (seconds - 3) * 1000;
     const steering = encodeDirection(

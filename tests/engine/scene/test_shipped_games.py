@@ -15,7 +15,8 @@ def test_a_shipped_game_uses_only_the_public_api(module):
     nodes = list(ast.walk(ast.parse(inspect.getsource(module))))
     imports = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     assert {name for name in imports if name.startswith("engine")} == {"engine.scene"}
-    assert not [n.attr for n in nodes if isinstance(n, ast.Attribute) and n.attr.startswith("_")]
+    used = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    assert {name for name in used if name.startswith("_")} <= {"__init__"}
 
 
 def run_to_key(driver, seat):
@@ -56,7 +57,11 @@ def test_runners_start_equally_far_and_the_first_home_wins_and_hurries_the_rest(
 
 def test_a_runner_sees_only_their_surroundings_and_a_spectator_no_maze_until_it_is_done():
     def walls(screen):
-        lines = [each for each in screen.entries.values() if each.node.sub_type == SubType.LINE]
+        lines = [
+            each
+            for each in screen.entries.values()
+            if getattr(each.node, "sub_type", 0) == SubType.LINE
+        ]
         return [each for each in lines if each.node.color == (133, 147, 224, 255)]
 
     with Driver(maze.Maze, size=15, seconds=20) as driver:

@@ -1,0 +1,1 @@
+"""Bodies and shots across a restore, and what each viewer is told of them."""
