@@ -3,7 +3,7 @@
 import { move, reach } from "../../static/games/scene/motion/movement.js";
 import { Prediction } from "../../static/games/scene/motion/prediction.js";
 import { NodeSet, worldEdges } from "../../static/games/scene/motion/solids.js";
-import { TileMaps } from "../../static/games/scene/tiles.js";
+import { TileMaps } from "../../static/games/scene/motion/tile-maps.js";
 import { SceneView } from "../../static/games/scene/view.js";
 import { Stream } from "../../static/net/stream.js";
 import { DRAW_MS, header, link } from "./network.js";

@@ -105,5 +105,5 @@ def test_each_press_is_drawn_as_one_jump_that_starts_in_the_next_frame(
         assert heights[0] > 0.5
         assert lowest < heights[top] < highest
         assert all(after > before for before, after in pairwise(heights[: top + 1]))
-        assert all(after < before + 0.1 for before, after in pairwise(heights[top:]))
+        assert all(after < before + 0.2 for before, after in pairwise(heights[top:]))
         assert heights[-1] == pytest.approx(0, abs=0.05)

@@ -31,15 +31,19 @@ def room_at(x: float, y: float) -> Tile:
 
 
 class Runner(Group):
-    def __init__(self, player: Player, room: Tile) -> None:
+    def __init__(self, player: Player, room: Tile, number: int) -> None:
         self.tag = Text(player.name, 0, -6.5, size=3.4, align="center")
-        self.tag.hide_for(player)
-        # Its owner also sees a ring and a compass, which show round anyone who stands on it.
+        disc = Shape.circle(0, 0, 3.6, fill=player.color)
+        disc.add(self.tag)
+        disc.hide_for(player)
+        # Its owner sees a larger one, which shows round anyone who stands on it, and a compass.
+        own = Shape.circle(0, 0, 4.6, fill=player.color, color="white", border=6, audience=player)
         needle = Shape([(8.5, 0), (5.4, 2), (5.4, -2)], fill=GOLD)
         self.compass = Group(0, 0, needle, audience=player)
-        ring = Shape.circle(0, 0, 4.8, fill="white", audience=player)
-        disc = Shape.circle(0, 0, 4, fill=player.color)
-        super().__init__(*place(*room), ring, disc, self.compass, self.tag)
+        x, y = place(
+            room[0] + 0.35 * math.cos(2.4 * number), room[1] + 0.35 * math.sin(2.4 * number)
+        )
+        super().__init__(x, y, disc, own, self.compass)
         self.crumbs = Node(audience=player)
         self.points = Label(player.score, size="large")
         self.trail, self.visited = [room], set[Tile]()  # the trail has every room entered, in order
@@ -53,6 +57,8 @@ class Maze(ViewableGame):
     name = "maze"
     title = "Maze"
     blurb = "Race through the dark to the key. You see only what your lantern lights."
+    how_to_play = "Follow the gold pointer to the key, and pick up gems. The quickest scores most."
+    usual_minutes = 3
     cover, author = "assets/maze-cover.svg", "Orbgame"
     hint = (
         "Run with the arrow keys or WASD. The gold pointer leads to the key!",
@@ -77,7 +83,6 @@ class Maze(ViewableGame):
         self.track = self.hud.add(Node())
         self.heading, self.news = Label(announce=True), Label(color=GOLD, announce=True)
         self.show(self.heading, at="top left")
-        self.show(self.news, at="bottom")
         self.round = 0
         self.deal()
         self.every(1, self.check_if_done)
@@ -123,7 +128,7 @@ class Maze(ViewableGame):
         for player in self.players:
             self.enter(player)
         self.clock = Countdown(self.settings.seconds, then=self.reveal)
-        self.show(self.clock if self.started else None, at="top")
+        self.show(self.clock if self.started else None, self.news, at="top")
         count = phrase("Maze {number} of {total}", number=self.round, total=self.settings.rounds)
         self.heading.text, self.news.text = count if self.started else phrase("Practice"), ""
         self.draw_tracks()
@@ -134,7 +139,7 @@ class Maze(ViewableGame):
 
     def enter(self, player: Player) -> None:
         room = self.starts[len(self.runners) % len(self.starts)]
-        runner = self.runners[player] = self.world.add(Runner(player, room))
+        runner = self.runners[player] = self.world.add(Runner(player, room, len(self.runners)))
         self.behind.add(runner.crumbs)
         player.show(runner.points, at="top right")
         if self.racing:
@@ -202,8 +207,8 @@ class Maze(ViewableGame):
         self.track.clear()
         self.lanes.clear()
         self.track.audience = self.players if self.racing else []
-        self.track.add(Shape.line([(28, 86), (72, 86)], color=rgba(DIM, 70), border=10))
-        self.track.add(Sprite("key", 77, 86, size=6))
+        self.track.add(Shape.line([(28, 96), (72, 96)], color=rgba(DIM, 70), border=10))
+        self.track.add(Sprite("key", 77, 96, size=6))
         note = phrase("The runners are in the dark. Their routes show when this maze is done.")
         self.lanes.add(Text(note, 50, 22, size=3.4, color=DIM, align="center", width=92, lines=2))
         for row, (player, runner) in enumerate(self.runners.items()):
@@ -213,7 +218,7 @@ class Maze(ViewableGame):
             self.lanes.add(Sprite("key", 84, y))
             self.lanes.add(runner.total).y = y
             runner.marks = [
-                self.track.add(Shape.circle(28 + done - row, 86, 1.4, fill=player.color)),
+                self.track.add(Shape.circle(28 + done - row, 96, 1.4, fill=player.color)),
                 self.lanes.add(Shape.circle(35 + done, y, 2.6, fill=player.color)),
             ]
 
@@ -221,7 +226,7 @@ class Maze(ViewableGame):
         """Lift the dark for everyone, and trace every runner's route."""
         self.racing, self.lantern.audience, self.track.audience = False, [], []
         self.world.audience = self.floor.audience = None
-        self.show(at="top")
+        self.show(self.news, at="top")
         if not any(runner.home for runner in self.runners.values()):
             self.news.text = phrase("Time is up: nobody found the key")
         self.frame_the_maze(self.spectator_camera)

@@ -31,6 +31,7 @@
 
 import { ascii, moved, readNode, rgba } from "./squish.js";
 
+export const CHUNK = 8; // tiles along each side of a tile map's chunk
 const [HAS_CAMERA, HAS_REMOVALS, HAS_FOLLOWING, HAS_CONTROL] = [1, 2, 4, 8];
 const [HAS_EFFECTS, HAS_PACKED, RESET] = [16, 32, 64];
 const [PATCH, EDITS, SPLICE, FILL, COLOR] = [128, 1, 2, 4, 8];

@@ -21,7 +21,6 @@ import { Painter } from "./painter.js";
 import { fetchCatalogue } from "./phrases.js";
 import { Placements } from "./placements.js";
 import { Resizing } from "./resizing.js";
-import { TileMaps } from "./tiles.js";
 import { Flag, SceneView } from "./view.js";
 import { Sounds } from "./sounds.js";
 
@@ -39,7 +38,6 @@ class Scene {
   #sounds;
   #effects;
   #resizing;
-  #tileMaps = new TileMaps();
   #layout;
   /** @type {Dragging | null | undefined} Null while its code is on its way. */
   #dragging;
@@ -91,8 +89,7 @@ class Scene {
     const changes = this.#view.apply(frame);
     this.#viewport.follow(frame, changes);
     this.#placements.follow(frame, changes);
-    this.#tileMaps.follow(this.#view, changes);
-    this.#motion?.follow(frame);
+    this.#motion?.follow(frame, changes);
     this.#newest = frame;
     this.#effects.follow(frame, this.#view.effects);
     this.#layout.follow(changes);
@@ -161,7 +158,7 @@ class Scene {
     if (!input) return;
     this.#loadingMotion ??= import("./motion/index.js").then(({ Motion }) => {
       if (shell.signal.aborted) return null;
-      const parts = { view: this.#view, viewport: this.#viewport, tileMaps: this.#tileMaps, input };
+      const parts = { view: this.#view, viewport: this.#viewport, input };
       return (this.#placements.ahead = this.#motion = new Motion(shell, parts));
     });
     this.#loadingMotion.then(

@@ -37,18 +37,20 @@ def words(page):
 
 
 def position(page):
-    """The middle of the camera, which is where the runner is."""
-    x, y, width = page.view.camera
-    return round(x + width / 2), round(y + width / 2)
+    return page.view.pose(page.view.following[0])[:2]
+
+
+def room(page):
+    return tuple(each // ROOM * ROOM + ROOM / 2 for each in position(page))
 
 
 def way_to_key(page):
     """The first step there, from the walls on the page's own screen."""
     world = [entry.node for entry in page.view.entries.values() if entry.flags & WORLD]
-    lines = [node.coordinates for node in world if node.sub_type == SubType.LINE]
+    lines = [it.coordinates for it in world if getattr(it, "sub_type", 0) == SubType.LINE]
     walls = {((x1 + x2) / 2, (y1 + y2) / 2) for x1, y1, x2, y2 in lines}
-    key = next(node.asset for node in world if node.asset and node.asset.key == "key")
-    rooms = [(key.x + key.width / 2, key.y + key.height / 2)]
+    key = next(node for node in world if getattr(node, "fields", {}).get("key") == "key")
+    rooms = [tuple(page.view.pose(key.id)[:2])]
     ways = {rooms[0]: None}
     for x, y in rooms:
         for dx, dy in ARROWS:
@@ -56,18 +58,20 @@ def way_to_key(page):
             if (x + dx * ROOM / 2, y + dy * ROOM / 2) not in walls and room not in ways:
                 ways[room] = -dx, -dy
                 rooms.append(room)
-    return ways[position(page)]
+    return ways[room(page)]
 
 
 async def run_to_key(page, push, let_go):
     """In a maze two rooms wide every step ends at a wall, however late the push is let go."""
-    while True:
-        await eventually(lambda: all(each % ROOM == 0 for each in position(page)))
-        room = position(page)
-        if not (way := way_to_key(page)):
-            return
+    while way := way_to_key(page):
+        start = room(page)
         await push(way)
-        await eventually(lambda room=room: position(page) != room)
+
+        def is_through(start=start, way=way):
+            along = sum((a - b) * c for a, b, c in zip(position(page), start, way, strict=True))
+            return along >= ROOM
+
+        await eventually(is_through)
         await let_go(way)
 
 

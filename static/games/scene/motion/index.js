@@ -4,8 +4,7 @@
  * @import {Frame, Message, Moment, Point, Shell} from "../../contract.js"
  * @import {Input} from "../input.js"
  * @import {Pose} from "../poses.js"
- * @import {TileMaps} from "../tiles.js"
- * @import {SceneView} from "../view.js"
+ * @import {Entry, SceneView} from "../view.js"
  * @import {Viewport} from "../viewport.js"
  * @import {Settings} from "./movement.js"
  *
@@ -23,6 +22,7 @@ import { BodyInput } from "./body-input.js";
 import { OwnShells } from "./own-shells.js";
 import { Prediction } from "./prediction.js";
 import { NodeSet, worldEdges } from "./solids.js";
+import { TileMaps } from "./tile-maps.js";
 
 const TURN_RATE = 900; // degrees a second, as in engine/scene/motion/kernels/stepping.py
 const [ON_GROUND, RISING] = [1, 2];
@@ -36,6 +36,7 @@ export class Motion {
   #input;
   #prediction;
   #shells;
+  #tileMaps = new TileMaps();
   /** @type {{control: Control, solids: NodeSet, shellSolids: NodeSet, targets: NodeSet} | null} */
   #told = null;
   /** @type {Uint8Array | null} */
@@ -51,7 +52,7 @@ export class Motion {
 
   /**
    * @param {Shell} shell
-   * @param {{view: SceneView, viewport: Viewport, tileMaps: TileMaps, input: Input}} parts
+   * @param {{view: SceneView, viewport: Viewport, input: Input}} parts
    */
   constructor(shell, parts) {
     this.#shell = shell;
@@ -59,6 +60,10 @@ export class Motion {
     this.#input = new BodyInput(shell, parts.input);
     this.#prediction = new Prediction(shell.rules.stepRate);
     this.#shells = new OwnShells(parts.view, shell.rules.stepRate);
+    this.#tileMaps.follow(
+      parts.view,
+      parts.view.ordered.map((entry) => ({ entry })),
+    );
   }
 
   /** @param {Message} message A `control`, or a `state`. @param {Frame | null} newest */
@@ -66,17 +71,17 @@ export class Motion {
     if (body?.node !== this.#told?.control.node) this.#part();
     this.#told = null;
     if (!body) return;
-    const { view, tileMaps } = this.#parts;
     const [solids, shellSolids, targets] = [body.solid, body.shells.solid, body.shells.hits].map(
-      (roots) => new NodeSet(view, tileMaps, roots, body.node),
+      (roots) => new NodeSet(this.#parts.view, this.#tileMaps, roots, body.node),
     );
     this.#told = { control: body, solids, shellSolids, targets };
     this.#input.offer({ aims: body.aims, fires: body.fires, jumps: body.jumps });
-    if (newest && !this.#drawn) this.follow(newest);
+    if (newest && !this.#drawn) this.follow(newest, []);
   }
 
-  /** Call it once the view has the frame. @param {Frame} frame */
-  follow(frame) {
+  /** Call it once the view has the frame. @param {Frame} frame @param {{entry: Entry}[]} changes */
+  follow(frame, changes) {
+    this.#tileMaps.follow(this.#parts.view, changes);
     this.#stepOffset = frame.count - frame.step;
     const { control: report, poses } = this.#parts.view;
     const control = this.#told?.control;

@@ -2,7 +2,7 @@
  * The rounded boxes of a set of nodes, from the entries that this viewer has: the twin of
  * engine/scene/motion/shapes.py. What the viewer was not sent, it cannot foresee.
  *
- * @import {TileMap, TileMaps} from "../tiles.js"
+ * @import {TileMap, TileMaps} from "./tile-maps.js"
  * @import {Entry, SceneView} from "../view.js"
  * @import {RoundedBox, Shape} from "./sweeps.js"
  */

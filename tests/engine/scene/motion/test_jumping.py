@@ -18,6 +18,13 @@ def highest(field, ticks=60):
     return min(field.step()[1] for _ in range(ticks))
 
 
+def test_holding_up_neither_slows_a_run_nor_turns_the_aim():
+    field = Field(10, 97, speed=20, gravity=300, jump=10)
+    assert field.run(1, -1, 2)[0] == pytest.approx(50, abs=0.1)
+    field.run(0, -1, 1)
+    assert field.ann.player.aim == 0
+
+
 def test_it_falls_to_the_ground_and_steering_cannot_lift_it():
     field = platform()
     assert field.body.on_ground
