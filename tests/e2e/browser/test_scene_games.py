@@ -37,7 +37,7 @@ def words(page):
 
 
 def position(page):
-    return page.view.pose(page.view.following[0])[:2]
+    return page.view.pose(page.runner)[:2]
 
 
 def room(page):
@@ -50,7 +50,7 @@ def way_to_key(page):
     lines = [it.coordinates for it in world if getattr(it, "sub_type", 0) == SubType.LINE]
     walls = {((x1 + x2) / 2, (y1 + y2) / 2) for x1, y1, x2, y2 in lines}
     key = next(node for node in world if getattr(node, "fields", {}).get("key") == "key")
-    rooms = [tuple(page.view.pose(key.id)[:2])]
+    rooms = [tuple(page.view.pose(key)[:2])]
     ways = {rooms[0]: None}
     for x, y in rooms:
         for dx, dy in ARROWS:
@@ -63,6 +63,7 @@ def way_to_key(page):
 
 async def run_to_key(page, push, let_go):
     """In a maze two rooms wide every step ends at a wall, however late the push is let go."""
+    page.runner = page.view.entries[page.view._following.target].node
     while way := way_to_key(page):
         start = room(page)
         await push(way)

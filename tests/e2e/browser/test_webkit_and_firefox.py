@@ -113,6 +113,32 @@ async def test_an_arena_goes_on_after_a_reload(server, connect, window):
     assert list(host.players) == [player]
 
 
+async def test_a_tank_is_driven_and_fires_after_a_reload(server, connect, window):
+    host = await connect(server)
+    await start_match(server, host, window, "tanks", {"bots": 0})
+    await host.until(lambda: host.lobby["phase"] == "ACTIVE")
+
+    def keys():
+        return [getattr(each, "fields", {}).get("key") for each in host.nodes]
+
+    def position():
+        return [host.world.pose(it)[:2] for it in host.nodes if getattr(it, "kind", 0) == "group"]
+
+    await is_playing(window)
+    await window.send("/refresh")
+    await is_playing(window)
+    start = position()
+
+    async def has_moved_and_fired():
+        """Again and again, since keys do nothing until the page has loaded its prediction."""
+        for action in "keyDown", "keyUp":
+            for key in ARROWS["ArrowDown"], "x":
+                await window.key(action, key)
+        return position() != start and "shell" in keys()
+
+    await eventually(has_moved_and_fired)
+
+
 async def test_a_scene_game_goes_on_after_a_reload(server, connect, window):
     host = await connect(server)
     await choose(server, window, "impostor")
