@@ -33,7 +33,7 @@ def room_at(x: float, y: float) -> Tile:
 class Runner(Group):
     def __init__(self, player: Player, room: Tile, number: int) -> None:
         self.tag = Text(player.name, 0, -6.5, size=3.4, align="center")
-        disc = Shape.circle(0, 0, 3.6, fill=player.color)
+        self.disc = disc = Shape.circle(0, 0, 3.6, fill=player.color)
         disc.add(self.tag)
         disc.hide_for(player)
         # Its owner sees a larger one, which shows round anyone who stands on it, and a compass.
@@ -234,6 +234,7 @@ class Maze(ViewableGame):
             self.stop(player)
             self.frame_the_maze(player.camera)
             runner.crumbs.remove()
+            runner.disc.show_for(player)
             aside = (row + 0.5) / len(self.runners) - 0.5
             route = [place(x + aside, y + aside) for x, y in runner.trail]
             self.behind.add(Shape.circle(*route[0], 2.4, fill=player.color))

@@ -56,6 +56,9 @@ async def test_a_replay_ends_on_the_results_whatever_its_game_drew_last(server, 
     await runner.create("Rae", mode="maze")
     runner.send("start")
     await runner.until(lambda: runner.sees("Maze 1 of 3"))
+    runner.steer(1, 0)
+    for _ in range(10):
+        await runner.frame()
     runner.send("end")
     results = await runner.until(lambda: runner.lobby["results"])
     path = f"/matches/{results['key']}"

@@ -40,7 +40,7 @@ def position(page):
     return page.view.pose(page.runner)[:2]
 
 
-def room(page):
+def room_of(page):
     return tuple(each // ROOM * ROOM + ROOM / 2 for each in position(page))
 
 
@@ -58,14 +58,14 @@ def way_to_key(page):
             if (x + dx * ROOM / 2, y + dy * ROOM / 2) not in walls and room not in ways:
                 ways[room] = -dx, -dy
                 rooms.append(room)
-    return ways[room(page)]
+    return ways[room_of(page)]
 
 
 async def run_to_key(page, push, let_go):
     """In a maze two rooms wide every step ends at a wall, however late the push is let go."""
     page.runner = page.view.entries[page.view._following.target].node
     while way := way_to_key(page):
-        start = room(page)
+        start = room_of(page)
         await push(way)
 
         def is_through(start=start, way=way):
@@ -84,7 +84,7 @@ async def test_a_keyboard_and_a_thumb_race_through_the_maze(server, connect, ope
     desktop, phone = await sit(open_page, server, host), await sit(open_page, server, host, **PHONE)
     host.send("start")
     for page in desktop, phone:
-        await expect(words(page)).to_contain_text("Maze 1 of 1")
+        await expect(page.locator(".layout")).to_contain_text("Maze 1 of 1")
     await host.until(lambda: "Maze 1 of 1" in host.world.texts)
     assert not [entry for entry in host.world.entries.values() if entry.flags & WORLD]
 
@@ -108,7 +108,7 @@ async def test_a_keyboard_and_a_thumb_race_through_the_maze(server, connect, ope
     assert [each["score"] >= 50 for each in host.lobby["results"]["standings"]] == [True, True]
 
     await desktop.goto(f"{server.url}/matches/{host.lobby['results']['key']}")
-    await expect(words(desktop)).to_contain_text("Maze 1 of 1")
+    await expect(desktop.locator(".layout")).to_contain_text("Maze 1 of 1")
 
 
 async def test_three_players_catch_the_impostor(server, connect, open_page):

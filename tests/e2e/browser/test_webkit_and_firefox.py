@@ -132,7 +132,7 @@ async def test_a_tank_is_driven_and_fires_after_a_reload(server, connect, window
     async def has_moved_and_fired():
         """Again and again, since keys do nothing until the page has loaded its prediction."""
         for action in "keyDown", "keyUp":
-            for key in ARROWS["ArrowDown"], "x":
+            for key in ARROWS[0, 1], "x":
                 await window.key(action, key)
         return position() != start and "shell" in keys()
 

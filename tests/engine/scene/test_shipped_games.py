@@ -72,6 +72,7 @@ def test_a_runner_sees_only_their_surroundings_and_a_spectator_no_maze_until_it_
         assert spectator.sees("Ann")
         assert not walls(spectator)
         driver.advance(20)
+        assert spectator.sees(driver.game.runners[ann.player].disc)
         assert len(walls(spectator)) == len(driver.game.walls.children)
 
 
