@@ -15,7 +15,10 @@ from engine.catalog import Catalog
 from engine.game import Event
 from engine.refusals import Refusal
 from engine.scene.ink import Mark
+from engine.scene.nodes import Node
+from engine.scene.pose import Pose
 from engine.scene.runtime.controls import Controls, Target
+from engine.scene.runtime.frame_format import CustomNode
 from engine.scene.runtime.view import SceneView
 from engine.scene.squish.wire import WireNode
 from lobbies.gateway.connection import HEADER, KEYFRAME
@@ -157,6 +160,9 @@ class Client(Controls):
 
     def sees(self, what: Target) -> bool:
         return self._screen().sees(what)
+
+    def pose(self, node: Node | WireNode | CustomNode) -> Pose:
+        return self._screen().pose(node)
 
     @property
     def rows(self) -> list[tuple[str, float]]:
