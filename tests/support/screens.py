@@ -58,5 +58,5 @@ async def axe_violations(page):
     need_node("axe-core")
     if not await page.evaluate("'axe' in window"):
         await page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
-    violations = (await page.evaluate("axe.run({ preload: false })"))["violations"]
+    violations = (await page.evaluate("axe.run()"))["violations"]
     return [(each["id"], [node["html"] for node in each["nodes"]]) for each in violations]
