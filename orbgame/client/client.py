@@ -16,10 +16,9 @@ from engine.game import Event
 from engine.refusals import Refusal
 from engine.scene.ink import Mark
 from engine.scene.nodes import Node
-from engine.scene.pose import Pose
 from engine.scene.runtime.controls import Controls, Target
 from engine.scene.runtime.frame_format import CustomNode
-from engine.scene.runtime.view import SceneView
+from engine.scene.runtime.view import Pose, SceneView
 from engine.scene.squish.wire import WireNode
 from lobbies.gateway.connection import HEADER, KEYFRAME
 from orbgame.client.socket import CONNECT_SECONDS, Socket
