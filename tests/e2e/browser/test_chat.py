@@ -6,7 +6,10 @@ from playwright.async_api import expect
 from tests.e2e.browser.racing import button, in_phase, seated
 from tests.support.admin import sign_in
 from tests.support.chromium import PHONE
+from tests.support.playing import start
 from tests.support.screens import axe_violations, keyboard
+from tests.support.site import Site
+from tests.support.tools import eventually
 
 MARKUP = "<img src=x onerror=alert(1)> & <b>bold</b>"
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
@@ -20,9 +23,30 @@ IS_CLEAR = """() => {
 }"""
 
 
-@pytest.fixture
-def server(site):
-    return site.serve()
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("chat"))
+    yield site.serve()
+    site.close()
+
+
+@pytest.fixture(scope="module")
+def admin_cookie(server):
+    session = sign_in(server.site, Boss="all")["Boss"]
+    return {"name": server.site.cookie("session"), "value": session, "url": server.url}
+
+
+async def queue(open_page, cookie, kind):
+    """An admin's page, once a report of that kind has been stored."""
+    admin = await open_page(**SMALL_PHONE)
+    await admin.context.add_cookies([cookie])
+
+    async def has_arrived():
+        await admin.goto(f"{cookie['url']}/admin/accounts/report/?kind__exact={kind}")
+        return await admin.locator(".report").count()
+
+    await eventually(has_arrived, "the report")
+    return admin
 
 
 async def write(page, text):
@@ -30,7 +54,9 @@ async def write(page, text):
     await page.keyboard.press("Enter")
 
 
-async def test_a_group_chats_mutes_and_reports_and_an_admin_bans(server, open_page, connect):
+async def test_a_group_chats_mutes_and_reports_and_an_admin_bans(
+    server, open_page, connect, admin_cookie
+):
     host = await open_page(server.url, viewport={"width": 1150, "height": 560})
     await button(host, "Create a private lobby").click()
     await seated(host)
@@ -90,10 +116,7 @@ async def test_a_group_chats_mutes_and_reports_and_an_admin_bans(server, open_pa
     await host.get_by_label("Allow chat").click()
     await expect(phone.locator("#chat-button")).to_be_hidden()
 
-    admin, session = await open_page(**SMALL_PHONE), sign_in(server.site, Boss="all")["Boss"]
-    cookie = {"name": server.site.cookie("session"), "value": session, "url": server.url}
-    await admin.context.add_cookies([cookie])
-    await admin.goto(f"{server.url}/admin/accounts/report/")
+    admin = await queue(open_page, admin_cookie, "line")
     await expect(admin.locator(".report blockquote")).to_have_text(MARKUP)
     await admin.get_by_role("link", name="Ban", exact=True).click()
     await admin.get_by_label("Reason").fill("Rude")
@@ -117,3 +140,30 @@ async def test_a_public_lobby_loads_no_chat_until_someone_reports_a_name(
     await button(page, "Report name").tap()
     await button(page, "Report").tap()
     await expect(page.locator("#toasts")).to_contain_text("An admin will look at it")
+
+
+async def test_a_reported_drawing_is_painted_for_the_admin(
+    server, open_page, connect, admin_cookie
+):
+    ann, bob = await connect(server), await connect(server)
+    await ann.create("Ann", mode="sketch")
+    await bob.join("Bob", code=ann.code)
+    page = await open_page(f"{ann.link}?watch=1", **SMALL_PHONE)
+    await start(ann, bob)
+    (artist,) = await eventually(lambda: [it for it in (ann, bob) if it.sees("Choose a word")])
+    artist.click(next(each for each in artist.nodes if each.kind == "button"))
+    await artist.until(lambda: not artist.sees("Choose a word"))
+    artist.draw([(0, 50), (100, 50)], color="red", size=4)
+    await button(page, "Report this drawing").tap()
+    await button(page, "Report").tap()
+    admin = await queue(open_page, admin_cookie, "drawing")
+    await expect(admin.locator(".report")).to_contain_text(f"Drawing by {artist.name}")
+    green_in_the_middle = "it => it.getContext('2d').getImageData(480, 360, 1, 1).data[1]"
+    canvas = admin.locator(".report canvas")
+
+    async def is_inked():
+        return 0 < await canvas.evaluate(green_in_the_middle) < 99
+
+    await eventually(is_inked, "the stroke")
+    await admin.get_by_role("slider").fill("0")
+    assert await canvas.evaluate(green_in_the_middle) == 255
