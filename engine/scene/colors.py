@@ -2,6 +2,7 @@
 
 import typing
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from random import Random
 
 from engine.scene.spelling import did_you_mean
@@ -160,6 +161,7 @@ def _squeeze(name: str) -> str:
 _BY_SQUEEZED_NAME = {_squeeze(name): color for name, color in NAMED.items()}
 
 
+@lru_cache(maxsize=1024)
 def _parse(text: str) -> Sequence[int]:
     mark, digits = text.strip()[:1], text.strip()[1:]
     if mark != "#":

@@ -7,7 +7,7 @@ from typing import Any, Self, Unpack
 from engine.scene import properties as check
 from engine.scene.colors import WHITE, ColorLike, rgba
 from engine.scene.geometry import Box, Points, rectangle
-from engine.scene.nodes import Drawn, DrawnOptions
+from engine.scene.nodes import Drawn, DrawnOptions, Node
 from engine.scene.properties import Property, optional
 from engine.scene.squish.wire import (
     NodeClass,
@@ -55,6 +55,7 @@ class Shape(Drawn):
     """A polygon. `Shape.rect`, `Shape.circle` and `Shape.line` make the others."""
 
     _PLACES = ("points",)
+    _may_be_bent = True  # it has been more than moved, since frames last looked
     kind = Property(check.one_of(*_SUB_TYPES), "polygon")
     points = Property[Iterable[Point], Points](check.points, ())  # a circle has one: its centre
     radius = Property(check.length, 0.0)  # of a circle, or of a polygon's corners
@@ -97,7 +98,8 @@ class Shape(Drawn):
     @property
     def x(self) -> float:
         """A circle's centre, and any other shape's left edge."""
-        return min(self.points)[0] if self.points else 0.0
+        points = self.points
+        return points[0][0] if len(points) == 1 else min(points)[0] if points else 0.0
 
     @x.setter
     def x(self, x: float) -> None:
@@ -105,7 +107,12 @@ class Shape(Drawn):
 
     @property
     def y(self) -> float:
-        return min([y for _, y in self.points], default=0.0)
+        points = self.points
+        top = points[0][1] if points else 0.0
+        for _, y in points:  # `min` takes several times as long
+            if y < top:  # noqa: PLR1730
+                top = y
+        return top
 
     @y.setter
     def y(self, y: float) -> None:
@@ -145,7 +152,21 @@ class Shape(Drawn):
         )
 
     def _shift(self, dx: float, dy: float) -> None:
-        self.points = [(x + dx, y + dy) for x, y in self.points]
+        """As an assignment to `points`, in half the time, and frames need not compare outlines."""
+        before, moved, far = self.points, [], check.MAX_NUMBER
+        for x, y in before:
+            x, y = x + dx, y + dy
+            if not (-far <= x <= far and -far <= y <= far and type(x) is type(y) is float):
+                self.points = [(x + dx, y + dy) for x, y in before]
+                return
+            moved.append((x, y))
+        if (points := tuple(moved)) != before:
+            self.__dict__["points"] = points
+            Node.property_changed(self, "points")
+
+    def property_changed(self, name: str) -> None:
+        self._may_be_bent = True
+        super().property_changed(name)
 
 
 class _Placed(Drawn):

@@ -177,7 +177,8 @@ class Node:
         while waiting:
             node = waiting.pop()
             yield node
-            waiting += reversed(node._children)
+            if node._children:
+                waiting += reversed(node._children)
 
     def lineage(self) -> list["Node"]:
         """This node, its parent, and so on up to its layer."""
@@ -285,8 +286,9 @@ class Node:
         only: frozenset[int] | None = None
         never: frozenset[int] = frozenset()
         node: Node | None = self
+        cells = self.scene_graph.poses.cells if self.scene_graph else None
         while node:
-            if not node.pose_value(VISIBLE):
+            if not (node.kept_pose[VISIBLE] if cells is None else cells[node.pose_row, VISIBLE]):
                 return frozenset(), never
             if node.audience is not None or node.hidden_from:
                 allowed, barred = node.own_reach()

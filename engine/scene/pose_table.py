@@ -10,7 +10,8 @@ from zlib import crc32
 
 import numpy as np
 
-from engine.scene.pose import CHANNELS, EASE, END, REST, glided
+from engine.scene import gliding
+from engine.scene.pose import CHANNELS, EASE, END, REST
 
 _FIRST_ROWS = 64
 
@@ -79,9 +80,7 @@ class PoseTable:
     def advance(self) -> None:
         self.tick += 1
         if self.tick <= self._gliding_until:
-            for row, channel in np.argwhere(self.glides[:, :, END] >= self.tick):
-                start, end, first, last, ease = self.glides[row, channel].tolist()
-                self.values[row, channel] = glided(start, end, first, last, ease, self.tick)
+            gliding.advance(self.values, self.glides, self.count, self.tick)
 
     def digest(self) -> int:
         """0 while every node is at rest, as in the checkpoints of Orbgame 0.1."""

@@ -125,8 +125,10 @@ class Scoreboard(_Chart):
 
     def _only_reader(self) -> int | None:
         """A board for each of 250 players must not have 250 rows."""
-        audiences = (each.audience or () for each in self.lineage())
-        return next((min(it) for it in audiences if len(it) == 1 and min(it) > 0), None)
+        for each in self.lineage():
+            if (only := each.audience) and len(only) == 1 and min(only) > 0:
+                return min(only)
+        return None
 
 
 class Bars(_Chart):

@@ -5,11 +5,13 @@ the value and the path to it, and a library's objects are left out. The walk tak
 a time, so that where it stops does not depend on the order of a set.
 """
 
+import struct
 from collections import Counter, deque
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import is_dataclass
 from enum import Enum
-from types import SimpleNamespace
+from functools import lru_cache
+from types import NoneType, SimpleNamespace
 from typing import Any
 from zlib import crc32
 
@@ -20,13 +22,15 @@ from engine.scene.teams import Team
 
 MAX_VALUES = 4000  # for each checkpoint. What does not fit counts only by its length
 _MAX_DEPTH = 12
+_INDEXES = [b"%d/" % index for index in range(MAX_VALUES)]
+_FLOAT = struct.Struct("<d")
 _START = slice(1000)  # of a string
 _MAX_WHOLE = 2**32  # a larger number may be an `id()` or a `hash()`
 _CONTAINERS = (list, tuple, dict, set, frozenset, deque)
 _GAMES_OWN = {"settings", "random", "root", "players", "_scene_graph", "_clock", "_listeners"}
 _PLAYERS_OWN = {"id", "_names", "color", "camera", "score", "away", "direction", "pointer", "keys"}
 _PLAYERS_OWN |= {"_intent", "_progress", "_scene_graph", "_simulation"}
-_NODES_OWN = {*vars(Node()), "marked_words", "_cached_edges", "pose_row", "kept_pose"}
+_NODES_OWN = {*vars(Node()), "marked_words", "_cached_edges", "_may_be_bent", "pose_row", "kept_pose"}
 
 _Found = tuple[str, int, Any]  # an attribute's name, the hash of a path from it, and what is there
 
@@ -40,13 +44,15 @@ def attribute_digests(game: SceneGame, players: Iterable[Player]) -> dict[str, i
         own = vars(each).keys() - _PLAYERS_OWN
         level += ((f"player.{name}", each.id, vars(each)[name]) for name in own)
         level += ((f"player.{name}", each.id, it) for name, it in each._progress.in_use().items())
-    sums, room = Counter[str](), MAX_VALUES
+    sums, room = dict.fromkeys((name for name, _, _ in level), 0), MAX_VALUES
+    games_module = type(game).__module__
     seen: set[int] = set()
     for _ in range(_MAX_DEPTH):
         holders = []
         for name, path, thing in level:
-            sums[name] += crc32(_label(thing), path)
-            if id(thing) not in seen and (parts := _parts(thing, type(game).__module__)):
+            label, may_hold = _reading(type(thing))
+            sums[name] += crc32(label(thing), path)
+            if may_hold and id(thing) not in seen and (parts := _parts(thing, games_module)):
                 holders.append((name, path, thing, parts))
         # Two equal tuples may be one object in one process and two in the next.
         seen.update(id(it) for _, _, it, _ in holders if not isinstance(it, tuple | frozenset))
@@ -71,34 +77,36 @@ def _largest_that_fits(sizes: list[int], room: int) -> int:
     return largest
 
 
-def _label(thing: object) -> bytes:
-    """What a thing is, without its parts."""
-    if isinstance(thing, (Node, Player)):
-        return b"id %d" % thing.id
-    if isinstance(thing, Enum):
-        return ascii(thing.name).encode()
-    if isinstance(thing, str):  # a `Name` must not take this for the game's own slicing
-        return str.__getitem__(thing, _START).encode(errors="replace")
-    if isinstance(thing, int):
-        return b"%d" % thing if abs(thing) < _MAX_WHOLE else b"large"
-    if isinstance(thing, float):
-        return thing.hex().encode()
-    if isinstance(thing, _CONTAINERS):
-        return b"%d parts" % len(thing)
-    if isinstance(thing, bytes | bytearray):
-        return bytes(thing[_START])
-    return b"none" if thing is None else b"object"
+@lru_cache(maxsize=256)
+def _reading(kind: type) -> tuple[Callable[[Any], bytes], bool]:
+    """How to say what a thing is without its parts, and whether it may have any."""
+    if issubclass(kind, (Node, Player)):
+        return lambda thing: b"id %d" % thing.id, issubclass(kind, Node)
+    if issubclass(kind, Enum):
+        return lambda thing: ascii(thing.name).encode(), False
+    if issubclass(kind, str):  # a `Name` must not take this for the game's own slicing
+        return lambda thing: str.__getitem__(thing, _START).encode("utf-8", "replace"), False
+    if issubclass(kind, int):
+        return lambda thing: b"%d" % thing if abs(thing) < _MAX_WHOLE else b"large", False
+    if issubclass(kind, float):
+        return _FLOAT.pack, False
+    if issubclass(kind, _CONTAINERS):
+        return lambda thing: b"%d parts" % len(thing), True
+    if issubclass(kind, (bytes, bytearray)):
+        return lambda thing: bytes(thing[_START]), False
+    if kind is NoneType:
+        return lambda _: b"none", False
+    return lambda _: b"object", not issubclass(kind, (SceneGame, type))
 
 
 def _parts(thing: Any, games_module: str) -> Collection[Any]:
     if isinstance(thing, _CONTAINERS):
         return thing
     if isinstance(thing, Node):  # the graph's digest has the properties of those in the scene
-        covered = thing._DEFAULTS if thing.scene_graph else ()
         held = vars(thing)
-        return {name: held[name] for name in held if name not in covered and name not in _NODES_OWN}
-    if thing is None or isinstance(thing, (str, int, float, Enum, Player, SceneGame, type)):
-        return ()
+        names = held.keys() - _NODES_OWN
+        names.difference_update(thing._DEFAULTS if thing.scene_graph else ())
+        return {name: held[name] for name in names}
     kind: Any = type(thing)
     if not (is_dataclass(kind) or kind in (SimpleNamespace, Team) or _is_own(kind, games_module)):
         return ()
@@ -118,11 +126,13 @@ def _is_own(kind: type, games_module: str) -> bool:
 
 def _steps(parts: Collection[Any]) -> Iterable[tuple[bytes, Any]]:
     if isinstance(parts, dict):
-        return ((_key(key), part) for key, part in parts.items())
-    if isinstance(parts, set | frozenset):
-        return ((_key(part), part) for part in parts)
-    return ((b"%d/" % index, part) for index, part in enumerate(parts))
+        return zip(map(_key, parts), parts.values(), strict=True)
+    if isinstance(parts, (set, frozenset)):
+        return zip(map(_key, parts), parts, strict=True)
+    return zip(_INDEXES, parts, strict=False)
 
 
 def _key(key: object) -> bytes:
-    return b",".join(map(_label, key[:4] if isinstance(key, tuple) else [key])) + b"/"
+    if isinstance(key, tuple):
+        return b",".join([_reading(type(each))[0](each) for each in key[:4]]) + b"/"
+    return _reading(type(key))[0](key) + b"/"

@@ -126,9 +126,10 @@ class NodeRows:
                 continue
             if known.points is not None:
                 assert isinstance(node, Shape)
-                if not _is_translation(known.points, node.points):
+                if node._may_be_bent and not _is_translation(known.points, node.points):
                     yield node
                     continue
+                node._may_be_bent = False
                 x, y = node.points[0]
             elif known.description.style[0] in ("text", "asset"):
                 x, y = node.x, node.y  # type: ignore[attr-defined]

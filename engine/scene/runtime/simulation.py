@@ -34,6 +34,8 @@ from engine.steering import decode_direction
 _WARM_UP_IDS = 1 << 31  # apart from the match's, so that a late click cannot hit one of its nodes
 _PACKER = msgspec.msgpack.Encoder()
 _NAMING = (InputKind.JOIN, InputKind.RENAME)
+# By far the commonest inputs. They run none of the game's code, so they take a shorter way.
+_HEADINGS = frozenset((InputKind.STEER, InputKind.AIM, InputKind.REWIND))
 
 
 class NotRepeatable(Exception):
@@ -219,6 +221,9 @@ class Simulation:
         wait, self._logged_at = self.clock.tick - self._logged_at, self.clock.tick
         _PACKER.encode_into((wait, kind, player, *details), self._log, -1)
         self._count += 1
+        if kind in _HEADINGS and not self.game.finished:
+            self._input(kind, self.players[player], *details)
+            return
         self._log_has_names |= kind in _NAMING
         with self.names:
             if kind == InputKind.JOIN:

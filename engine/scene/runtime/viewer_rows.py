@@ -14,6 +14,7 @@ from engine.scene.runtime.kernels.buffers import CAMERA_FORMAT, VIEWER
 from engine.scene.runtime.kernels.workspace import Workspace
 from engine.scene.runtime.packing import HAS_CONTROL, HAS_FOLLOWING
 from engine.scene.runtime.viewer_state import ViewerState
+from engine.scene.squish.wire import Point
 
 # A reach; whether it is for a sound; and the one camera that it is for, if any.
 Audience = tuple[Reach, bool, object]
@@ -49,7 +50,7 @@ class ViewerRows:
     def update(self, viewers: list[ViewerState]) -> None:
         if viewers != self._listed:
             self._seat(viewers)
-        world = viewers[0].camera._world() if viewers else None
+        world = viewers[0].camera._world() if viewers else (0, 0)
         for viewer, row in self.by_viewer.items():
             camera = viewer.camera
             target = camera._target
@@ -57,7 +58,7 @@ class ViewerRows:
                 if row.aim and row.aim[0] is not camera:
                     self._admit(row)
                 row.aim = aim
-                self._aim(row, camera)
+                self._aim(row, camera, world)
             if viewer.control != row.control:
                 row.control = viewer.control
                 self._send(row, HAS_CONTROL)
@@ -70,13 +71,16 @@ class ViewerRows:
             number = self.audiences[audience] = len(self.audiences)
             if number == self._space.sizes.audiences:
                 self._space.reserve(audiences=number + 1)
-            only = audience[0][0]
+            (only, never), is_sound, camera = audience
+            is_open = only is None and not is_sound and camera is None
             rows: Iterable[ViewerRow] = self.by_viewer.values()
-            if only is not None:  # so that private nodes do not cost viewers × nodes
-                rows = (row for player in only for row in self._by_player.get(player, ()))
+            # Only those whom it names are asked, so that private nodes do not cost viewers × nodes.
+            if (named := never if is_open else only) is not None:
+                rows = (row for player in named for row in self._by_player.get(player, ()))
             admitted = self._space.buffers.admitted[:, number]
-            admitted[:] = False
-            admitted[[row.number for row in rows if _is_in(row.viewer, audience)]] = True
+            admitted[:] = is_open
+            for row in rows:
+                admitted[row.number] = _is_in(row.viewer, audience)
         return number
 
     def _seat(self, viewers: list[ViewerState]) -> None:
@@ -107,9 +111,10 @@ class ViewerRows:
         buffers.admitted[row.number, : len(admitted)] = admitted
         buffers.viewers[row.number]["stale"] = True
 
-    def _aim(self, row: ViewerRow, camera: Camera) -> None:
-        target, world, box = camera._target, camera._world(), camera.box
-        numbers = *box, *camera._described(), *world, target.pose_row if target else -1
+    def _aim(self, row: ViewerRow, camera: Camera, world: Point) -> None:
+        target, box = camera._target, camera.box
+        described = camera._described() if camera._fills else box[:3]
+        numbers = *box, *described, *world, target.pose_row if target else -1
         at = row.number * VIEWER.itemsize
         CAMERA_FORMAT.pack_into(self._space.viewers, at, *numbers, camera._fills)
         following = None
