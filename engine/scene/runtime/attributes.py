@@ -30,7 +30,14 @@ _CONTAINERS = (list, tuple, dict, set, frozenset, deque)
 _GAMES_OWN = {"settings", "random", "root", "players", "_scene_graph", "_clock", "_listeners"}
 _PLAYERS_OWN = {"id", "_names", "color", "camera", "score", "away", "direction", "pointer", "keys"}
 _PLAYERS_OWN |= {"_intent", "_progress", "_scene_graph", "_simulation"}
-_NODES_OWN = {*vars(Node()), "marked_words", "_cached_edges", "_may_be_bent", "pose_row", "kept_pose"}
+_NODES_OWN = {
+    *vars(Node()),
+    "marked_words",
+    "_cached_edges",
+    "_may_be_bent",
+    "pose_row",
+    "kept_pose",
+}
 
 _Found = tuple[str, int, Any]  # an attribute's name, the hash of a path from it, and what is there
 

@@ -90,7 +90,7 @@ EFFECT = _layout(
 )
 EFFECT_FORMAT = struct.Struct(f"=2di?B{MAX_EFFECT_BYTES}s2x")
 # A pass is one viewer's frame. `candidates` and `frames` are the lengths of those arrays in use.
-PASS = _layout(number="i8", stretch="f8", margin="f8", candidates="i8", frames="i8")
+PASS = _layout(number="i8", stretch="f8", margin="f8", candidates="i8", frames="i8", grouped="2u1")
 FRAME = _layout(viewer="i8", end="i8", parts_end="i8")
 
 
@@ -109,7 +109,11 @@ class Buffers(NamedTuple):
     audience_of: Rows
     carriers: Rows  # the row of the nearest ancestor that has a pose, or -1
     candidates: Rows  # the rows that may have changed
+    is_candidate: Rows
+    grouped: Rows  # the candidates, and then every row, each sorted by audience
+    group_ends: Rows  # in those two, by audience
     wanted: Rows  # the latest pass that wanted each row
+    wanted_rows: Rows  # in a pass
     events: Rows  # in a pass, by handle: the code of its record, plus 1
     viewers: Rows
     admitted: Rows  # by viewer and audience
@@ -159,7 +163,11 @@ def allocate(table: Any, sizes: Sizes, old: Buffers | None = None) -> Buffers:
         audience_of=kept("audience_of", (rows,), np.int32),
         carriers=kept("carriers", (rows,), np.int32),
         candidates=kept("candidates", (rows,), np.int32),
+        is_candidate=kept("is_candidate", (rows,), np.bool_),
+        grouped=kept("grouped", (2, rows), np.int32),
+        group_ends=kept("group_ends", (2, audiences), np.int32),
         wanted=kept("wanted", (rows,), np.int64),
+        wanted_rows=kept("wanted_rows", (rows,), np.int32),
         events=kept("events", (rows,), np.uint8),
         viewers=kept("viewers", (viewers,), VIEWER),
         admitted=kept("admitted", (viewers, audiences), np.bool_),

@@ -40,47 +40,82 @@ def _within(edge: float, slack: float) -> float:
 
 @kernel
 def cull(buffers: Buffers, number: int, rows: int, every_row: bool) -> tuple[int, int, bool]:
-    """Fill `events`. Returns their count, the first one's handle, and whether anything glides."""
-    state, viewer = buffers.state, buffers.viewers[number]
-    candidates, wanted, carriers = buffers.candidates, buffers.wanted, buffers.carriers
-    bounds, audience_of, admitted = buffers.bounds, buffers.audience_of, buffers.admitted[number]
-    left, top, right, bottom = viewer.window
-    state.number = now = state.number + 1
-    count = rows if every_row else state.candidates
-    for index in range(count):
-        row = index if every_row else wide(candidates[index])
-        overlaps = (bounds[row, LEFT] < right) & (bounds[row, RIGHT] > left)
-        overlaps &= (bounds[row, TOP] < bottom) & (bounds[row, BOTTOM] > top)
-        if overlaps and admitted[audience_of[row]]:
-            while row >= 0 and wanted[row] != now:  # it is drawn with its ancestors' poses
-                wanted[row] = now
-                row = wide(carriers[row])
+    """Fill `events`. Returns their count, the first one's handle, and whether anything glides.
 
+    It looks at no node that the viewer neither has nor may have, so others' cost it nothing.
+    """
+    viewer, changes, events = buffers.viewers[number], buffers.changes, buffers.events
     handle_of, handles = buffers.handle_of[number], buffers.handles[number]
-    changes, events = buffers.changes, buffers.events
     found, first, gliding = 0, len(events), False
-    for index in range(count):
-        row = index if every_row else wide(candidates[index])
-        handle = handle_of[row] - 1
-        if wanted[row] != now:
-            if handle < 0:
-                continue
-            code = HIDE
+    for index in range(_find_wanted(buffers, number, rows, every_row)):
+        row = wide(buffers.wanted_rows[index])
+        handle, change = handle_of[row] - 1, wide(changes[row])
+        gliding |= change & GLIDING != 0
+        if handle < 0:
+            handle = _take_handle(viewer, handles, row)
+            handle_of[row], code = handle + 1, SHOW
+        elif change & RENEWED:
+            code = SHOW
+        elif change & ~GLIDING:
+            code = SHOW + (change & ~GLIDING)
         else:
-            change = wide(changes[row])
-            gliding |= change & GLIDING != 0
-            if handle < 0:
-                handle = _take_handle(viewer, handles, row)
-                handle_of[row], code = handle + 1, SHOW
-            elif change & RENEWED:
-                code = SHOW
-            elif change & ~GLIDING:
-                code = SHOW + (change & ~GLIDING)
-            else:
-                continue
+            continue
         events[handle] = code + 1
         found, first = found + 1, min(first, handle)
+
+    state, wanted, is_candidate = buffers.state, buffers.wanted, buffers.is_candidate
+    by_handle = every_row or viewer.handles < state.candidates
+    for index in range(viewer.handles if by_handle else state.candidates):
+        row = wide(handles[index].row if by_handle else buffers.candidates[index])
+        handle = handle_of[row] - 1
+        is_held = handle == index if by_handle else handle >= 0
+        if is_held and wanted[row] != state.number and (every_row or is_candidate[row]):
+            events[handle] = HIDE + 1
+            found, first = found + 1, min(first, handle)
     return found, first, gliding
+
+
+@kernel
+def _find_wanted(buffers: Buffers, number: int, rows: int, every_row: bool) -> int:
+    """Start a pass, fill `wanted_rows`, and return their count."""
+    state, bounds, admitted = buffers.state, buffers.bounds, buffers.admitted[number]
+    wanted, wanted_rows, carriers = buffers.wanted, buffers.wanted_rows, buffers.carriers
+    grouped, ends = buffers.grouped[wide(every_row)], buffers.group_ends[wide(every_row)]
+    if not state.grouped[wide(every_row)]:
+        state.grouped[wide(every_row)] = True
+        _group(buffers, grouped, ends, rows, every_row)
+    left, top, right, bottom = buffers.viewers[number].window
+    state.number = now = state.number + 1
+    count = 0
+    for audience in range(len(admitted)):
+        if not admitted[audience]:
+            continue
+        for index in range(ends[audience - 1] if audience else 0, ends[audience]):
+            row = wide(grouped[index])
+            overlaps = (bounds[row, LEFT] < right) & (bounds[row, RIGHT] > left)
+            if overlaps & (bounds[row, TOP] < bottom) & (bounds[row, BOTTOM] > top):
+                while row >= 0 and wanted[row] != now:  # it is drawn with its ancestors' poses
+                    wanted[row], wanted_rows[count] = now, row
+                    row, count = wide(carriers[row]), count + 1
+    return count
+
+
+@kernel
+def _group(buffers: Buffers, grouped: Rows, ends: Rows, rows: int, every_row: bool) -> None:
+    """A counting sort by audience."""
+    audience_of, candidates = buffers.audience_of, buffers.candidates
+    count = rows if every_row else buffers.state.candidates
+    for audience in range(len(ends)):
+        ends[audience] = 0
+    for index in range(count):
+        ends[audience_of[index if every_row else candidates[index]]] += 1
+    start = 0
+    for audience in range(len(ends)):
+        ends[audience], start = start, start + ends[audience]
+    for index in range(count):
+        row = index if every_row else wide(candidates[index])
+        grouped[ends[audience_of[row]]] = row
+        ends[audience_of[row]] += 1
 
 
 @kernel

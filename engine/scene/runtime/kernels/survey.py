@@ -47,10 +47,12 @@ def survey(buffers: Buffers, rows: int, tick: int) -> None:
     for index in range(state.candidates):
         row = wide(candidates[index])
         changes[row], sent[row].last_description = 0, sent[row].description
+        buffers.is_candidate[row] = False
+    state.grouped[0] = state.grouped[1] = False
     count = 0
     for row in range(rows):
         if marks[row]:
-            candidates[count] = row
+            candidates[count], buffers.is_candidate[row] = row, True
             count += 1
     state.candidates = count
     for index in range(count):
