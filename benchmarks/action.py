@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks.references.colyseus import ColyseusGunner, start_colyseus
 from benchmarks.references.racers import enter_rooms
+from benchmarks.table import NOTE
 from engine.scene.games import tanks as rules
 from engine.scene.intent import FIRE
 from engine.scene.runtime.inputs import InputState
@@ -18,7 +19,7 @@ from tests.support.tools import ROOT
 TANK_PLAYERS, TANK_SEATS, TANK_BOTS = 320, 16, 7
 STEPS_BEHIND = 3  # as a browser draws others
 FIRST_BATTLE_SECONDS = 8  # until the teams have met
-RELEASE = "11de737"
+RELEASE, OLDER_RATE = "11de737", 20
 
 
 class Gunner(Player):
@@ -56,7 +57,10 @@ async def older_game(rig, mode, players, seats, *, on_release=False):
     await crowd.create_lobbies(players, seats, None, mode=mode)
     await crowd.settle()
     title = f"{mode}, {math.ceil(players / seats)} lobbies of {seats}"
-    yield title + ", on 0.1.0" * on_release, await rig.measure(crowd)
+    figures = await rig.measure(crowd)
+    # A player in whose view nothing has changed gets no update on that tick.
+    micros = figures["serverCpuPercent"] * 1e4 / (players * OLDER_RATE)
+    yield title + ", on 0.1.0" * on_release, figures | {f"{NOTE}µs a player and tick": micros}
 
 
 def _use_release(site):

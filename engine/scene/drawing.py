@@ -110,7 +110,7 @@ class Shape(Drawn):
         points = self.points
         top = points[0][1] if points else 0.0
         for _, y in points:  # `min` takes several times as long
-            if y < top:  # noqa: PLR1730
+            if y < top:
                 top = y
         return top
 

@@ -15,7 +15,7 @@ from picows import WSMsgType
 from benchmarks.references.racers import Racer
 
 FOLDER = Path(__file__).parent
-JOIN_ROOM, DATA_BYTES, INPUT, TIMED = 10, 17, 19, 128  # the first byte of a message
+JOIN_ROOM, DATA, DATA_BYTES, INPUT, TIMED = 10, 13, 17, 19, 128  # the first byte of a message
 MILLISECONDS_BEHIND = 100  # as a browser draws others
 _INPUT = struct.Struct("<BbBbBfB?")  # each field of tanks.js's `Input`, after its number
 _SET = 128
@@ -56,7 +56,10 @@ class ColyseusRacer(Racer):
             return
         if self.frames == 0:  # the room's welcome, which wants an answer
             transport.send(WSMsgType.BINARY, bytes([JOIN_ROOM]))
-        super().on_ws_frame(transport, frame)
+        if frame.get_payload_as_memoryview()[0] == DATA:  # no update
+            self.crowd.bytes += frame.payload_size
+        else:
+            super().on_ws_frame(transport, frame)
 
 
 class ColyseusGunner(ColyseusRacer):
@@ -65,7 +68,8 @@ class ColyseusGunner(ColyseusRacer):
     server_time = stamp = 0
 
     def on_ws_frame(self, transport, frame):
-        if (head := frame.get_payload_as_memoryview()[:5]) and head[0] & TIMED:
+        head = frame.get_payload_as_bytes()[:5]
+        if frame.msg_type == WSMsgType.BINARY and head[0] & TIMED:
             self.server_time = int.from_bytes(head[1:], "little")
         super().on_ws_frame(transport, frame)
 

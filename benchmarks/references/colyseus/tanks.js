@@ -1,12 +1,12 @@
 // The rules of engine/scene/games/tanks.py, whose map and numbers a room is created with.
 // Inputs are acknowledged for prediction, and hits are rewound, by Colyseus's own means.
-// A client would make sounds and particles from changes to the state, so no message is sent.
+// A client would make sounds and particles from changes to the state, so those need no messages.
 import { Room } from "@colyseus/core";
 import { schema, t } from "@colyseus/schema";
-import { Tiles } from "./tiles.js";
+import { TILE, Tiles } from "./tiles.js";
 
-const [RATE, BOT_PERIOD] = [30, 6];
-const [SPEED, RADIUS, SHELL_RADIUS, PICKUP_RADIUS, REACH] = [26, 4, 1.5, 3, 70];
+const [RATE, BOT_PERIOD] = [30, 8];
+const [RADIUS, SHELL_RADIUS, PICKUP_RADIUS] = [4, 1.75, 3];
 const place = () => ({ x: t.float32(), y: t.float32() });
 
 const Input = schema({ x: t.int8(), y: t.int8(), aim: t.float32(), fire: t.boolean() }, "Input");
@@ -19,19 +19,30 @@ const Tank = schema(
     team: t.uint8(),
     health: t.uint8(),
     shield: t.boolean(),
+    rapid: t.boolean(),
     score: t.uint16(),
   },
   "Tank",
 );
 const Shell = schema({ ...place(), angle: t.float32(), team: t.uint8() }, "Shell");
-const Pickup = schema({ ...place(), heals: t.boolean(), shown: t.boolean() }, "Pickup");
+const Crate = schema({ ...place(), holds: t.string() }, "Crate"); // "crate", a pickup, or nothing
 const State = schema(
-  { tanks: t.map(Tank), shells: t.map(Shell), pickups: t.array(Pickup), totals: t.array("uint16") },
+  { tanks: t.map(Tank), shells: t.map(Shell), crates: t.array(Crate), totals: t.array("uint16") },
   "TanksState",
 );
 
+const choice = (list) => list[Math.floor(Math.random() * list.length)];
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 const spread = (most) => (2 * Math.random() - 1) * most;
+const isWhole = (crate) => crate.holds === "crate";
+const isPickup = (crate) => crate.holds && !isWhole(crate);
+
+function nearest(to, things, within, counts) {
+  let found = null;
+  for (const each of things)
+    if (counts(each) && distance(to, each) < within) [found, within] = [each, distance(to, each)];
+  return found;
+}
 
 export class Tanks extends Room {
   inputs = this.defineInput(Input);
@@ -44,11 +55,12 @@ export class Tanks extends Room {
   onCreate(rules) {
     [this.rules, this.maxClients, this.patchRate] = [rules, rules.players, null];
     this.tiles = new Tiles(rules.MAP);
-    this.bases = this.tiles.find("S").sort((a, b) => a.x - b.x);
+    this.goals = this.tiles.find("*x");
+    const starts = this.tiles.find("S");
+    this.starts = [0, 1].map((team) => starts.filter((_, index) => index % 2 === team));
     this.state.totals.push(0, 0);
-    for (const kind of "hb")
-      for (const at of this.tiles.find(kind))
-        this.state.pickups.push(new Pickup({ ...at, heals: kind === "h", shown: true }));
+    for (const at of this.tiles.find("x"))
+      this.state.crates.push(new Crate({ ...at, holds: "crate" }));
     for (let bot = 0; bot < rules.bots; bot++) this.seat(`bot${bot}`, bot);
     this.rewind = this.allowRewindState({ maxRewindMs: 400 });
     this.rewind.attachAll(this.state.tanks, { fields: ["x", "y"] });
@@ -77,10 +89,10 @@ export class Tanks extends Room {
   }
 
   spawn(seat) {
-    const [{ tank }, half] = [seat, this.bases.length / 2];
-    const { x, y } = this.bases[tank.team * half + Math.floor(Math.random() * half)];
-    tank.assign({ x, y, health: this.rules.HEALTH, shield: true });
-    seat.reload = this.rules.RELOAD;
+    const [{ tank }, starts] = [seat, this.starts[seat.tank.team]];
+    starts.push(starts.shift());
+    tank.assign({ ...starts.at(-1), health: this.rules.HEALTH, shield: true, rapid: false });
+    seat.goal = choice(this.goals);
     this.after(this.rules.SHIELD_SECONDS, () => (tank.shield = false));
   }
 
@@ -104,33 +116,27 @@ export class Tanks extends Room {
   }
 
   think(seat) {
-    const { tank } = seat;
-    let [prey, nearest] = [null, Infinity];
-    for (const { tank: other } of this.seats.values())
-      if (other.health && other.team !== tank.team && distance(tank, other) < nearest)
-        [prey, nearest] = [other, distance(tank, other)];
-    seat.fire = nearest < this.rules.SIGHT && this.tiles.canSee(tank, prey);
-    if (seat.fire) {
-      seat.aim = Math.atan2(prey.y - tank.y, prey.x - tank.x) + spread(0.24);
-      if (Math.random() < 0.3) [seat.dx, seat.dy] = [spread(0.7), spread(0.7)];
-    } else if (prey) {
-      const way = this.tiles.wayTo(tank, prey);
-      [seat.dx, seat.dy] = [Math.cos(way), Math.sin(way)];
-    }
+    const [{ tank }, { tanks, crates }, { SIGHT }] = [seat, this.state, this.rules];
+    let prey = nearest(tank, tanks.values(), SIGHT, (it) => it.health && it.team !== tank.team);
+    if (!prey && tank.health === 1) prey = nearest(tank, crates, SIGHT, isWhole);
+    seat.fire = Boolean(prey) && this.tiles.canSee(tank, prey);
+    if (seat.fire) seat.aim = Math.atan2(prey.y - tank.y, prey.x - tank.x) + spread(0.36);
+    if (distance(tank, seat.goal) < 1.5 * TILE) seat.goal = choice(this.goals);
+    const way = this.tiles.wayTo(tank, nearest(tank, crates, 2 * TILE, isPickup) ?? seat.goal);
+    [seat.dx, seat.dy] = [Math.cos(way + spread(0.2)), Math.sin(way + spread(0.2))];
   }
 
   drive(seat) {
-    const { tank, dx, dy } = seat;
+    const [{ tank, dx, dy }, stride] = [seat, this.rules.SPEED / RATE];
     if (dx || dy) {
-      this.tiles.slide(tank, (dx * SPEED) / RATE, (dy * SPEED) / RATE, RADIUS);
+      this.tiles.slide(tank, dx * stride, dy * stride, RADIUS);
       tank.hull = Math.atan2(dy, dx);
     }
     tank.turret = seat.aim;
     seat.reloading -= 1 / RATE;
     if (seat.fire && seat.reloading <= 0) this.fire(seat);
-    for (const pickup of this.state.pickups)
-      if (pickup.shown && distance(tank, pickup) < RADIUS + PICKUP_RADIUS)
-        this.pickUp(seat, pickup);
+    const pickup = nearest(tank, this.state.crates, RADIUS + PICKUP_RADIUS, isPickup);
+    if (pickup) this.pickUp(tank, pickup);
   }
 
   fire(seat) {
@@ -138,22 +144,31 @@ export class Tanks extends Room {
     const [shell, stride] = [new Shell({ x, y, angle, team }), this.rules.SHELL_SPEED / RATE];
     const [dx, dy] = [Math.cos(angle) * stride, Math.sin(angle) * stride];
     this.state.shells.set(id, shell);
-    this.flights.set(id, { id, shell, seat, dx, dy, lag: seat.lag, ticks: REACH / stride });
-    seat.reloading = seat.reload;
+    this.flights.set(id, {
+      id,
+      shell,
+      seat,
+      dx,
+      dy,
+      lag: seat.lag,
+      ticks: this.rules.REACH / stride,
+    });
+    seat.reloading = this.rules.RELOAD / (seat.tank.rapid ? 2 : 1);
   }
 
   fly(flight) {
     const { id, shell } = flight;
     const [x, y] = [(shell.x += flight.dx), (shell.y += flight.dy)];
     const seen = this.rewind.at(this.clock.elapsedTime - flight.lag);
-    let over = --flight.ticks <= 0 || this.tiles.stopsShell(x, y);
+    let over = --flight.ticks <= 0 || this.tiles.isAt("#x", x, y);
+    if (this.tiles.isAt("x", x, y)) this.open(nearest(shell, this.state.crates, TILE, isWhole));
     for (const target of this.seats.values()) {
       const { tank } = target;
       // The rewind is looked up only for tanks that can have been near.
       if (over || !tank.health || tank.team === shell.team || Math.abs(tank.x - x) > 16) continue;
       over =
         Math.hypot(seen.value(tank, "x") - x, seen.value(tank, "y") - y) < RADIUS + SHELL_RADIUS;
-      if (over && !tank.shield) this.strike(flight.seat.tank, target);
+      if (over && !tank.shield) this.strike(flight.seat, target);
     }
     if (over) {
       this.state.shells.delete(id);
@@ -163,19 +178,25 @@ export class Tanks extends Room {
 
   strike(shooter, target) {
     if (--target.tank.health) return;
-    shooter.score++;
-    this.state.totals[shooter.team]++;
+    shooter.tank.score++;
+    this.state.totals[shooter.tank.team]++;
     this.after(this.rules.RESPAWN_SECONDS, () => this.spawn(target));
+    for (const { id } of [shooter, target])
+      this.clients.getById(id)?.send("destroyed", [shooter.id, target.id]);
   }
 
-  pickUp(seat, pickup) {
-    const { HEALTH, RELOAD, BOLT_SECONDS, PICKUP_SECONDS } = this.rules;
-    if (pickup.heals) seat.tank.health = HEALTH;
-    else {
-      seat.reload = RELOAD / 2;
-      this.after(BOLT_SECONDS, () => (seat.reload = RELOAD));
-    }
-    pickup.shown = false;
-    this.after(PICKUP_SECONDS, () => (pickup.shown = true));
+  open(crate) {
+    crate.holds = choice(["heart", "bolt"]);
+    this.tiles.set(crate, ".");
+  }
+
+  pickUp(tank, crate) {
+    if (crate.holds === "heart") tank.health = this.rules.HEALTH;
+    else tank.rapid = true;
+    crate.holds = "";
+    this.after(this.rules.CRATE_SECONDS, () => {
+      crate.holds = "crate";
+      this.tiles.set(crate, "x");
+    });
   }
 }

@@ -11,29 +11,34 @@ export class Tiles {
   #distances = new Map(); // by goal
 
   constructor(rows) {
-    this.rows = rows;
+    this.rows = rows.map((row) => [...row]);
+  }
+
+  set({ x, y }, kind) {
+    this.rows[Math.floor(y / TILE)][Math.floor(x / TILE)] = kind;
+    this.#distances.clear();
   }
 
   #is(kinds, column, row) {
     return kinds.includes(this.rows[row]?.[column] ?? "#");
   }
 
-  find(kind) {
+  find(kinds) {
     const centre = (index) => (index + 0.5) * TILE;
     return this.rows.flatMap((row, y) =>
-      [...row].flatMap((each, x) => (each === kind ? [{ x: centre(x), y: centre(y) }] : [])),
+      row.flatMap((each, x) => (kinds.includes(each) ? [{ x: centre(x), y: centre(y) }] : [])),
     );
   }
 
-  stopsShell(x, y) {
-    return this.#is("#x", Math.floor(x / TILE), Math.floor(y / TILE));
+  isAt(kind, x, y) {
+    return this.#is(kind, Math.floor(x / TILE), Math.floor(y / TILE));
   }
 
   canSee(from, to) {
     const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / (TILE / 4));
     for (let step = 1; step < steps; step++) {
       const share = step / steps;
-      if (this.stopsShell(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share))
+      if (this.isAt("#", from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share))
         return false;
     }
     return true;

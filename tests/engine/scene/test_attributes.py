@@ -92,6 +92,7 @@ def test_the_work_is_bounded_however_much_a_game_keeps(monkeypatch):
     _, game, _ = started("Ann")
     game.cube = [[[0] * 40 for _ in range(40)] for _ in range(40)]
     labelled = []
-    monkeypatch.setattr(attributes, "_label", lambda it: labelled.append(it) or b"")
+    reading = attributes._reading
+    monkeypatch.setattr(attributes, "_reading", lambda kind: labelled.append(kind) or reading(kind))
     attributes.attribute_digests(game, game.players)
     assert 40 < len(labelled) < attributes.MAX_VALUES
