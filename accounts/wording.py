@@ -7,15 +7,16 @@ from engine.game import Mode
 from engine.phrases import Phrase, as_phrase, filled
 
 
-def translated(text: str | Phrase) -> str:
+def translated(text: str | Phrase, mode: Mode | None = None) -> str:
+    """`mode` is the game that may have worded a part of it."""
     found = as_phrase(text)
     values = {
-        name: translated(value) if isinstance(value, Phrase) else value
+        name: translated(value, mode) if isinstance(value, Phrase) else value
         for name, value in found.values.items()
     }
     if found.plural:
         return filled(ngettext(found.text, found.plural, int(values["count"])), values)
-    return filled(gettext(found.text), values)
+    return filled(game_text(found.text, mode), values)
 
 
 def game_text(text: str, mode: Mode | None) -> str:

@@ -14,7 +14,7 @@ from engine.scene.content.declared import declared_content
 from engine.scene.driver_lobby import DriverLobby, Member
 from engine.scene.game import SceneGame
 from engine.scene.modes import scene_mode
-from engine.scene.names import resolved
+from engine.scene.names import in_english, resolved
 from engine.scene.players import Player
 from engine.scene.progress import checked_json
 from engine.scene.runtime.controls import Controls, Target
@@ -69,7 +69,8 @@ class Driver(Generic[G]):
         name_of = self.match.simulation.names.current.__getitem__
         rows = msgspec.msgpack.decode(self.match.download() or msgspec.msgpack.encode([]))
         return [
-            [resolved(it, name_of) if isinstance(it, str) else it for it in row] for row in rows
+            [resolved(in_english(it), name_of) if isinstance(it, str) else it for it in row]
+            for row in rows
         ]
 
     @property

@@ -10,6 +10,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 from django.utils.translation import gettext
 
+from accounts.apps import site_catalog
 from accounts.models import ContentSet
 from accounts.moderation.blocklist import blocklist
 from accounts.wording import translated
@@ -49,7 +50,8 @@ class SetForm(forms.Form):
                 text = _decode(file) if file else pasted
                 self.reading = async_to_sync(sets.read)(self._content, text, blocklist())
             except BadContent as error:
-                raise ValidationError(list(map(translated, error.args))) from None
+                mode = site_catalog().modes[self._target.mode]
+                raise ValidationError([translated(it, mode) for it in error.args]) from None
         elif not self._target.pk:
             raise ValidationError(gettext("Paste something, or choose a file."))
 

@@ -71,6 +71,8 @@ export class Panel {
     byId("start").onclick = () => this.start();
     byId("menu").onclick = () => this.open(this.#panel.hidden);
     byId("close-panel").onclick = () => this.open(false);
+    // On a phone the menu would cover the results.
+    byId("end").addEventListener("click", () => this.open(false));
     const picker = this.#panel.querySelector(".languages");
     picker?.addEventListener("toggle", () => picker.scrollIntoView({ block: "nearest" }));
     onKeyDown(window, ({ code }) => {

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from engine.content import BadContent
 from engine.phrases import Phrase, phrase
 from engine.refusals import Refusal
+from engine.scene.names import in_english
 from engine.scene.runtime.inputs import clean_text
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -63,9 +64,10 @@ def checked_cell(cell: str, limit: int, check_text: Callable[[str], None]) -> st
 
 
 def in_row(number: int, problem: Phrase | ValueError) -> Phrase:
-    """An author's check may raise with a phrase, or with plain text."""
-    if isinstance(problem, ValueError) and problem.args and isinstance(problem.args[0], Phrase):
-        problem = problem.args[0]
+    """An author's check raises with a text, which the game's catalogue may have."""
+    if isinstance(problem, ValueError):
+        said = next(iter(problem.args), None)
+        problem = said if isinstance(said, Phrase) else Phrase(in_english(str(problem)))
     return phrase("Row {row}: {problem}", row=number, problem=problem)
 
 

@@ -23,17 +23,23 @@ from engine.scene import (
     SceneGame,
     Scoreboard,
     Settings,
+    Table,
     Title,
     about,
     is_close,
     is_right,
+    phrase,
 )
 
 GOLD, BLUE, RED = "#ffcf4a", "#5b86ff", "#ff5c8a"
+SPOILER = phrase("No words from the board!")
+SOUNDS = "blip", "fanfare", "gong"
 SPOT_POINTS, ESCAPE_POINTS, GUESS_POINTS = 2, 4, 3
 GUESS_SECONDS, REVEAL_SECONDS = 20, 12
 AWAY_SECONDS = 10  # that the others wait for someone whose phone has dropped out
+STRAGGLERS = 3  # whose names fit on a phone
 
+WORDS = [f"Word {number}" for number in range(1, 13)]
 TOPICS = {
     "Animals": "Owl Shark Camel Rabbit Snake Penguin Bee Horse Frog Lion Octopus Cat",
     "Food": "Pizza Sushi Soup Curry Salad Pancake Burger Cheese Noodles Cake Taco Popcorn",
@@ -54,65 +60,82 @@ TOPICS = {
 }
 
 
+def words_in(row: dict[str, str]) -> list[str]:
+    return [row[column] for column in WORDS if row[column]]
+
+
+def check_topic(row: dict[str, str]) -> None:
+    if len({word.casefold() for word in words_in(row)}) < len(words_in(row)):
+        raise ValueError(phrase("Two of the words are the same."))
+
+
 class Impostor(SceneGame):
-    name = "impostor"
-    title = "Impostor"
+    name, title = "impostor", "Impostor"
     blurb = "All but one of you know the secret word. Give a clue, then vote out the bluffer."
-    cover, author = "assets/impostor-cover.svg", "Orbgame"
+    how_to_play = "Type a clue that shows you know the secret word. Then vote for the bluffer."
     hint = "Type a clue to the secret word, then spot the bluffer."
-    tick_rate = 10
-    min_players, max_players = 3, 12
-    assets = {
-        "mask": "assets/mask.svg",
-        **{name: f"assets/{name}.wav" for name in ("blip", "fanfare", "gong")},
-    }
+    cover, author = "assets/impostor-cover.svg", "Orbgame"
+    min_players, max_players, usual_minutes, tick_rate = 3, 12, 8, 10
+    assets = {"mask": "assets/mask.svg", **{name: f"assets/{name}.wav" for name in SOUNDS}}
+    topics = Table(
+        ["Topic", *WORDS[:6]],
+        {"Everyday topics": [(topic, *words.split()) for topic, words in TOPICS.items()]},
+        optional=WORDS[6:],
+        check=check_topic,
+        example=[("Weather", "Rain", "Snow", "Fog", "Wind", "Hail", "Sunshine", "Frost")],
+        max_length=30,
+        translated=True,
+    )
 
     class Settings(Settings):
         rounds: Annotated[int, about("Secret words in a match.", 1, len(TOPICS))] = 5
         seconds: Annotated[int, about("Seconds for a clue, and for a vote.", 10, 100)] = 50
 
     def setup(self) -> None:
-        self.topics = self.random.sample(list(TOPICS), self.settings.rounds)
         self.round = 0
-        self.waiting: dict[Player, Label] = {}  # each with their name on the screen
+        self.waiting: list[Player] = []
         self.every(1, self.hurry)
         self.show(
             Picture("mask"),
-            Title("Impostor", color=GOLD),
-            "Everyone gets the secret word, except the impostor.",
-            "Type a clue that shows you know it, without giving it away.",
-            "The impostor reads your clues as they come, and bluffs.",
-            "Vote! A caught impostor gets one guess at the word.",
+            Title(phrase("Impostor"), color=GOLD),
+            phrase("Everyone gets the secret word, except the impostor."),
+            phrase("Type a clue that shows you know it, without giving it away."),
+            phrase("The impostor reads your clues as they come, and bluffs."),
+            phrase("Vote! A caught impostor gets one guess at the word."),
         )
 
     def on_start(self) -> None:
+        self.deck = self.random.sample(self.topics, min(len(self.topics), self.settings.rounds))
         self.deal()
 
     def on_join(self, player: Player) -> None:
         if self.round:
-            player.show(Column("You play from the next round.", card=True))
+            player.show(Column(phrase("You play from the next round."), card=True))
 
     def on_leave(self, player: Player) -> None:
         if self.started and len(self.players) < self.min_players:
             self.finish()
         elif self.waiting and player is self.impostor:
-            self.reveal(f"{player.name} was the impostor, and fled")
+            self.reveal(phrase("{name} was the impostor, and fled", name=player.name))
         elif player in self.waiting:
             self.heard(player)
 
-    def ask(
-        self, prompt: str, who: Iterable[Player], seconds: int, then: Callable[[], None], *rest: Any
-    ) -> None:
-        """Wait for some players to answer, or for the time to run out."""
+    def stage(self, title: str, seconds: int, then: Callable[[], None], *rest: Any) -> None:
         self.clock, self.then = Countdown(seconds, then), then
-        heading = f"Round {self.round} of {self.settings.rounds} · {self.topics[self.round - 1]}"
-        top = Row(Label(heading, size="small", grow=True), self.clock, align="start")
-        self.show(top, Title(prompt), *rest)
-        self.waiting = {p: Label(player=p, size="small") for p in who}
-        self.screen.show(Row(Label("Waiting for:", size="small"), *self.waiting.values()))
+        number = phrase("Round {number} of {total}", number=self.round, total=self.settings.rounds)
+        heading = Label(f"{number} · {self.topic}", size="small", grow=True)
+        self.show(Row(heading, self.clock, align="start"), Title(title), *rest)
+
+    def wait_for(self, players: Iterable[Player]) -> None:
+        """The stage ends as soon as they have all answered."""
+        self.waiting = list(players)
+        names = [Label(player=player, size="small") for player in self.waiting]
+        row = Row(Label(phrase("Waiting for:"), size="small"), *names)
+        row.audience = self.screen if len(names) > STRAGGLERS else None
+        self.screen.show(row if names else None)
 
     def heard(self, player: Player) -> None:
-        self.waiting.pop(player).remove()
+        self.wait_for(each for each in self.waiting if each is not player)
         if not self.waiting:
             self.then()
 
@@ -123,38 +146,37 @@ class Impostor(SceneGame):
     def secret(self, player: Player) -> Column:
         """As many nodes for each role, so that not even their ids tell."""
         if player is self.impostor:
-            return panel("Work out the word from the clues", "You are the impostor", RED)
-        return panel("The secret word is", self.word, BLUE)
+            return panel(phrase("Bluff, and find the word"), phrase("You are the impostor"), RED)
+        return panel(phrase("The secret word is"), self.word, BLUE)
 
     def deal(self) -> None:
-        if self.round == self.settings.rounds:
-            self.finish()
-            return
-        self.words = TOPICS[self.topics[self.round]].split()
+        row = self.deck[self.round % len(self.deck)]
         self.round += 1
+        self.topic, self.words = row["Topic"], words_in(row)
         self.word = self.random.choice(self.words)
         self.impostor = self.random.choice([p for p in self.players if not p.away] or self.players)
-        self.clues = dict.fromkeys(self.players, "(no clue)")
+        self.clues = dict.fromkeys(self.players, phrase("(no clue)"))
         self.votes: dict[Player, Player] = {}
         self.overheard = GridLayout(audience=self.impostor)
+        self.chat.hold()
         self.host.show(at="bottom right")
         for player in self.players:
-            field = Field("Your clue", max_length=24)
+            field = Field(phrase("Your clue"), max_length=24)
             field.on_input = partial(self.take_clue, field)
             player.show(self.secret(player), field)
-        self.chat.hold()
         self.play("gong")
         board, seconds = GridLayout(*self.words, card=True), self.settings.seconds
-        self.ask("Give a clue", self.players, seconds, self.open_vote, board, self.overheard)
+        self.stage(phrase("Give a clue"), seconds, self.open_vote, board, self.overheard)
+        self.wait_for(self.players)
 
     def take_clue(self, field: Field, player: Player, clue: str) -> None:
         # Every word on the board is refused: refusing only the secret one would give it away.
         if is_right(clue, self.words):
-            field.error = "No words from the board!"
+            field.error = SPOILER
             return
         self.clues[player] = clue
         self.overheard.add(Label(clue, player=player))
-        player.show(self.secret(player), f"Your clue: {clue}")
+        player.show(self.secret(player), phrase("Your clue: {clue}", clue=clue))
         self.play("blip")
         self.heard(player)
 
@@ -162,18 +184,17 @@ class Impostor(SceneGame):
         voters = [player for player in self.clues if player in self.players]
         for voter in voters:
             self.show_ballot(voter)
-        tiles = (Button(Label(clue, size="large"), player=p) for p, clue in self.clues.items())
-        clues, seconds = GridLayout(*tiles, audience=self.screen), self.settings.seconds
-        self.ask("Who is the impostor?", voters, seconds, self.count_votes, clues)
         self.chat.release(*voters)
         self.chat.on_line = self.check_line
+        tiles = (Button(Label(clue, size="large"), player=p) for p, clue in self.clues.items())
+        clues = GridLayout(*tiles, audience=self.screen)
+        self.stage(phrase("Who is the impostor?"), self.settings.seconds, self.count_votes, clues)
+        self.wait_for(voters)
 
     def check_line(self, player: Player, text: str, to_team: bool) -> bool:
         """They may argue in the chat, by the same rule as for clues."""
-        spoils = is_right(text, self.words) or is_close(text, self.words)
-        if spoils:
-            warning = Label("No words from the board!", color=RED, announce=True)
-            self.after(3, player.show(warning, at="bottom").remove)
+        if spoils := is_right(text, self.words) or is_close(text, self.words):
+            self.after(3, player.show(Label(SPOILER, color=RED, announce=True), at="bottom").remove)
         return not spoils
 
     def show_ballot(self, voter: Player) -> None:
@@ -196,37 +217,41 @@ class Impostor(SceneGame):
         name, votes = self.impostor.name, Counter(self.votes.values())
         if votes.pop(self.impostor, 0) <= max(votes.values(), default=0):
             self.impostor.score += ESCAPE_POINTS
-            self.reveal(f"{name} was the impostor, and got away!")
+            self.reveal(phrase("{name} was the impostor, and got away!", name=name))
             return
-        self.chat.hold()
         for player in self.clues:
             player.show(self.secret(player))
-        self.impostor.show(GridLayout(*(Button(it, on_click=self.take_guess) for it in self.words)))
+        guesses = (Button(it, value=n, on_click=self.take_guess) for n, it in enumerate(self.words))
+        self.impostor.show(GridLayout(*guesses))
+        self.chat.hold()
         self.play("gong")
         board = GridLayout(*self.words, card=True, audience=self.screen)
-        no_guess = partial(self.reveal, f"{name} was caught, and made no guess")
-        self.ask(f"Caught! {name} gets one guess", [self.impostor], GUESS_SECONDS, no_guess, board)
+        late = partial(self.reveal, phrase("{name} was caught, and made no guess", name=name))
+        self.stage(phrase("Caught! {name} gets one guess", name=name), GUESS_SECONDS, late, board)
+        self.wait_for([self.impostor])
 
-    def take_guess(self, player: Player, word: str) -> None:
+    def take_guess(self, player: Player, number: int) -> None:
+        name, word = player.name, self.words[number]
         if word == self.word:
             player.score += GUESS_POINTS
-            self.reveal(f"{player.name} was caught, but guessed the word!")
+            self.reveal(phrase("{name} was caught, but guessed the word!", name=name))
         else:
-            self.reveal(f"{player.name} was caught, and wrongly guessed {word}")
+            self.reveal(phrase("{name} was caught, and guessed {word}", name=name, word=word))
 
     def reveal(self, outcome: str) -> None:
-        self.chat.release()
-        self.chat.on_line = None
         for player in self.players:
             player.show()
-        votes = Bars(Counter(self.votes.values()).most_common(4))
-        ballot = Column(Label("Votes", size="small"), votes, audience=self.screen)
-        answer = panel("The secret word was", self.word, BLUE)
+        self.chat.release()
+        self.chat.on_line = None
+        answer = Column(panel(phrase("The secret word was"), self.word, BLUE))
+        if votes := Counter(self.votes.values()).most_common(4):
+            answer.add(Column(phrase("Votes"), Bars(votes), audience=self.screen))
         self.play("fanfare")
-        results = Row(Column(answer, ballot), Scoreboard(), stack=True)
-        self.ask(outcome, [], REVEAL_SECONDS, self.deal, results)
-        self.screen.show()
-        self.host.show(Button("Next", on_click=lambda *_: self.deal()), at="bottom right")
+        go_on = self.deal if self.round < self.settings.rounds else self.finish
+        self.stage(outcome, REVEAL_SECONDS, go_on, Row(answer, Scoreboard(), stack=True))
+        self.wait_for([])
+        onward = Button(phrase("Next"), primary=True, on_click=lambda *_: go_on())
+        self.host.show(onward, at="bottom right")
 
 
 def panel(small: str, large: str, color: str) -> Column:

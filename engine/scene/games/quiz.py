@@ -11,6 +11,7 @@ from typing import Annotated
 from engine.scene import (
     Bars,
     Button,
+    Column,
     Countdown,
     GridLayout,
     Label,
@@ -22,6 +23,8 @@ from engine.scene import (
     Table,
     Title,
     about,
+    phrase,
+    plural,
 )
 
 FULL_POINTS = 1000  # for a right answer at once, and half of that at the last moment
@@ -119,14 +122,18 @@ def seconds_in(row: dict[str, str]) -> int:
     """0 if it is left to the setting."""
     found = re.fullmatch(r"(\d{1,3})([.,]0+)? ?(s|secs?|seconds)?", row["Seconds"], re.IGNORECASE)
     if row["Seconds"] and not (found and 5 <= int(found[1]) <= 300):
-        raise ValueError("“Seconds” must be a whole number from 5 to 300, or empty.")
+        raise ValueError(phrase("“Seconds” must be a whole number from 5 to 300, or empty."))
     return int(found[1]) if found else 0
 
 
 def check_question(row: dict[str, str]) -> None:
     seconds_in(row)
     if len(set(answers := answers_in(row))) < len(answers):
-        raise ValueError("Two of the answers are the same.")
+        raise ValueError(phrase("Two of the answers are the same."))
+
+
+def answered(count: int) -> str:
+    return plural("{count} answered", "{count} answered", count)
 
 
 @dataclass
@@ -143,15 +150,17 @@ class Quiz(SceneGame):
     name = "quiz"
     title = "Quiz"
     blurb = "Answer fast on your phone, and keep your streak going. Hosts can bring questions."
+    how_to_play = "Read the question, then tap your answer. Speed and streaks earn more points."
     hint = "Pick the right answer. The quicker you are, the more it is worth."
     cover, author = "assets/quiz.svg", "Orbgame"
-    max_players = 250
+    max_players, usual_minutes = 250, 5
     questions = Table(
         ["Question", *ANSWERS[:2]],
         SETS,
         optional=[*ANSWERS[2:], "Seconds"],
         check=check_question,
         example=[("What is 2 + 3?", 5, 4, 6, 23, 10), ("Snow is cold.", "True", "False")],
+        translated=True,
     )
 
     class Settings(Settings):
@@ -167,7 +176,8 @@ class Quiz(SceneGame):
         self.phase = "waiting"  # then for each question: reading, asking, revealed and scores
         self.asked: list[Question] = []
         self.entrants: dict[int, Player] = {}  # leavers too
-        self.show(Title("Quiz"), "Points for every right answer, and more for speed and streaks.")
+        rules = phrase("Points for every right answer, and more for speed and streaks.")
+        self.show(Title(phrase("Quiz")), rules)
 
     def on_start(self) -> None:
         self.rows, is_brought = list(self.questions), self.settings.questions is None
@@ -184,7 +194,7 @@ class Quiz(SceneGame):
     def on_tick(self) -> None:
         if self.phase == "asking":
             picks = self.question.picks
-            self.progress.text = f"{len(picks)} answered"
+            self.progress.text = answered(len(picks))
             if picks and all(each.away or each.id in picks for each in self.players):
                 self.reveal()
 
@@ -201,10 +211,12 @@ class Quiz(SceneGame):
         seconds = seconds_in(row) or self.settings.seconds
         self.question = Question(row["Question"], answers, answers.index(right), seconds)
         self.asked.append(self.question)
-        number = Label(f"Question {len(self.asked)} of {len(self.rows)}", size="small")
+        count = phrase("Question {number} of {total}", number=len(self.asked), total=len(self.rows))
         self.clock = Countdown(round(2 + len(row["Question"]) / LETTERS_A_SECOND), then=self.ask)
-        self.progress = Label("Get ready", size="small")
-        self.show(Row(number, self.clock, self.progress), Title(row["Question"]))
+        self.progress = Label(phrase("Get ready"), size="small")
+        self.show(
+            Row(Label(count, size="small"), self.clock, self.progress), Title(row["Question"])
+        )
         self.screen.show()
         self.enter("reading")
 
@@ -213,7 +225,7 @@ class Quiz(SceneGame):
         tiles = [Button(text, answer=n) for n, text in enumerate(self.question.answers)]
         self.screen.show(GridLayout(*tiles, grow=True, audience=self.screen))
         self.play("pop")
-        self.enter("asking", Button("Show the answer", on_click=lambda *_: self.reveal()))
+        self.enter("asking", Button(phrase("Show the answer"), on_click=lambda *_: self.reveal()))
 
     def pick(self, player: Player, answer: int) -> None:
         question = self.question
@@ -229,7 +241,7 @@ class Quiz(SceneGame):
         for number, points in question.points.items():
             self.entrants[number].score += points
         self.clock.remove()
-        self.progress.text = f"{len(question.picks)} answered"
+        self.progress.text = answered(len(question.picks))
         picks = list(question.picks.values())
         counts = [(text, picks.count(n)) for n, text in enumerate(question.answers)]
         self.screen.show(Bars(counts, answers=True, right=question.right))
@@ -242,7 +254,7 @@ class Quiz(SceneGame):
         is_last = len(self.asked) == len(self.rows)
         gains = {self.entrants[n]: f"+{points}" for n, points in self.question.points.items()}
         board = Scoreboard(podium=True) if is_last else Scoreboard(notes=gains)
-        self.show(Title("Final scores" if is_last else "Scores"), board)
+        self.show(Title(phrase("Final scores") if is_last else phrase("Scores")), board)
         self.screen.show()
         self.enter("scores", self.pause(self.finish if is_last else self.read_question))
 
@@ -267,33 +279,34 @@ class Quiz(SceneGame):
                 timer.cancel()
             then()
 
-        return Button("Next", primary=True, on_click=go_on)
+        return Button(phrase("Next"), primary=True, on_click=go_on)
 
     # What one player gets.
 
     def show_own_part(self, player: Player) -> None:
         if self.phase == "revealed":
-            player.show(*self.verdict(player))
+            player.show(self.verdict(player))
         elif self.phase != "asking":
             player.show()
         elif (picked := self.question.picks.get(player.id)) is not None:
             own = Button(self.question.answers[picked], answer=picked, state="chosen")
-            player.show(own, Label("Your answer is in.", announce=True))
+            player.show(own, Label(phrase("Your answer is in."), announce=True))
         else:
             answers = enumerate(self.question.answers)
             buttons = [Button(text, answer=n, value=n, on_click=self.pick) for n, text in answers]
             player.show(GridLayout(*buttons, grow=True))
 
-    def verdict(self, player: Player) -> list[Title | Label]:
+    def verdict(self, player: Player) -> Column:
         question = self.question
         if points := question.points.get(player.id):
             streak = self.streak(player, self.asked)
-            note = f"{streak} in a row!" if streak > 1 else ""
-            return [Title(f"Right! +{points}", color=GREEN), Label(note, announce=True)]
-        return [
-            Title("Wrong" if player.id in question.picks else "No answer", color=RED),
-            Label(f"The answer: {question.answers[question.right]}", announce=True),
-        ]
+            note = plural("{count} in a row!", "{count} in a row!", streak) if streak > 1 else ""
+            title, color = phrase("Right! +{points}", points=points), GREEN
+        else:
+            note = phrase("The answer: {answer}", answer=question.answers[question.right])
+            title = phrase("Wrong") if player.id in question.picks else phrase("No answer")
+            color = RED
+        return Column(Title(title, color=color), Label(note, announce=True), color=color)
 
     def streak(self, player: Player, questions: list[Question]) -> int:
         """How many of the last of these they got right in a row."""
@@ -303,9 +316,9 @@ class Quiz(SceneGame):
     def results(self) -> list[list[object]]:
         """A question that the end of the match cut short counts for nobody."""
         asked = self.asked[:-1] if self.phase in ("reading", "asking") else self.asked
-        header: list[object] = ["Name", "Score", "Right answers"]
+        header: list[object] = [phrase("Name"), phrase("Score"), phrase("Right answers")]
         for number, question in enumerate(asked, 1):
-            header += f"Q{number}: {question.text}", f"Q{number} points"
+            header += f"Q{number}: {question.text}", f"Q{number}: {phrase('Points')}"
         rows = [header]
         for player in sorted(self.entrants.values(), key=lambda each: -each.score):
             rows.append([player, player.score, sum(player.id in each.points for each in asked)])

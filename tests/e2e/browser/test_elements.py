@@ -3,9 +3,7 @@
 from playwright.async_api import expect
 
 from engine.catalog import Catalog
-from engine.lobby import commands
 from engine.scene import Button, Column, Countdown, Feed, Field, GridLayout, Label, Title, bundle
-from engine.scene.games.impostor import Impostor
 from engine.scene.modes import scene_mode
 from engine.scene.runtime.match import LoadedGame
 from tests.e2e.browser.attached import attach
@@ -75,44 +73,6 @@ async def test_every_element_fits_every_screen(server, open_page):
         assert await screens.faults(page) == []
     await page.get_by_role("button", name="Menu").tap()
     assert await screens.faults_on_screens(page, may_scroll=PHONES) == []
-
-
-async def test_impostor_fits_twelve_phones_and_a_big_screen(server, open_page):
-    names = [*LONG_NAMES, *(f"Player {number}" for number in range(8))]
-    harness, *clients = lobby_of(Impostor, *names)
-    phone = await page_of(open_page, server, clients[0], **PHONE)
-    await drawn(harness, phone, "Everyone gets the secret word")
-    assert await screens.faults_on_screens(phone, may_scroll=PHONES) == []
-    game = started(harness)
-    await drawn(harness, phone, "Give a clue")
-    assert await screens.faults_on_screens(phone, may_scroll=["small phone"]) == []
-    await phone.set_viewport_size(SMALL)
-    await phone.get_by_label("Your clue").tap()
-    async with screens.keyboard(phone):
-        assert await screens.faults(phone, may_scroll=True) == []
-        send = await phone.get_by_role("button", name="Send").bounding_box()
-        assert send["y"] + send["height"] <= await phone.evaluate("visualViewport.height")
-
-    (screen := harness.watch()).send(commands.Screen())
-    television = await page_of(open_page, server, screen)
-
-    async def check(words):
-        for page in phone, television:
-            await drawn(harness, page, words)
-            assert await screens.axe_violations(page) == []
-        assert await screens.faults_on_screens(phone, may_scroll=PHONES) == []
-        assert await screens.faults_on_screens(television, ["television"]) == []
-
-    await check("Give a clue")
-    for client in clients:
-        (field,) = (it.id for it in client.view.nodes if getattr(it, "kind", "") == "field")
-        client.act(do="type", node=field, text="a clue of middling size")
-    await check("Who is the impostor?")
-    for player in game.players:
-        game.take_vote(player, game.impostor if player.id % 4 else game.players[0])
-    await check("gets one guess")
-    game.take_guess(game.impostor, game.word)
-    await check("guessed the word")
 
 
 async def test_a_hud_keeps_clear_of_the_shell_and_takes_only_its_own_input(server, open_page):

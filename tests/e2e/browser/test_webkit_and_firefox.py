@@ -174,6 +174,24 @@ async def test_a_ring_is_drawn_and_filled(server, connect, window):
     await host.until(lambda: [each.kind for each in host.drawings[0]] == ["stroke", "fill"])
 
 
+async def test_a_quiz_is_laid_out_and_answered(server, connect, window):
+    host = await connect(server)
+    await host.create("", mode="quiz", watch=True, settings={"length": 1, "seconds": 300})
+    await window.goto(host.link)
+    await host.until(lambda: host.players)
+    host.send("start")
+    await window.visible(".l-grid button")
+    assert await window.evaluate(screens.FAULTS) == []
+    await window.click(".l-grid button")
+    await window.visible(".layout .l-card")
+    assert await window.evaluate(screens.FAULTS) == []
+    await host.until(lambda: host.sees("Next"))
+    assert host.rows[0][1] == 1
+    host.click("Next")
+    await window.visible(".l-podium")
+    assert await window.evaluate(screens.FAULTS) == []
+
+
 async def test_back_asks_first_and_only_leave_gives_up_the_seat(server, connect, window):
     host = await connect(server)
     await host.create("", watch=True)

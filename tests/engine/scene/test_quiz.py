@@ -50,7 +50,7 @@ def test_points_are_for_speed_and_streaks_and_the_host_gets_them_as_a_table():
     assert driver.game.finished
     assert tv.rows == [("Ann", 3300), ("Bob", 750)]
     assert [row[:7] for row in driver.csv] == [
-        ["Name", "Score", "Right answers", "Q1: Ask 1?", "Q1 points", "Q2: Ask 2?", "Q2 points"],
+        ["Name", "Score", "Right answers", "Q1: Ask 1?", "Q1: Points", "Q2: Ask 2?", "Q2: Points"],
         ["Ann", 3300, 3, "Yay", 1000, "Yay", 1100],
         ["Bob", 750, 1, "Yay", 750, "Nay", 0],
     ]
@@ -152,6 +152,14 @@ def test_a_hosts_questions_are_all_asked_in_order_and_the_games_own_are_drawn():
         drawn = [begun("Ann", questions=title, seed=seed)[0].game.rows for seed in (1, 2)]
         assert len(drawn[0]) == 10
         assert drawn[0] != drawn[1]
+
+
+def test_the_table_of_the_games_own_questions_has_plain_texts():
+    driver, _, ann = begun("Ann", questions="Science and nature", length=1)
+    until(driver, "asking")
+    ann.click(driver.game.question.answers[0])
+    until(driver, "revealed")
+    assert all(str(cell).isascii() for row in driver.csv for cell in row)
 
 
 def test_a_question_with_twin_answers_or_an_odd_time_is_refused():

@@ -13,6 +13,7 @@ from engine.scene.squish.encoding import wide
 from lobbies.content import sets
 from lobbies.models import BroughtSets, Checkpoint, Dump, Lobby, Replay
 from lobbies.worker import store
+from lobbies.worker.checkpointer import Checkpointer
 from tests.accounts.factories import Person, guest, member
 from tests.lobbies.test_moderation import do, tab
 from tests.support.playing import phase, start
@@ -144,6 +145,7 @@ async def test_a_brought_set_is_played_stored_once_kept_secret_and_gone_with_its
 ):
     writes, write = [], store.write
     monkeypatch.setattr(store, "write", lambda some: writes.extend(some) or write(some))
+    monkeypatch.setattr(Checkpointer, "_is_dump_due", lambda _, final: final)  # however cheap
     host, player = await lobby_with_set(in_process)
     await ContentSet.objects.all().adelete()
     await start(host, player)

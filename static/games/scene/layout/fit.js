@@ -1,6 +1,7 @@
 /**
  * Fits the main part to its room. It takes the first arrangement that needs no scrolling: as it
  * comes; with more columns; side by side; and each of those again in smaller letters.
+ * If none does, the shortest scrolls.
  */
 
 const SMALLEST_PIXELS = 14;
@@ -38,8 +39,15 @@ export function fit(main, usual, { maySplit, isFar }) {
   let done = isFar && ENLARGEMENTS.some((times) => fits(usual * times, []));
   while (!(done ||= ways.some((classes) => fits(size, classes))) && size > SMALLEST_PIXELS)
     size = Math.max(size * SHRINK, SMALLEST_PIXELS);
-  const tight = [...ways[ways.length - 1], "l-tight"];
-  if (!done && !fits(size, tight)) fits(size, [...tight, "l-scrolls"]);
+  if (!done) {
+    const tight = ways.slice(1).map((way) => {
+      const classes = [...way, "l-tight"];
+      fits(size, classes);
+      return { classes, height: main.scrollHeight };
+    });
+    const [{ classes }] = tight.sort((a, b) => a.height - b.height);
+    if (!fits(size, classes)) fits(size, [...classes, "l-scrolls"]);
+  }
   main.scrollTop = scrollTop;
 }
 
