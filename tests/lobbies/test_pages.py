@@ -62,6 +62,11 @@ def test_whatever_is_in_a_link_stays_text_under_a_strict_policy(client):
     assert client.get("/matches/unknown/replay").status_code == 404
 
 
+def test_a_plain_script_holds_safaris_modules_back_until_every_stylesheet_has_loaded(client):
+    after_the_last = client.get("/").text.rpartition('rel="stylesheet"')[2]
+    assert re.search(r'<script nonce="[^"]+">.+</script>', after_the_last)
+
+
 def test_a_worker_of_another_version_is_named_by_health_and_for_the_log(client):
     leases.renew("current", 100, {"version": messages.VERSION})
     assert directory.version_mismatch() == ""
