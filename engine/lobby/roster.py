@@ -268,6 +268,8 @@ class Roster:
         wanted = member.person.name
         if member.bot or self.state.generated_names:
             wanted = self.generated_name(member.id)
+        if member.bot and name_key(wanted) in self._names:
+            wanted = self.generated_name(-member.id)  # easier to tell apart than a numbered twin
         holder = self._names.get(name_key(wanted))
         outranks = member.is_participant and not (member.bot or displaced)
         if rival := holder if holder and holder.yields_name and outranks else None:

@@ -182,13 +182,14 @@ class Tanks(ViewableGame):
         """It roams, and shoots roughly at what a person would have on their screen."""
         if not (tank := self.tanks[bot]).health:
             return
-        prey = tank.nearest(tank.enemies, SIGHT)
-        if not prey and tank.health == 1:
-            prey = tank.nearest(self.crates, SIGHT)
+        prey, pickup = tank.nearest(tank.enemies, SIGHT), None
+        if tank.health == 1:  # until then, it leaves crates and pickups to people
+            prey = prey or tank.nearest(self.crates, SIGHT)
+            pickup = tank.nearest(self.pickups, SIGHT)
         if prey and self.can_see(tank, prey, solid=self.walls):
             bot.aim_at(tank.angle_to(prey) + self.random.gauss(0, 12))
             bot.press("Fire")
         if tank.distance_to(tank.goal) < 1.5 * TILE:
             tank.goal = self.random.choice(self.goals)
-        x, y = self.path(bot, tank.nearest(self.pickups, 2 * TILE) or tank.goal)
+        x, y = self.path(bot, pickup or tank.goal)
         bot.steer(x + self.random.uniform(-0.3, 0.3), y + self.random.uniform(-0.3, 0.3))

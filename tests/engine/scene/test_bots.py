@@ -8,6 +8,7 @@ import pytest
 from engine.game import History
 from engine.lobby import Lobby, commands
 from engine.lobby.replay import with_names
+from engine.lobby.roster import Roster, RosterState
 from engine.scene import Bot, Button, Driver, Shape, Team, Text, ViewableGame
 from engine.scene.declarations import BadDeclaration
 from engine.scene.modes import scene_mode
@@ -248,3 +249,10 @@ def test_a_game_that_uses_these_names_for_itself_plays_as_it_did():
     assert (game.players, game.teams) == ((ann.player,), ["red", "blue"])
     assert (ann.player.team, ann.player.saved) == ("red", {"at": ann.player})
     assert [(each.team, each.saved) for each in driver.results] == [(0, None)]
+
+
+def test_a_bot_whose_name_is_taken_gets_another_and_not_a_number():
+    roster = Roster(RosterState(), seed=1)
+    first = roster.add_bot()
+    roster.state.next_id = first.id  # so that the same name is drawn
+    assert not roster.add_bot().name.startswith(first.name)

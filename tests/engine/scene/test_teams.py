@@ -7,7 +7,7 @@ import pytest
 
 from engine.catalog import Catalog
 from engine.lobby import MatchConfig, commands
-from engine.scene import Driver, Team, Text
+from engine.scene import Driver, Team, Text, phrase
 from engine.scene.modes import scene_mode
 from engine.scene.players import LOOK_COLORS
 from engine.scene.runtime.match import LoadedGame
@@ -136,3 +136,7 @@ def test_changing_what_orbgame_keeps_raises_on_that_line():
         RED.score += 1
     with pytest.raises(AttributeError, match="Did you mean 'color'"):
         ann.player.team.colour = "red"
+
+
+def test_in_a_text_a_team_is_its_name_marked_for_translation():
+    assert f"{Team('Red')}" == f"{phrase('Red')}" != "Red"
