@@ -34,7 +34,8 @@ async def chat(rig):
         reader.chat.clear()
         figures = await rig.measure(crowd, warm_up=0)
         writing.cancel()
-        limited = [each for each in crowd.problems if each.startswith("RATE_LIMITED")]
-        figures["errors"] -= sum(map(crowd.problems.pop, limited))
+        for limited in [each for each in crowd.problems if each.startswith("RATE_LIMITED")]:
+            del crowd.problems[limited]
+        figures["errors"] = crowd.problems.total()
         read = {f"{NOTE}lines a second reach each": len(reader.chat) / rig.seconds}
         yield f"arena, {title}", figures | read

@@ -32,8 +32,7 @@ export class People {
     this.#search.oninput = () => this.show(state, status);
     /** @type {Map<number, {id: number, name: string, look?: number, bot?: boolean}>} */
     const known = new Map(status.muted.map((id) => [id, { id, name: "" }]));
-    const { line, passing } = /** @type {Record<string, any>} */ (lobby);
-    const seatless = [line, passing, lobby.watchers].flatMap((each) => each ?? []);
+    const seatless = [lobby.line, lobby.passing, lobby.watchers].flatMap((each) => each ?? []);
     for (const each of [...players.values(), ...seatless]) known.set(each.id, each);
     for (const id of [state.id, ...(lobby.screens ?? [])]) known.delete(id);
     const others = [...known.values()].filter(({ bot }) => !bot);

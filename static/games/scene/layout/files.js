@@ -104,7 +104,10 @@ export function photo({ shell }) {
   image.onerror = () => showImage(false); // a replay outlasts its pictures
   let [node, shown] = [0, ""];
   clear.onclick = () => shell.act({ do: "clear", node }, { reliable: true });
-  report.onclick = () => shell.report(node);
+  report.onclick = (event) => {
+    event.stopPropagation(); // the photo may be on a button
+    shell.report(node);
+  };
   return {
     dom: element("div", { className: "l-picture" }, image, gone, element("div", {}, report, clear)),
     update({ id, key = "", label }) {
