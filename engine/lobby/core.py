@@ -263,6 +263,7 @@ class LobbyCore:
             teams.settle(self.match, roster)
         elif self.phase != "ABANDONED":
             line.fill_free_seats(roster, self.changes, self.match)
+        self.match.set_host(self.state.game_host)
         self._settled = roster.revision, self.phase, counting_down
 
     def _add_to_evening(self, scorecard: Scorecard) -> None:

@@ -78,7 +78,7 @@ class Match:
         self._lobby = lobby.id
         self._roster = roster
         self._changes = changes
-        self._roles: tuple[int | None, list[int]] | None = None  # as the game was last told
+        self._roles: tuple[int | None, list[int], bool] | None = None  # as the game last heard
         self._tell_language()
         saved, state.game = state.game, None
         self.history = history
@@ -145,10 +145,11 @@ class Match:
             self.game.set_away(member.id, away)
 
     def set_host(self, host: int | None) -> None:
-        """Also when a big screen may have come or gone."""
-        if (roles := (host, self._roster.screens())) != self._roles:
+        """Also when a big screen may have come or gone, or the host to or from a seat."""
+        screens = self._roster.screens()
+        if (roles := (host, screens, host in self.state.players)) != self._roles:
             self._roles = roles
-            self.game.set_roles(*roles)
+            self.game.set_roles(host, screens)
 
     def start(self) -> None:
         self.state.started = True

@@ -212,8 +212,9 @@ class SceneMatch(Game):
         chosen = target if follows else None
         if self._spectators.ids.get(viewer, chosen) != chosen:
             self._context.refresh([viewer])
-        self._spectators.ids[viewer] = chosen
-        self._fit_views()
+        before, self._spectators.ids[viewer] = self._spectators.ids.get(viewer), chosen
+        if chosen != before:  # or seating a long line would take its length squared
+            self._fit_views()
 
     def unwatch(self, viewer: int) -> None:
         self._spectators.ids.pop(viewer, None)

@@ -1,10 +1,12 @@
 from collections import Counter
+from contextlib import suppress
 from random import Random
 
 import pytest
 
 from engine.lobby import Person, commands
 from engine.lobby.line import MAX_SITTING_OUT
+from engine.refusals import Refusal
 from engine.scene import Button, SceneGame
 from engine.scene.runtime.frame_format import CLICK
 from tests.engine.lobby.group import finish, game, group, in_line, play, points, seated
@@ -190,14 +192,28 @@ def test_a_lone_host_who_only_watches_keeps_the_lobby_open():
         host.send(commands.Start())
 
 
+class Hosted(SceneGame):
+    name = "hosted"
+    max_players = 1
+
+    def setup(self):
+        self.host.show(Button("Next", on_click=lambda *_: self.finish()))
+
+
+def test_a_host_keeps_the_games_controls_on_the_way_to_and_from_a_seat():
+    harness = playing(Hosted)
+    host, bob = harness.join("Host"), harness.join("Bob", wait=True)
+    host.send(commands.Pass())
+    harness.step()
+    assert (host.view.sees("Next"), bob.view.sees("Next")) == (True, False)
+    harness.start()
+    host.send(commands.Pass(passing=False))
+    bob.leave()
+    harness.step()
+    assert (seated(harness), host.view.sees("Next")) == (["Host"], True)
+
+
 def test_a_host_who_sits_out_is_no_big_screen_and_never_idle_and_has_the_games_controls():
-    class Hosted(SceneGame):
-        name = "hosted"
-        max_players = 1
-
-        def setup(self):
-            self.host.show(Button("Next", on_click=lambda *_: self.finish()))
-
     harness = playing(Hosted)
     host, bob = harness.join("Host"), harness.join("Bob", wait=True)
     play(harness)
@@ -223,3 +239,55 @@ def test_those_who_sit_out_can_be_renamed_and_kicked_and_have_a_way_back_on_the_
     assert in_line(people[0]) == ["Dee"]
     assert harness.lobby.summary().absent == "identity of P3"
     assert not harness.lobby.people()[people[3].id][1]  # so switching guest play off removes them
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_evening_keeps_seats_teams_and_every_view_right(seed):
+    harness, _ = group(6)
+    rng, core, dropped = Random(seed), harness.core, []
+
+    def any_game():
+        mode = rng.choice(["trio", "sides", "tug", "race", "arena-teams"])
+        return game(mode, maxPlayers=rng.randint(2, 5))
+
+    def happen(client):
+        other = rng.choice(list(core.roster.participants))
+        sent = [
+            commands.Pass(rng.random() < 0.4), commands.Pick(rng.randint(1, 3)),
+            commands.Vote(rng.randint(0, 1)), commands.Follow(other),
+        ]  # fmt: skip
+        ordered = [
+            commands.Start(), commands.Start(), commands.End(), commands.Continue(),
+            commands.Shuffle(), commands.Crown(), commands.HandOver(other),
+            commands.Configure(any_game()),
+            commands.Queue([any_game() for _ in range(rng.randint(1, 2))]),
+        ]  # fmt: skip
+        match rng.randrange(8):
+            case 0 if len(harness.clients) > 2:
+                client.drop()
+                dropped.append(client)
+            case 1 if dropped:
+                dropped.pop(0).resume()
+            case 2:
+                harness.join(f"N{core.roster.state.next_id}", wait=True)
+                client.leave()
+            case 3 | 4:
+                client.send(rng.choice(sent))
+            case _:
+                harness.apply(rng.choice(ordered))
+
+    for _ in range(120):
+        with suppress(Refusal):
+            happen(rng.choice(list(harness.clients.values())))
+        harness.show()
+        harness.skip(rng.choice([0.2, 0.2, 3.5]))
+        players, teams = core.roster.players, core.match.team_count
+        assert len(players) <= core.match.settings.max_players
+        if core.phase == "ACTIVE":
+            played = {each.player: each.team for each in harness.game.scores()}
+            assert all(played[number] == each.team <= teams for number, each in players.items())
+            assert all(each.team for each in players.values()) or not teams
+        assert not any(each.team for each in core.roster.spectators.values())
+        harness.skip(0.1)
+        for client in harness.clients.values():
+            assert {n for n, it in client.players.items() if not it.get("bot")} == set(players)
