@@ -35,7 +35,10 @@ class _Row(Tagged):
     amount = Property(_amount, 0.0)
 
     def stand_for(self, key: object) -> None:
-        self.player, self.text = (key, "") if isinstance(key, Player) else (None, key)
+        if not isinstance(key, Player):
+            self.player, self.text = None, key
+        elif key is not self.player:  # a board has a row for everyone, and asks at each score
+            self.player, self.text = key, ""
 
 
 class Score(_Row):
