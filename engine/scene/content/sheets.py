@@ -13,6 +13,7 @@ from engine.scene.names import in_english
 from engine.scene.runtime.inputs import clean_text
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_FENCE = re.compile(r"```\w*")  # around what is copied from a chat or a Markdown file
 _ASIDE = re.compile(r"\(.*|[\W_]")
 _UNPAIRED = phrase(
     "A cell starts with a quotation mark and does not end with one. "
@@ -35,7 +36,7 @@ def sheet_rows(text: str, separator: str, *, strict_after: int | None = 0) -> It
         try:
             for cells in reader:
                 start, number = first + reader.line_num, number + 1
-                if "".join(cells).strip():
+                if (joined := "".join(cells).strip()) and not _FENCE.fullmatch(joined):
                     yield SheetRow(number, cells)
         except csv.Error:
             start, number = start + 1, number + 1

@@ -306,7 +306,8 @@ class Quiz(SceneGame):
             note = phrase("The answer: {answer}", answer=question.answers[question.right])
             title = phrase("Wrong") if player.id in question.picks else phrase("No answer")
             color = RED
-        return Column(Title(title, color=color), Label(note, announce=True), color=color)
+        small = Label(note, announce=True) if note else None
+        return Column(Title(title, color=color), small, color=color)
 
     def streak(self, player: Player, questions: list[Question]) -> int:
         """How many of the last of these they got right in a row."""

@@ -43,6 +43,7 @@ def problems(content, text):
         'Front,Back,Hint 1\n"Red, or pink",赤,\n"Say ""hi""",007,a; b\n',
         'Front;Back;Hint 1\r\nRed, or pink;赤\r\n"Say ""hi""";007;"a; b"',
         'Front\tBack\tHint 1\rRed, or pink\t赤\t\rSay "hi"\t007\ta; b\r',
+        '```csv\nFront;Back;Hint 1\nRed, or pink;赤\nSay "hi";007;"a; b"\n```\n',
         'sep=;\nFront;Back;Hint 1\nRed, or pink;赤;\nSay "hi";007;"a; b"',
         '"Odd" title, 3\n\n,,\n,FRONT , back,,hint_1 (optional)\n,"Red,\nor pink",赤\n,,,\n'
         ',Say "hi", 007 ,,a; b\n\n',
@@ -103,6 +104,7 @@ def test_a_set_is_read_up_to_its_limit_and_refused_past_it():
         "cat\nice cream\n猫",
         "cat, ice  cream,\r\n\r\n猫,,",
         "cat;ice cream;猫",
+        "```text\ncat\nice cream\n猫\n```",
         "cat、ice cream、猫",
         "cat\tice cream\n\t猫",
         "1. cat\n2) ice cream\n• 猫",

@@ -145,10 +145,13 @@ def notices(client):
     return [each["message"] for each in client.heard("notice")]
 
 
-@pytest.mark.parametrize("mode", ["maze", "impostor"])
-def test_a_match_that_keeps_coming_back_from_dumps_goes_as_one_that_never_left(saved, mode):
+@pytest.mark.parametrize(
+    ("mode", "size"),
+    [("maze", {"rounds": 1}), ("impostor", {"rounds": 1}), ("quiz", {"length": 6})],
+)
+def test_a_match_that_keeps_coming_back_from_dumps_goes_as_one_that_never_left(saved, mode, size):
     def play(restarts):
-        harness, *clients = saved(None, mode, ("Ann", "Bob", "Cy"), rounds=1, seconds=20)
+        harness, *clients = saved(None, mode, ("Ann", "Bob", "Cy"), seconds=20, **size)
         rng, seen = Random(3), []
         while not harness.scorecards:
             harness.play(1, lambda: [play_at_random(each, rng) for each in clients])
