@@ -9,6 +9,7 @@ from engine.scene.colors import WHITE, ColorLike, rgba
 from engine.scene.geometry import Box, Points, rectangle
 from engine.scene.nodes import Drawn, DrawnOptions, Node
 from engine.scene.properties import Property, optional
+from engine.scene.spelling import explain_absence
 from engine.scene.squish.wire import (
     NodeClass,
     Point,
@@ -262,3 +263,7 @@ class Asset(_Placed):
             shadow=self.shadow,
             handle_click=clicks,
         )
+
+
+for _kind in Shape, Text, Asset:
+    explain_absence(_kind, "launch", "Use a Sprite, or put it in a Group and launch that.")

@@ -48,6 +48,12 @@ def refuse_assignment(owner: type, name: str, advice: str) -> None:
     setattr(owner, name, _ReadOnly(f"Orbgame sets {name!r}, and a game only reads it. {advice}"))
 
 
+def explain_absence(owner: type, name: str, advice: str) -> None:
+    """Reading it raises with advice, unless a game has given the object one of its own."""
+    setattr(owner, name, _Absent(f"has no {name!r}. {advice}"))
+    owner.__dir__ = _without_slips  # type: ignore[method-assign,assignment]
+
+
 class _ReadOnly:
     """Has no `__get__`, so that reading is a plain look-up in the object's dict."""
 
@@ -58,12 +64,17 @@ class _ReadOnly:
         raise AttributeError(self._message)
 
 
-class _Slip:
-    def __init__(self, slip: str, name: str) -> None:
-        self._message = f"has no property {slip!r}. Did you mean {name!r}?"
+class _Absent:
+    def __init__(self, message: str) -> None:
+        self._message = message
 
     def __get__(self, thing: object, owner: type) -> NoReturn:
         raise AttributeError(f"{owner.__name__} {self._message}")
+
+
+class _Slip(_Absent):
+    def __init__(self, slip: str, name: str) -> None:
+        super().__init__(f"has no property {slip!r}. Did you mean {name!r}?")
 
     def __set__(self, thing: object, value: object) -> NoReturn:
         self.__get__(thing, type(thing))
@@ -72,5 +83,5 @@ class _Slip:
 def _without_slips(thing: object) -> list[str]:
     """Python's own suggestions and completions come from `dir`."""
     named = (item for kind in type(thing).__mro__ for item in vars(kind).items())
-    refused = {name for name, value in named if isinstance(value, _Slip)}
+    refused = {name for name, value in named if isinstance(value, _Absent)}
     return [name for name in object.__dir__(thing) if name not in refused]

@@ -58,6 +58,9 @@ class Motion(MotionState):
             check_callback(on_touch, "player", "node")
         body.on_fire, body.on_touch = on_fire, on_touch
         body.solid, body.touches = solid, self.colliders.set_of(touches, "touched")
+        for group in body.solids, body.touches:
+            for other in group.roots if group else ():
+                self._check_same_space(node, other)
         record = body.record
         record["touches"] = body.touches.number if body.touches else NO_SET
         record["armed"], record["watched"] = bool(on_fire), not type(player).bot
@@ -166,6 +169,11 @@ class Motion(MotionState):
             if abs(way) > 1e-9:
                 most = min(most, max(((size if way > 0 else 0) - at) / way, 0.0))
         return most if reach is None else min(most, amount("reach", reach, check.MAX_NUMBER))
+
+    def _check_same_space(self, node: Node, other: Node) -> None:
+        layer_of = self.graph.layer_of
+        if other.scene_graph and layer_of(other).world != layer_of(node).world:
+            raise ValueError(f"{node} cannot meet {other}: one is in the world, and one is not.")
 
     def _check_movable(self, node: Node, use: str) -> None:
         if node.scene_graph is not self.graph or not isinstance(node, Posed):

@@ -207,6 +207,12 @@ def test_a_wrong_option_is_refused_by_name(wrong, problem):
         Field(**wrong)
 
 
+def test_a_solid_on_the_screen_is_refused_for_a_body_in_the_world():
+    field = Field()
+    with pytest.raises(ValueError, match="one is in the world"):
+        field.ann.player.control(field.node, solid=field.game.hud.add(Shape.rect(0, 0, 1, 1)))
+
+
 def test_only_a_sprite_or_group_with_a_place_in_square_units_is_controlled():
     _, game, ann = started("Ann", base=SceneGame, aspect_ratio=(16, 9))
     world = game.add_layer(world=True)

@@ -232,3 +232,11 @@ def test_a_target_that_the_shooter_could_not_have_seen_yet_or_is_gone_is_not_hit
 def test_a_wrong_launch_is_refused(wrong, problem):
     with pytest.raises((TypeError, ValueError), match=problem):
         Range().launch(**wrong)
+
+
+def test_a_shape_says_what_can_be_launched_and_may_have_a_launch_of_its_own():
+    shape = Shape.circle(1, 1, 1)
+    with pytest.raises(AttributeError, match="put it in a Group"):
+        shape.launch(0)
+    shape.launch = 3
+    assert shape.launch == 3
