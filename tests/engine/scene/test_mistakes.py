@@ -167,7 +167,7 @@ def test_every_option_and_hook_of_a_game_is_checked():
     declared = {*vars(SceneGame), "world_size"} - {"time", "after", "every", "play", "finish"}
     declared -= {"burst", "show", "offer_csv", "shoot", "can_see", "path"}
     declared -= {"players", "started", "finished"}
-    declared -= {"screen", "host"}
+    declared -= {"screen", "host", "chat"}
     verbs = ("_", "add_", "remove_", "find_")
     assert {name for name in declared if not name.startswith(verbs)} == {*METADATA, *HOOKS}
 
