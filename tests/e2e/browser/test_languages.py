@@ -55,7 +55,6 @@ async def walk(page, site, server, check):
         await check(f"{game} menu")
         await page.locator("#end").click()
         await in_phase(page, "FINISHED")
-        await page.locator("#close-panel").click()
         await check(f"{game} results")
         match = await page.locator("#match-page").get_attribute("href")
         await page.locator("#continue").click()
@@ -69,6 +68,7 @@ async def walk(page, site, server, check):
     await check("refusal")
     await page.locator("#create").click()
     await page.locator("#match-config summary").click()
+    await page.locator("#playlist summary").click()
     await check("lobby")
     await page.locator("#chat-button").click()
     await page.locator("#chat-input").fill("مرحبا")
@@ -80,6 +80,8 @@ async def walk(page, site, server, check):
     await page.locator("#menu").click()
     matches = [await play("race"), await play("arena-teams")]
 
+    await expect(page.locator("#team-picker")).to_be_visible()
+    await check("teams")
     name = await page.locator("#roster .you bdi").inner_text()
     await page.locator("#panel .languages summary").click()
     await check("picker")
