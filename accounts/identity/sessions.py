@@ -52,7 +52,7 @@ class SessionStore(db.SessionStore):  # stored sessions are signed with this cla
 
     def _revoke_visit(self) -> None:
         """Also of a session that has a row, since it may have had a signed key before."""
-        if visit := (visitors.stored_guest(self) or {}).get("visit"):
+        if (guest := visitors.stored_guest(self)) and (visit := guest.get("visit")):
             row = self.model(_SIGNED + visit, "", self.get_expiry_date(expiry=None))
             self.model.objects.bulk_create([row], ignore_conflicts=True)
 

@@ -89,7 +89,9 @@ def marked_texts(files: Iterable[Path], root: Path = _ROOT) -> Catalog:
             source = re.sub(r"(?m)^\s+", "", templatize(source))  # indents would be read as Python
         for marks, notes in (MARKS, [FOR_BROWSERS]), (DJANGO_MARKS, []):
             if any(f"{name}(" in source for name in marks):
-                calls = extract(kind, io.BytesIO(source.encode()), marks, options=_BABEL_OPTIONS)
+                file = io.BytesIO(source.encode())
+                file.name = str(path)  # for Babel's warning about an f-string
+                calls = extract(kind, file, marks, options=_BABEL_OPTIONS)
                 for _, text, _, context in calls:
                     found.add(text, locations=place, auto_comments=notes, context=context)
     return found

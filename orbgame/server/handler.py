@@ -6,7 +6,6 @@ for each request. This one runs the whole stack in one go, on one of a few lasti
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 from asgiref.sync import sync_to_async
@@ -24,10 +23,9 @@ _WAITS_ON_GET = re.compile(r"/accounts/.+/login/")  # a provider's pages
 class ThreadPoolHandler(ASGIHandler):
     def __init__(self) -> None:
         super().__init__()
-        on_threads = partial(sync_to_async, self._respond, thread_sensitive=False)
-        self._respond_quickly = on_threads(executor=ThreadPoolExecutor(VIEWS_AT_ONCE, "view"))
-        self._respond_slowly = on_threads(
-            executor=ThreadPoolExecutor(WAITING_VIEWS_AT_ONCE, "waiting view")
+        self._respond_quickly, self._respond_slowly = (
+            sync_to_async(self._respond, thread_sensitive=False, executor=ThreadPoolExecutor(*pool))
+            for pool in ((VIEWS_AT_ONCE, "view"), (WAITING_VIEWS_AT_ONCE, "waiting view"))
         )
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
