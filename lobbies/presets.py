@@ -110,7 +110,7 @@ def player_config(mode: str | None, slug: str | None, chosen: Mapping[str, Value
                     "`{setting}` can be at most {limit} in a private lobby. "
                     "The admin can raise ORBGAME_MAX_PRIVATE_SEATS.",
                     setting=field.key,
-                    limit=f"{most:g}",
+                    limit=format(most, "g"),
                 ),
             )
     # Clamped, so that the host sees what they really got.

@@ -79,7 +79,7 @@ How many legs does a spider have? | 8 | 6 | 10 | 12
 How many chambers does the human heart have? | 4 | 2 | 3 | 6
 Which is the largest living animal? | Blue whale | African elephant | Whale shark | Giant squid
 Which is the fastest runner? | Cheetah | Lion | Horse | Ostrich
-Which metal is liquid at room temperature? | Mercury | Lead | Tin | Zinc
+Which metal is liquid at room temperature? | Mercury (Hg) | Lead (Pb) | Tin (Sn) | Zinc (Zn)
 Diamonds are made of which element? | Carbon | Silicon | Calcium | Sulfur
 Which is the lightest element? | Hydrogen | Helium | Oxygen | Lithium
 Which is the longest bone in the human body? | Thigh bone | Shin bone | Collarbone | Breastbone
