@@ -152,7 +152,7 @@ class Ban(models.Model):
             return phrase("You are banned from this server. Reason: {reason}", reason=self.reason)
         return phrase(
             "You are banned from this server until {time}. Reason: {reason}",
-            time=f"{timezone.localtime(self.expires):%Y-%m-%d %H:%M %Z}",
+            time=timezone.localtime(self.expires).strftime("%Y-%m-%d %H:%M %Z"),
             reason=self.reason,
         )
 
