@@ -7,7 +7,7 @@ from typing import Any, Self, Unpack
 from engine.scene import properties as check
 from engine.scene.colors import WHITE, ColorLike, rgba
 from engine.scene.geometry import Box, Points, rectangle
-from engine.scene.nodes import Drawn, DrawnOptions, Node
+from engine.scene.nodes import Drawn, DrawnOptions
 from engine.scene.properties import Property, optional
 from engine.scene.spelling import explain_absence
 from engine.scene.squish.wire import (
@@ -162,8 +162,9 @@ class Shape(Drawn):
                 return
             moved.append((x, y))
         if (points := tuple(moved)) != before:
-            self.__dict__["points"] = points
-            Node.property_changed(self, "points")
+            self.__dict__["points"], self._cached_edges = points, None
+            if graph := self.scene_graph:
+                graph.touched[self.id] = self
 
     def property_changed(self, name: str) -> None:
         self._may_be_bent = True

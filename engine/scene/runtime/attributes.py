@@ -40,6 +40,7 @@ _NODES_OWN = {
 }
 
 _Found = tuple[str, int, Any]  # an attribute's name, the hash of a path from it, and what is there
+_Reading = tuple[Callable[[Any], bytes], bool]
 
 
 def attribute_digests(game: SceneGame, players: Iterable[Player]) -> dict[str, int]:
@@ -84,8 +85,7 @@ def _largest_that_fits(sizes: list[int], room: int) -> int:
     return largest
 
 
-@lru_cache(maxsize=256)
-def _reading(kind: type) -> tuple[Callable[[Any], bytes], bool]:
+def _read(kind: type) -> _Reading:
     """How to say what a thing is without its parts, and whether it may have any."""
     if issubclass(kind, (Node, Player)):
         return lambda thing: b"id %d" % thing.id, issubclass(kind, Node)
@@ -104,6 +104,9 @@ def _reading(kind: type) -> tuple[Callable[[Any], bytes], bool]:
     if kind is NoneType:
         return lambda _: b"none", False
     return lambda _: b"object", not issubclass(kind, (SceneGame, type))
+
+
+_reading: Callable[[type], _Reading] = lru_cache(maxsize=256)(_read)
 
 
 def _parts(thing: Any, games_module: str) -> Collection[Any]:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from engine.scene.drawing import Shape
 from engine.scene.graph import SceneGraph
@@ -119,24 +120,26 @@ class NodeRows:
     def _follow_moves(self, touched: Iterable[Node]) -> Iterable[Node]:
         """Take the usual change, a move, with the least work. Yields the other nodes."""
         anchors, marks, graph = self._space.anchors, self._space.marks, self._graph
+        node: Any
         for node in touched:
             known = node.cached_entry
-            if not (isinstance(known, _NodeRow) and node.scene_graph is graph):
+            if known is None or node.scene_graph is not graph:
                 yield node
                 continue
             if known.points is not None:
-                assert isinstance(node, Shape)
-                if node._may_be_bent and not _is_translation(known.points, node.points):
-                    yield node
-                    continue
-                node._may_be_bent = False
-                x, y = node.points[0]
+                points = node.points
+                if node._may_be_bent:
+                    if not _is_translation(known.points, points):
+                        yield node
+                        continue
+                    node._may_be_bent = False
+                known.anchor = x, y = points[0]
             elif known.description.style[0] in ("text", "asset"):
-                x, y = node.x, node.y  # type: ignore[attr-defined]
+                known.anchor = x, y = node.x, node.y
             else:  # its pose, which the kernels watch
                 continue
-            anchors[known.row, 0], anchors[known.row, 1] = known.anchor = x, y
-            marks[known.row] = TOUCHED
+            row = known.row
+            anchors[2 * row], anchors[2 * row + 1], marks[row] = x, y, TOUCHED
             known.entry = known.recorded_entry = b""
 
     def _forget(self, node: Node) -> None:
@@ -178,7 +181,7 @@ class NodeRows:
         NODE_FORMAT.pack_into(space.nodes, row * NODE_FORMAT.size, *fields)
         start = row * space.sizes.order_bytes
         space.orders[start : start + len(order)] = order
-        space.anchors[row, 0], space.anchors[row, 1] = anchor
+        space.anchors[2 * row], space.anchors[2 * row + 1] = anchor
         space.marks[row] = TOUCHED
 
     def _number_of(self, description: Description) -> int:

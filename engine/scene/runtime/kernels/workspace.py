@@ -24,7 +24,7 @@ class Workspace:
         """For a few numbers at a time, memory views are several times quicker than NumPy."""
         buffers = self.buffers
         self.marks: Any = buffers.marks.data
-        self.anchors: Any = buffers.anchors.data
+        self.anchors: Any = buffers.anchors.reshape(-1).data
         self.out: Any = buffers.out.data
         self.parts: Any = buffers.parts.data
         self.frames: Any = buffers.frames.view("i8").data
