@@ -22,7 +22,7 @@ from engine.scene import SceneGame
 from engine.scene.declarations import check_declarations, unannotated_settings
 from engine.scene.modes import load_kernels, scene_mode
 from engine.scene.runtime.match import LoadedGame
-from lobbies.kernel_cache import cache_kernels_in_data_folder
+from lobbies.kernel_cache import fill_kernel_cache
 from lobbies.scenes.assets import load_bundle
 from lobbies.scenes.covers import Cover, cover_path, load_cover
 from lobbies.scenes.dumps import SignedPickler
@@ -128,7 +128,7 @@ class SceneLoader:
         files = self._files[path] = GameFiles(path)
         files.check_size()
         package = PACKAGE_PREFIX + hashlib.sha256(bytes(path)).hexdigest()[:12]
-        cache_kernels_in_data_folder()
+        fill_kernel_cache()
         load_kernels()
         with files.noting_reads():
             tried = games_in(run_game(files, f"{package}_trial"))

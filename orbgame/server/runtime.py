@@ -14,7 +14,7 @@ from filelock import BaseFileLock
 from lobbies import tasks
 from lobbies.apps import scene_loader, watchdog
 from lobbies.gateway.services import Gateway
-from lobbies.kernel_cache import cache_kernels_in_data_folder
+from lobbies.kernel_cache import fill_kernel_cache
 from orbgame.server import preparation, process
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class Runtime:
         await asyncio.to_thread(preparation.migrate)
         watchdog().start()
         if self._with_worker:
-            cache_kernels_in_data_folder()
+            await asyncio.to_thread(fill_kernel_cache)
             from lobbies.worker.supervisor import Worker
 
             set_up = partial(process.set_up_child, settings.ORBGAME_ENVIRONMENT)

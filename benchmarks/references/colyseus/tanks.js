@@ -122,7 +122,8 @@ export class Tanks extends Room {
     seat.fire = Boolean(prey) && this.tiles.canSee(tank, prey);
     if (seat.fire) seat.aim = Math.atan2(prey.y - tank.y, prey.x - tank.x) + spread(0.36);
     if (distance(tank, seat.goal) < 1.5 * TILE) seat.goal = choice(this.goals);
-    const way = this.tiles.wayTo(tank, nearest(tank, crates, 2 * TILE, isPickup) ?? seat.goal);
+    const pickup = tank.health === 1 ? nearest(tank, crates, SIGHT, isPickup) : null;
+    const way = this.tiles.wayTo(tank, pickup ?? seat.goal);
     [seat.dx, seat.dy] = [Math.cos(way + spread(0.2)), Math.sin(way + spread(0.2))];
   }
 
