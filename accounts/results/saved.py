@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from accounts import bulk
+from accounts.apps import site_catalog
 from accounts.models import Player, SavedData
-from engine.saved import SavedChange, decode_saved, encode_saved, is_too_large, with_change
+from engine.saved import SavedChange, with_change
 
 
 def load(identities: Collection[str]) -> defaultdict[str, dict[str, str]]:
@@ -25,17 +26,21 @@ def store(changes: Sequence[tuple[int, str, SavedChange]]) -> None:
     stored = {(each.player_id, each.mode): each.data for each in rows}
     changed = {}
     for player, mode, change in changes:
-        data = stored[player, mode] = with_change(stored.get((player, mode), ""), change)
+        data = stored[player, mode] = _changed(mode, stored.get((player, mode), ""), change)
         changed[player, mode] = {"player_id": player, "mode": mode, "data": data}
     upsert = "(player_id, mode) DO UPDATE SET data = excluded.data"
     bulk.insert(SavedData, list(changed.values()), upsert)
 
 
 def merge(guest: Player, account: Player) -> None:
-    """The account keeps its own keys, and gains the guest's others if they all fit."""
+    """As if the guest had played one match from nothing, while the account played others."""
     for theirs in guest.saved_data.all():
         own, _ = account.saved_data.get_or_create(mode=theirs.mode)
-        own.data = encode_saved(decode_saved(theirs.data) | decode_saved(own.data))
-        if not is_too_large(own.data):
-            own.save()
+        own.data = _changed(own.mode, own.data, SavedChange("", theirs.data))
+        own.save()
     guest.saved_data.all().delete()
+
+
+def _changed(mode: str, data: str, change: SavedChange) -> str:
+    game = site_catalog().modes.get(mode)
+    return with_change(data, change, game.leaderboards if game else ())

@@ -321,7 +321,7 @@ class LobbyCore:
         scorecard = self.match.scorecard(ending)
         self.output.scorecards += [*self.match.take_lives(), scorecard]
         self.state.match.ended = True
-        apply_changes(self.roster.participants.values(), scorecard.mode, scorecard.results)
+        apply_changes(self.roster.participants.values(), self.match.mode, scorecard.results)
         for member in self.roster.away.values():
             member.missed_end_at = member.missed_end_at or self.now
         return scorecard

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from engine.game import Mode
 from engine.lobby.outcome import Result
 from engine.lobby.roster import Member, Person
 from engine.saved import with_change
@@ -23,10 +24,11 @@ def set_saved(member: Member, mode: str, data: str) -> None:
         member.person = replace(member.person, saved=member.person.saved | {mode: data})
 
 
-def apply_changes(players: Iterable[Member], mode: str, results: Sequence[Result]) -> None:
+def apply_changes(players: Iterable[Member], mode: Mode, results: Sequence[Result]) -> None:
     """As the database will. One person may have several seats."""
     changes = [(each.identity, each.saved) for each in results if each.saved]
     for member in players if changes else ():
         for identity, change in changes:
             if identity == member.person.identity:
-                set_saved(member, mode, with_change(member.person.saved.get(mode, ""), change))
+                data = member.person.saved.get(mode.name, "")
+                set_saved(member, mode.name, with_change(data, change, mode.leaderboards))

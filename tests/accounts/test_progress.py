@@ -123,6 +123,17 @@ def test_signing_in_merges_boards_and_saved_data_and_a_guests_match_cannot_undo_
     assert listed(mode="tug") + listed(mode="tug", by="first") == [(1, "Ann", 8), (1, "Ann", 5)]
 
 
+@pytest.mark.parametrize(("own", "guests"), [(5, 9), (9, 5)])
+def test_signing_in_keeps_the_better_of_two_saved_bests(own, guests):
+    ann, visitor = member("Ann"), guest("Visitor")
+    for who, best in (ann, own), (visitor, guests):
+        tug(who, 1, 1, after={"pulls": best, "first": best})
+        play((who, 1, {"saved": SavedChange("", encode_saved({"best": best}))}), mode="tanks")
+    merging.merge(visitor.player, ann.player)
+    assert saved_by(ann) == {"pulls": 9, "first": 5}
+    assert saved.load([ann.identity])[ann.identity]["tanks"] == '{"best":9}'
+
+
 def test_both_are_downloaded_and_deleted_with_the_account_even_from_a_late_result():
     ann = member("Ann")
     identity = ann.identity

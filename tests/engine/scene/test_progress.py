@@ -161,4 +161,12 @@ def test_an_answer_from_the_database_that_comes_after_the_start_changes_nothing(
 )
 def test_two_matches_at_once_both_keep_what_they_can(before, meanwhile, after, kept):
     change = SavedChange(encode_saved(before), encode_saved(after))
-    assert decode_saved(with_change(encode_saved(meanwhile), change)) == kept
+    assert decode_saved(with_change(encode_saved(meanwhile), change, ())) == kept
+
+
+@pytest.mark.parametrize(("first", "second"), [(30, 40), (40, 30)])
+def test_leaderboards_say_which_of_two_first_values_is_better(first, second):
+    boards = Leaderboard("lap", "Lap", "lowest"), Leaderboard("coins", "Coins")
+    meanwhile, after = (dict.fromkeys(("lap", "coins", "best"), it) for it in (first, second))
+    kept = with_change(encode_saved(meanwhile), SavedChange("", encode_saved(after)), boards)
+    assert decode_saved(kept) == {"lap": 30, "coins": 40, "best": first}
