@@ -268,3 +268,9 @@ class Asset(_Placed):
 
 for _kind in Shape, Text, Asset:
     explain_absence(_kind, "launch", "Use a Sprite, or put it in a Group and launch that.")
+for _side in "width", "height":
+    explain_absence(
+        Shape,
+        _side,
+        f"Read box.{_side}, and resize it with points = rectangle(x, y, width, height).",
+    )

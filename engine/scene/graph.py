@@ -54,7 +54,7 @@ class SceneGraph:
         self._assets = assets
         self._last_id = last_id
         self._unsent: dict[int, Node] = {}
-        self._unreported: dict[int, Node] = {}
+        self._unheard: dict[int, Node] = {}
         self._unhashed: dict[int, Node] = {}
         self._hashes: dict[int, int] = {}
         self._digest = 0
@@ -128,11 +128,11 @@ class SceneGraph:
         for node in self.nodes.values() if nodes is None else nodes:
             node.cached_entry, self._unsent[node.id] = None, node
 
-    def take_unreported(self) -> dict[int, Node]:
+    def take_unheard(self) -> dict[int, Node]:
         """The nodes that changed since the game's listeners were last called."""
         self._distribute()
-        unreported, self._unreported = self._unreported, {}
-        return unreported
+        unheard, self._unheard = self._unheard, {}
+        return unheard
 
     def take_unindexed(self) -> dict[int, Node]:
         """The nodes that changed since the spatial index was last brought up to date."""
@@ -157,7 +157,7 @@ class SceneGraph:
         """Each reader takes changes at its own pace, so each has its own copy of them."""
         if self.touched:
             self._unsent |= self.touched
-            self._unreported |= self.touched
+            self._unheard |= self.touched
             self._unhashed |= self.touched
             if self.unindexed is not None:
                 self.unindexed |= self.touched

@@ -27,6 +27,7 @@ class Intent:
         # Where they saw their own node at their last press, and the tick of that.
         self.stance = 0.0, 0.0, -math.inf
         self.body: Any = None  # the `Body` that it drives
+        self.has_left = False  # someone who comes back is a new `Player`
         self.side_on = False  # with gravity, the way that it goes is left or right
         self._table, self._at = array("d", [0] * len(FIELDS)), 0
 

@@ -19,7 +19,7 @@ from engine.scene.players import Player
 from engine.scene.pose import ANGLE, OPACITY, REST, SCALE, VISIBLE
 from engine.scene.properties import Audience, Property, optional
 from engine.scene.roles import ROLES, Host, Reach, Screen, resolve
-from engine.scene.spelling import did_you_mean
+from engine.scene.spelling import meant_by
 from engine.scene.squish.wire import Point, WireNode
 from engine.scene.teams import with_members
 from engine.scene.timers import Clock
@@ -129,7 +129,7 @@ class Node:
             elif name in self._POSE_OPTIONS:
                 self.set_pose_value(self._POSE_OPTIONS[name], value)
             else:
-                hint = did_you_mean(name, [*self._DEFAULTS, *self._POSE_OPTIONS])
+                hint = meant_by(type(self), name, [*self._DEFAULTS, *self._POSE_OPTIONS])
                 raise TypeError(f"{type(self).__name__} has no property {name!r}.{hint}")
 
     def __repr__(self) -> str:

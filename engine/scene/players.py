@@ -8,7 +8,7 @@ from engine.scene.colors import rgba
 from engine.scene.intent import Intent
 from engine.scene.names import Names
 from engine.scene.progress import Progress
-from engine.scene.spelling import did_you_mean, refuse_slips
+from engine.scene.spelling import did_you_mean, explain_absence, refuse_slips
 from engine.scene.squish.wire import Point
 
 # The colours of the roster's looks, as in static/render/looks.js.
@@ -112,12 +112,12 @@ class Player:
             if self._intent.body:
                 self._intent.body.release()
             return None
-        if not getattr(node, "scene_graph", None):
+        if not (self._intent.has_left or getattr(node, "scene_graph", None)):
             raise ValueError(f"Only a sprite or group in the scene can be controlled, not {node}.")
         for name in sorted(options.keys() - _CONTROL_OPTIONS):
             hint = did_you_mean(name, _CONTROL_OPTIONS)
             raise TypeError(f"control has no option {name!r}.{hint}")
-        return node.scene_graph.start_motion().control(self, node, **options)
+        return self._scene_graph.start_motion().control(self, node, **options)
 
     def record(self, leaderboard: str, value: float) -> None:
         """Put a value on one of the game's leaderboards."""
@@ -138,3 +138,4 @@ class Player:
 
 
 refuse_slips(Player, "score", "color", "camera", "direction", "pointer")
+explain_absence(Player, "steer", "Only a bot is steered by the game. Check player.bot first.")

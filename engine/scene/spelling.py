@@ -6,6 +6,7 @@ own, only a slip is refused: a changed letter is none, since it mostly makes ano
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from inspect import getattr_static
 from typing import NoReturn
 
 
@@ -43,6 +44,19 @@ def refuse_slips(owner: type, *names: str) -> None:
     owner.__dir__ = _without_slips  # type: ignore[method-assign,assignment]
 
 
+def refuse_synonyms(owner: type, name: str, *words: str) -> None:
+    """Other words for `name`, which would be taken for a game's own and do nothing."""
+    for word in words:
+        setattr(owner, word, _Slip(word, name))
+    owner.__dir__ = _without_slips  # type: ignore[method-assign,assignment]
+
+
+def meant_by(owner: type, word: str, known: Iterable[str]) -> str:
+    """As `did_you_mean`, but it knows the owner's synonyms."""
+    slip = getattr_static(owner, word, None)
+    return did_you_mean(slip.name if isinstance(slip, _Slip) else word, known)
+
+
 def refuse_assignment(owner: type, name: str, advice: str) -> None:
     """The engine sets such an attribute through `vars`."""
     setattr(owner, name, _ReadOnly(f"Orbgame sets {name!r}, and a game only reads it. {advice}"))
@@ -74,6 +88,7 @@ class _Absent:
 
 class _Slip(_Absent):
     def __init__(self, slip: str, name: str) -> None:
+        self.name = name
         super().__init__(f"has no property {slip!r}. Did you mean {name!r}?")
 
     def __set__(self, thing: object, value: object) -> NoReturn:

@@ -12,7 +12,7 @@ from engine.scene.nodes import Drawn, DrawnOptions, Node, NodeOptions, Nodes
 from engine.scene.players import Player
 from engine.scene.pose import ANGLE, OPACITY, SCALE, VISIBLE, X, Y
 from engine.scene.properties import Property, optional
-from engine.scene.spelling import refuse_slips
+from engine.scene.spelling import explain_absence, refuse_slips, refuse_synonyms
 from engine.scene.squish.wire import Point
 
 _SELDOM_SET = ("tint", "sheet", "frame", "fps", "upright", "collider")
@@ -107,6 +107,8 @@ class Posed(Custom):
         """Of a node's children, or of a list, the nearest other that is not hidden, or None."""
         here, found = self.point_in_layer(0, 0), None
         for other in others._children if isinstance(others, Node) else others:
+            if not isinstance(other, Node):
+                raise TypeError(f"nearest takes nodes, such as sprites, not {other!r}.")
             distance = math.dist(here, other.point_in_layer(*other.pose_pivot()))
             if distance < within and other is not self and other.pose_value(VISIBLE):
                 found, within = other, distance
@@ -115,7 +117,10 @@ class Posed(Custom):
     def _way_to(self, other: Drawn | Point) -> Point:
         x, y = self.point_in_layer(0, 0)
         there = other.point_in_layer(*other.pose_pivot()) if isinstance(other, Node) else other
-        return there[0] - x, there[1] - y
+        try:
+            return there[0] - x, there[1] - y
+        except TypeError:
+            raise TypeError(f"{other!r} must be a node, or a point such as (10, 20).") from None
 
 
 def _sheet(value: tuple[int, int]) -> tuple[int, ...]:
@@ -179,3 +184,9 @@ class Group(Posed):
         """Around its children, so that it can be hit and clicked."""
         boxes = [each.box for each in self._children if isinstance(each, Drawn)]
         return Box.around([at for it in boxes for at in ((it.x, it.y), (it.right, it.bottom))])
+
+
+refuse_synonyms(Posed, "angle", "rotation")
+refuse_synonyms(Sprite, "tint", "color", "colour", "fill")
+refuse_synonyms(Sprite, "size", "width", "height")
+explain_absence(Posed, "push", "Push the body that player.control returned.")

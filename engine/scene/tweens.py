@@ -23,7 +23,9 @@ def start_tween(
     if then is not None:
         check_callback(then)
     if seconds and not graph:
-        raise ValueError(f"{node} is not in the scene. Add it, and then animate it.")
+        if not node.id:
+            raise ValueError(f"{node} is not in the scene. Add it, and then animate it.")
+        then = None  # it has been removed, perhaps since a timer for this was set
     goals = {**goals}
     if X not in node._POSE_OPTIONS.values():
         _move_at_once(node, goals)

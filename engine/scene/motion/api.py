@@ -42,6 +42,8 @@ class Motion(MotionState):
         touches: Nodes = None,
         on_touch: Callable[[Player, Any], object] | None = None,
     ) -> Body:
+        if player._intent.has_left:  # such as from a timer that brings them back to life
+            return Body(self, player, node)
         self._check_movable(node, "controlled")
         if jump and not gravity:
             raise ValueError("A jump needs gravity, such as gravity=300.")
@@ -96,7 +98,7 @@ class Motion(MotionState):
         self.shells.launch(Flight(node, on_hit), course, sets, *_shooter(by))
         if by and (body := by._intent.body) and not type(by).bot:
             body.launched.append((node.id, *sets))
-            self.unreported[by.id] = by
+            self.restated[by.id] = by
 
     def shoot(
         self,

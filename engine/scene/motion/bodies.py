@@ -14,7 +14,7 @@ from engine.scene.motion.sets import NodeSet
 from engine.scene.motion.shapes import Outline, outline
 from engine.scene.nodes import Nodes
 from engine.scene.players import Player
-from engine.scene.spelling import refuse_slips
+from engine.scene.spelling import explain_absence, refuse_slips, refuse_synonyms
 from engine.scene.sprites import Posed
 from engine.scene.squish.wire import Point
 
@@ -97,6 +97,10 @@ class Body:
         """From gravity, jumps and pushes, without the player's own running."""
         return float(self.record["vx"]), float(self.record["vy"])
 
+    @velocity.setter
+    def velocity(self, velocity: object) -> None:
+        raise AttributeError("A body's velocity is only to be read. Use push(vx, vy).")
+
     @property
     def size(self) -> float | Point | None:
         return self._size
@@ -164,3 +168,6 @@ class Body:
 
 
 refuse_slips(Body, "size", "solid", "on_ground")
+refuse_synonyms(Body, "node.x", "x")
+refuse_synonyms(Body, "node.y", "y")
+explain_absence(Body, "move_to", "Move its node.")

@@ -13,7 +13,7 @@ from engine.scene.motion.bodies import Body
 from engine.scene.motion.colliders import Colliders
 from engine.scene.motion.kernels import compiled, tables
 from engine.scene.motion.kernels.stepping import TOUCH_MARGIN
-from engine.scene.motion.kernels.tables import FIRED, HIT, REPORT, TOUCHED, Movers, Space
+from engine.scene.motion.kernels.tables import CHANGED, FIRED, HIT, TOUCHED, Movers, Space
 from engine.scene.motion.paths import Paths
 from engine.scene.motion.shapes import is_shown
 from engine.scene.motion.shells import Shells
@@ -36,7 +36,7 @@ class MotionState:
         self.bodies: dict[int, Body] = {}  # by row of the table
         # Players whose browsers have yet to hear of their body's new settings, and its new state.
         self.reconfigured: dict[int, Player] = {}
-        self.unreported: dict[int, Player] = {}
+        self.restated: dict[int, Player] = {}
         self._table = np.zeros(0, tables.BODY)
         self._intents = array("d", bytes(_MAX_BODIES * tables.INTENT.itemsize))
         self._parts: dict[int, Body] = {}  # by the id of each node that a body moves or turns
@@ -85,7 +85,7 @@ class MotionState:
     def body_changed(self, body: Body) -> None:
         if body.player._intent.body is body:
             body.player._intent.side_on = body.gravity > 0
-            self.reconfigured[body.player.id] = self.unreported[body.player.id] = body.player
+            self.reconfigured[body.player.id] = self.restated[body.player.id] = body.player
 
     def space(self, fitted: bool = True) -> Space:
         """As the scene is at this moment."""
@@ -136,8 +136,8 @@ class MotionState:
                 if flights.get(index) is subject:
                     self._end_flight(index, kind == HIT, target)
             elif self.bodies.get(index) is subject and subject.node.scene_graph:
-                if kind == REPORT:
-                    self.unreported[subject.player.id] = subject.player
+                if kind == CHANGED:
+                    self.restated[subject.player.id] = subject.player
                 elif kind == FIRED and subject.on_fire:
                     subject.on_fire(subject.player)
                 elif kind == TOUCHED:

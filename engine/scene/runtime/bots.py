@@ -25,19 +25,20 @@ class Bot(Player):
 
     def steer(self, x: float, y: float) -> None:
         """It and `aim_at` go straight to the intent, since a game may call them on every tick."""
-        if self in self._simulation.bots:
+        if not self._intent.has_left:
             direction = self._intent.steer(x, y)
             if self._simulation.game.steered or self._intent.body:
                 self.direction = direction
 
     def aim_at(self, target: float | Drawn | Point) -> None:
         """An angle, or a node or point as seen from the node that it controls."""
+        if self._intent.has_left:
+            return
         if isinstance(target, Drawn | tuple):
             if not self._intent.body:
                 raise ValueError(f"{self} controls no node to aim from.")
             target = self._intent.body.node.angle_to(target)
-        if self in self._simulation.bots:
-            self._intent.aim(check.number(target))
+        self._intent.aim(check.number(target))
 
     def hold(self, key: str) -> None:
         if key not in self.keys:

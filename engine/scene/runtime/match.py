@@ -57,7 +57,7 @@ from engine.scene.runtime.inputs import (
     without_heading,
 )
 from engine.scene.runtime.lineup import Lineup
-from engine.scene.runtime.reports import Reports
+from engine.scene.runtime.prediction import Prediction
 from engine.scene.runtime.scoring import player_scores, team_scores
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
 from engine.scene.runtime.spectators import FOLLOWERS, Spectators
@@ -192,7 +192,7 @@ class SceneMatch(Game):
         self._held.pop(player, None)
         self._headings.forget(player)
         self._shapes.forget(player)
-        self._reports.forget(player)
+        self._prediction.forget(player)
         self._lineup.leave(self.simulation, player, self._squish_ids)
 
     def set_away(self, player: int, away: bool) -> None:
@@ -332,7 +332,7 @@ class SceneMatch(Game):
         self._headings.catch_up(self.simulation)
         self.simulation.step()
         if motion := self.simulation.graph.motion:
-            self._reports.update(motion, self._viewers)
+            self._prediction.update(motion, self._viewers)
 
     def frames(self) -> Sequence[Frame]:
         for view, director in self._directors.items():
@@ -348,7 +348,7 @@ class SceneMatch(Game):
         return self._frames.keyframe(self._view_of(viewer))
 
     def recap(self, viewer: int) -> Sequence[Event]:
-        return self._reports.recap(viewer)
+        return self._prediction.recap(viewer)
 
     def whole_scene(self, viewer: int) -> bytes:
         """What a viewer sees, in the form that squishjs reads."""
@@ -459,7 +459,7 @@ class SceneMatch(Game):
         self._frames = FrameBuilder(
             sim.graph, self._game_class.squish_version, sim.names, self._loaded.source
         )
-        self._reports = Reports(self._context)
+        self._prediction = Prediction(self._context)
         self._viewers, self._directors = {}, {}
         for player in self._squish_ids:
             self._viewers[player] = ViewerState(player, sim.players[player].camera, player in muted)

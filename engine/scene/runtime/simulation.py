@@ -208,7 +208,7 @@ class Simulation:
             if not game.finished:
                 game.on_tick()
             self.graph.layout.refresh_scores()
-            if changed := self.graph.take_unreported():
+            if changed := self.graph.take_unheard():
                 for listener in tuple(game._listeners):
                     listener([changed[number] for number in sorted(changed)])
         if self.graph.motion:
@@ -302,6 +302,7 @@ class Simulation:
 
     def _leave(self, player: Player) -> None:
         self.spans[player.id].append(self.clock.tick)
+        player._intent.has_left = True
         self._set_players(tuple(it for it in self.game.players if it is not player))
         if self.graph.host.player is player:  # the next host is an input of its own
             self.graph.host.appoint(0, None)

@@ -4,9 +4,20 @@ import numpy as np
 
 from engine.jit import Compiler
 from engine.scene import intent, pose
-from engine.scene.motion.kernels import index, movement, rays, routes, stepping, sweeps, tables
+from engine.scene.motion.kernels import (
+    displacement,
+    index,
+    movement,
+    rays,
+    routes,
+    stepping,
+    sweeps,
+    tables,
+)
 
-COMPILER = Compiler(intent, pose, tables, sweeps, movement, index, rays, stepping, routes)
+COMPILER = Compiler(
+    intent, pose, tables, sweeps, movement, index, rays, displacement, stepping, routes
+)
 
 _SPACE = tables.Space(
     np.zeros((1, 1)),

@@ -11,7 +11,7 @@ from engine.scene.motion.kernels.tables import BRANCH, EVERY_BODY, NO_SET, Recor
 from engine.scene.pose import SCALE, VISIBLE, X, Y
 
 Area = tuple[float, float, float, float]  # left, top, right and bottom
-_JUMP = 25.0  # as in static/games/scene/poses.js: a longer move is not drawn on its way
+JUMP = 25.0  # as in static/games/scene/poses.js: a longer move is not drawn on its way
 
 
 def remember(
@@ -134,5 +134,5 @@ def _past_place(space: Space, each: Record, rewind: float) -> tuple[float, float
             return x, y
         place = space.past_places[(before + 1) % kept, each.row]
         next_x, next_y = each.offset_x + place[X], each.offset_y + place[Y]
-    share = tick - before if math.hypot(next_x - x, next_y - y) < _JUMP else 0.0
+    share = tick - before if math.hypot(next_x - x, next_y - y) < JUMP else 0.0
     return x + (next_x - x) * share, y + (next_y - y) * share

@@ -17,7 +17,7 @@ RELEASED_GRAVITY = 3.0  # times gravity, while rising with the button let go: a 
 FASTEST_FALL_SECONDS = 0.5  # of gravity
 PUSH_SECONDS = 0.2  # the time constant with which a push fades
 _STILL = 0.5  # units a second: a slower push is over
-_FLOOR = -0.7  # the normal's y on the steepest ground, about 45 degrees
+FLOOR = -0.7  # the normal's y on the steepest ground, about 45 degrees
 _STOPPED = 0.1  # a rise or fall that makes less than this share of its way has ended
 _SLIDES = 3
 
@@ -27,7 +27,7 @@ def reach(body: Record, seconds: float) -> float:
     """How far from its middle a solid can matter in the next step."""
     rise = math.sqrt(2 * body.gravity * body.jump) + RELEASED_GRAVITY * body.gravity * seconds
     travel: float = (body.speed + abs(body.vx) + abs(body.vy) + rise) * seconds
-    return travel + 2 * _extent(body) + 4 * SKIN
+    return travel + 2 * extent(body) + 4 * SKIN
 
 
 @kernel
@@ -40,10 +40,10 @@ def move(
         x *= math.sqrt(x * x + y * y) / max(abs(x), abs(y))
     dx = (x * body.speed + body.vx) * seconds
     if body.gravity > 0:
-        _slide(body, dx, 0.0, near, False)
+        slide(body, dx, 0.0, near, False)
         _fall(body, held, pressed, near, seconds)
     else:
-        _slide(body, dx, (y * body.speed + body.vy) * seconds, near, False)
+        slide(body, dx, (y * body.speed + body.vy) * seconds, near, False)
         body.vy = _faded(body.vy, seconds)
     body.vx = _faded(body.vx, seconds)
 
@@ -53,13 +53,13 @@ def push_out(body: Record, near: Table) -> None:
     """Leave the solid that it is deepest in, such as one that has come or moved."""
     deepest = (-1.0, 0.0, 0.0)
     for box in near:
-        found = overlap(body.x, body.y, _shape(body), box)
+        found = overlap(body.x, body.y, shape_of(body), box)
         if _is_less(deepest, found):
             deepest = found
     depth, nx, ny = deepest
     if depth >= 0:
-        depth = min(depth, _extent(body)) + SKIN
-        _slide(body, nx * depth, ny * depth, near, False)
+        depth = min(depth, extent(body)) + SKIN
+        slide(body, nx * depth, ny * depth, near, False)
 
 
 @kernel
@@ -77,7 +77,7 @@ def _fall(body: Record, held: bool, pressed: bool, near: Table, seconds: float) 
     if body.on_ground and dy >= 0:
         dy = max(dy, 2 * SKIN)
     before = body.y
-    landed = _slide(body, 0.0, dy, near, True)
+    landed = slide(body, 0.0, dy, near, True)
     stopped = abs(body.y - before) < _STOPPED * abs(dy)
     body.on_ground = dy > 0 and (landed or stopped)
     body.vy = 0.0 if body.on_ground or stopped else vy
@@ -87,7 +87,7 @@ def _fall(body: Record, held: bool, pressed: bool, near: Table, seconds: float) 
 
 
 @kernel
-def _slide(body: Record, dx: float, dy: float, near: Table, lands: bool) -> bool:
+def slide(body: Record, dx: float, dy: float, near: Table, lands: bool) -> bool:
     """Move, and go on along whatever is in the way. If it `lands`, ground stops it: then True."""
     wanted_x, wanted_y = dx, dy
     for _ in range(_SLIDES):
@@ -102,7 +102,7 @@ def _slide(body: Record, dx: float, dy: float, near: Table, lands: bool) -> bool
         share = max(share + SKIN / into, 0.0)
         body.x += dx * share
         body.y += dy * share
-        if lands and ny < _FLOOR:
+        if lands and ny < FLOOR:
             return True
         dx, dy = (dx - nx * into) * (1 - share), (dy - ny * into) * (1 - share)
     return False
@@ -113,10 +113,10 @@ def _first_contact(body: Record, dx: float, dy: float, near: Table) -> tuple[flo
     """A solid that the body is already in stops it only from going deeper."""
     first = (MISS, 0.0, 0.0)
     for box in near:
-        depth, nx, ny = overlap(body.x, body.y, _shape(body), box)
+        depth, nx, ny = overlap(body.x, body.y, shape_of(body), box)
         share = 0.0
         if depth < 0:
-            share, nx, ny = sweep(body.x, body.y, dx, dy, _shape(body), box)
+            share, nx, ny = sweep(body.x, body.y, dx, dy, shape_of(body), box)
         if dx * nx + dy * ny < 0 and _is_less((share, nx, ny), first):
             first = share, nx, ny
     return first
@@ -137,11 +137,11 @@ def _faded(speed: float, seconds: float) -> float:
 
 
 @kernel
-def _shape(body: Record) -> tuple[float, float, float]:
+def shape_of(body: Record) -> tuple[float, float, float]:
     return body.half_width, body.half_height, body.radius
 
 
 @kernel
-def _extent(body: Record) -> float:
-    extent: float = max(body.half_width, body.half_height) + body.radius
-    return extent
+def extent(body: Record) -> float:
+    most: float = max(body.half_width, body.half_height) + body.radius
+    return most

@@ -3,14 +3,14 @@
 import math
 
 from engine.jit import kernel
-from engine.scene.motion.kernels import movement
+from engine.scene.motion.kernels import displacement, movement
 from engine.scene.motion.kernels.index import add_near, refit, search
 from engine.scene.motion.kernels.rays import length, overlapping, strike
 from engine.scene.motion.kernels.sweeps import MISS
 from engine.scene.motion.kernels.tables import (
+    CHANGED,
     FIRED,
     HIT,
-    REPORT,
     SPENT,
     TOUCHED,
     Movers,
@@ -38,7 +38,7 @@ def step(
         body, intent = movers.bodies[index], movers.intents[index]
         if _is_in_scene(space, body.node, body.row):
             if _step_body(space, body, intent, tick, seconds, width, height) and body.watched:
-                count = _add_event(events, count, REPORT, index, 0)
+                count = _add_event(events, count, CHANGED, index, 0)
             _turn(space, body, intent, seconds)
             if _fires(body, intent, seconds):
                 count = _add_event(events, count, FIRED, index, 0)
@@ -77,9 +77,15 @@ def _step_body(
     """Returns whether its browser needs more than the new pose to go on predicting."""
     pose = space.poses[body.row]
     across, down = body.half_width + body.radius, body.half_height + body.radius
-    x = body.x = max(min(pose[X], width - across), across)
-    y = body.y = max(min(pose[Y], height - down), down)
-    reach = movement.reach(body, dt)
+    was_placed = pose[X] != body.x or pose[Y] != body.y
+    body.x = max(min(pose[X], width - across), across)
+    body.y = max(min(pose[Y], height - down), down)
+    if was_placed:
+        body.floor = 0
+        displacement.unbury(space, body, width, height)
+    x, y = body.x, body.y
+    carry_x, carry_y = displacement.floor_move(space, body)
+    reach = movement.reach(body, dt) + abs(carry_x) + abs(carry_y)
     area = x - reach, y - reach, x + reach, y + reach
     near, count = space.near, search(space, body.solids, area, body.node, 0.0)
     if x < reach or x > width - reach:
@@ -90,7 +96,9 @@ def _step_body(
         count = add_near(near, count, (-_EDGE, height, width + _EDGE, height + _EDGE), 0.0, 0)
     before = _unposed(body)
     pressed = intent.jumps != body.jumps
+    displacement.carry(body, carry_x, carry_y, near[:count])
     movement.move(body, intent.x, intent.y, intent.jumping != 0, pressed, near[:count], dt)
+    displacement.note_floor(space, body, near[:count])
     pose[X], pose[Y] = body.x, body.y
     turned = intent.x != body.last_x or intent.y != body.last_y
     body.last_x, body.last_y = intent.x, intent.y

@@ -22,7 +22,7 @@ def _record(floats: str, wholes: str = "") -> np.dtype[Any]:
 NO_SET = -1
 EVERY_BODY = -1  # in place of the id of a node to leave out
 BRANCH = 16  # colliders under one box of the index
-REPORT, FIRED, TOUCHED, HIT, SPENT = range(5)  # kinds of event
+CHANGED, FIRED, TOUCHED, HIT, SPENT = range(5)  # kinds of event
 
 # A node in a set. `refit` works out the fields from `x` on, from those before and the node's pose.
 COLLIDER = _record(
@@ -37,9 +37,9 @@ NEAR = _record("left top right bottom radius", "node")  # what a search found
 
 BODY = _record(
     "half_width half_height radius speed gravity jump reload "  # as the author set them
-    "x y vx vy coyote buffer reloading last_x last_y jumps fires",
+    "x y vx vy coyote buffer reloading last_x last_y jumps fires floor_x floor_y",
     "node row solids touches face face_row turret turret_row armed watched "
-    "on_ground rising trigger touched",
+    "on_ground rising trigger touched floor",
 )
 INTENT = _record(" ".join(FIELDS))
 SHELL = _record("x y radius rewind", "node row solids targets owner end")

@@ -1,5 +1,5 @@
 /**
- * What the player controls, drawn ahead of the frames. engine/scene/runtime/reports.py tells it how.
+ * What the player controls, drawn ahead of the frames. engine/scene/runtime/prediction.py tells it how.
  *
  * @import {Frame, Message, Moment, Point, Shell} from "../../contract.js"
  * @import {Input} from "../input.js"
@@ -40,7 +40,7 @@ export class Motion {
   /** @type {{control: Control, solids: NodeSet, shellSolids: NodeSet, targets: NodeSet} | null} */
   #told = null;
   /** @type {Uint8Array | null} */
-  #report = null;
+  #stateBytes = null;
   /** @type {Drawn | null} */
   #drawn = null;
   /** @type {(Drawn & {left: number}) | null} A body that is no longer predicted, on its way back. */
@@ -83,12 +83,12 @@ export class Motion {
   follow(frame, changes) {
     this.#tileMaps.follow(this.#parts.view, changes);
     this.#stepOffset = frame.count - frame.step;
-    const { control: report, poses } = this.#parts.view;
+    const { control: bytes, poses } = this.#parts.view;
     const control = this.#told?.control;
     const pose = control && poses.get(control.node)?.at(frame.step);
-    const state = report.length ? readReport(report) : null;
-    const launched = report === this.#report ? [] : (state?.launched ?? []);
-    this.#report = report;
+    const state = bytes.length ? readState(bytes) : null;
+    const launched = bytes === this.#stateBytes ? [] : (state?.launched ?? []);
+    this.#stateBytes = bytes;
     const { x = 0, y = 0 } = this.#drawn ?? pose ?? {};
     this.#shells.follow(frame, launched, pose ? [x - pose.x, y - pose.y] : [0, 0]);
     if (!control || !pose || !state) this.#part();
@@ -185,18 +185,18 @@ export class Motion {
   }
 }
 
-/** What a pose does not say of a body, and the shells that it has just launched. @param {Uint8Array} report */
-function readReport(report) {
-  const data = new DataView(report.buffer, report.byteOffset, report.byteLength);
+/** What a pose does not say of a body, and the shells that it has just launched. @param {Uint8Array} bytes */
+function readState(bytes) {
+  const data = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const launched = [];
-  for (let at = SHELLS_AT; at < report.length; at += 4) launched.push(data.getUint32(at, true));
+  for (let at = SHELLS_AT; at < bytes.length; at += 4) launched.push(data.getUint32(at, true));
   return {
-    onGround: Boolean(report[1] & ON_GROUND),
-    rising: Boolean(report[1] & RISING),
+    onGround: Boolean(bytes[1] & ON_GROUND),
+    rising: Boolean(bytes[1] & RISING),
     vx: data.getFloat32(2, true),
     vy: data.getFloat32(6, true),
-    coyote: report[10] / 1000,
-    buffer: report[11] / 1000,
+    coyote: bytes[10] / 1000,
+    buffer: bytes[11] / 1000,
     launched,
   };
 }

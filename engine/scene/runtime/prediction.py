@@ -19,12 +19,12 @@ if TYPE_CHECKING:
     from engine.scene.motion.bodies import Body
     from engine.scene.motion.sets import NodeSet
 
-# A count that makes each report differ, flags, vx, vy, and coyote time and buffer in milliseconds
+# A count that makes each state differ, flags, vx, vy, and coyote time and buffer in milliseconds
 _STATE = struct.Struct("<BB2f2B")
 _ON_GROUND, _RISING = 1, 2
 
 
-class Reports:
+class Prediction:
     def __init__(self, context: GameContext) -> None:
         self._context = context
         self._told: dict[int, Event] = {}
@@ -46,16 +46,16 @@ class Reports:
             for body in motion.bodies.values():
                 motion.reconfigured[body.player.id] = body.player
                 if not self._basis:
-                    motion.unreported[body.player.id] = body.player
+                    motion.restated[body.player.id] = body.player
             self._basis = basis
-        if motion.unreported:
-            for number, player in motion.unreported.items():
+        if motion.restated:
+            for number, player in motion.restated.items():
                 if number in viewers and (body := player._intent.body):
                     if body.launched and body.launched[-1][1:] != self._shell_sets.get(number):
                         self._shell_sets[number] = body.launched[-1][1:]
                         motion.reconfigured[number] = player
                     viewers[number].control = self._state(body)
-            motion.unreported.clear()
+            motion.restated.clear()
         if motion.reconfigured:
             for number, player in motion.reconfigured.items():
                 if number in viewers:
