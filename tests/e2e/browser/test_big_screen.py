@@ -54,7 +54,7 @@ async def test_a_room_can_read_forty_names_and_the_code_covers_nothing(server, o
     screen = harness.watch(hosting=True)
     first, *_ = [harness.join(name) for name in NAMES]
     page = await attach(open_page, server, screen, **TELEVISION)
-    await check_names(page, "#room-names", 40)
+    await check_names(page, *(("#room-names", 40) if mode == "race" else ("#room-teams", 3 + 40)))
     await check_with_axe(page)
 
     harness.start()

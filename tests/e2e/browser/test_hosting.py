@@ -50,8 +50,16 @@ async def test_the_host_runs_the_lobby_and_the_next_player_inherits_it(server, o
     await expect(guest.locator("#roster .you bdi")).not_to_have_text("Gus")
     await expect(button(guest, "Rename")).to_be_hidden()
     await host.get_by_label("Max players").fill("1")
+    await host.keyboard.press("Tab")
+    await expect(guest.locator("#place-in-line")).to_have_text("1st in line")
+    await guest.get_by_label("Only watch").tap()
+    await button(guest, "Join the line").tap()
+    await expect(guest.get_by_label("Only watch")).not_to_be_checked()
+    # As if the admin had lowered the limit since the page was loaded.
+    await host.get_by_label("Max players").evaluate("field => field.max = 200")
+    await host.get_by_label("Max players").fill("200")
     await button(host, "Start").click()  # only the server refuses that, and Start waits to hear
-    await expect(host.locator("#error-maxPlayers")).to_contain_text("for the 2 players here")
+    await expect(host.locator("#error-maxPlayers")).to_contain_text("at most 100")
     await expect(host.get_by_label("Max players")).to_be_focused()
     await host.get_by_label("Max players").fill("9")
     await host.keyboard.press("Tab")
