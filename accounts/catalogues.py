@@ -2,8 +2,10 @@
 
 import gettext
 import logging
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
 from typing import TypedDict
 
@@ -35,8 +37,8 @@ class Unreadable(Exception):
 
 def read(path: Path) -> Catalog:
     try:
-        with path.open("rb") as file:
-            source = read_po(file, path.stem, abort_invalid=True)
+        content = path.read_bytes().removeprefix(BOM_UTF8)  # which Windows editors add
+        source = read_po(BytesIO(content), path.stem, abort_invalid=True)
         gettext.c2py(source.plural_expr)
     except PoFileError as error:
         cause = str(error).rpartition(" on ")[0]
