@@ -49,12 +49,18 @@ class Guest(TypedDict):
     language: NotRequired[str]  # of the last page, which a socket has no other way to know
 
 
+def _generated_name(visit: str) -> str:
+    """In the page's language, and the same each time that a visit comes back to that language."""
+    return generate_name(random.Random(visit), get_language())
+
+
 def new_guest() -> Guest:
+    visit = new_identity()
     return Guest(
         identity=new_identity(),
         browser=new_identity(),
-        visit=new_identity(),
-        name=generate_name(_rng, get_language()),
+        visit=visit,
+        name=_generated_name(visit),
         named=False,
         look=_rng.randrange(LOOKS),
         renewed="",
@@ -70,6 +76,9 @@ def keep_guest(session: SessionBase, **changes: Any) -> Guest:
     """The session's guest, made if need be. The session is saved on a change, or once a day."""
     before = stored_guest(session)
     today = timezone.localdate().isoformat()
+    switched = before and before.get("language", "en") != get_language()
+    if before and switched and not (before["named"] or guest_player(session)):
+        changes.setdefault("name", _generated_name(before.get("visit", before["browser"])))
     after = {**(before or new_guest()), "renewed": today, "language": get_language(), **changes}
     if after != before:
         session[GUEST] = after

@@ -7,7 +7,9 @@ import pytest
 from babel.messages.catalog import Catalog
 from django.urls import reverse
 
+from accounts.identity import profiles
 from accounts.views import short_cache
+from engine.generated_names import WORDS
 from orbgame.languages import extraction
 from tests.accounts.factories import Person, guest, play
 
@@ -62,6 +64,43 @@ def test_a_picked_language_beats_the_browsers_and_leads_back_to_the_page(client,
     assert 'lang="de"' in client.get(here, headers={"Accept-Language": "es"}).text[:50]
 
 
+def offered_name(person, language):
+    return person.get("/", headers={"Accept-Language": language}).context["visitor"].name
+
+
+def test_a_generated_name_follows_the_language_until_it_is_played_under(languages):
+    languages(catalogue("de"), catalogue("ar"))
+    person = Person()
+    german, arabic = (offered_name(person, each) for each in ("de", "ar"))
+    assert german.split()[1] in WORDS["de"][2].split()
+    assert arabic.split()[0] in WORDS["ar"][2].split()
+    assert offered_name(person, "de") == german
+    profiles.add_guests({person.session["guest"]["identity"]: german})
+    assert offered_name(person, "ar") == german
+
+
+def test_a_chosen_name_stays_in_another_language(languages):
+    languages(catalogue("de"))
+    person = Person()
+    offered_name(person, "en")
+    person.post(reverse("profile_edit"), {"name": "Ann", "look": 1})
+    assert offered_name(person, "de") == "Ann"
+
+
+@pytest.mark.parametrize(
+    ("zone", "language", "name"),
+    [
+        ("UTC", "en", "Coordinated Universal Time"),
+        ("UTC", "de", "Koordinierte Weltzeit"),
+        ("Asia/Tokyo", "en", "Japan Standard Time"),
+    ],
+)
+def test_a_board_names_its_time_zone(client, languages, settings, zone, language, name):
+    languages(catalogue("de"))
+    settings.TIME_ZONE = zone
+    assert f"{name}." in client.get("/leaderboard", headers={"Accept-Language": language}).text
+
+
 def test_readers_of_one_busy_board_each_get_their_own_language(languages, monkeypatch):
     languages(catalogue("de", {"This week": "Diese Woche"}))
     monkeypatch.setattr(short_cache, "time", Mock(monotonic=lambda: -1))
@@ -103,6 +142,14 @@ def test_a_broken_catalogue_is_named_and_its_pages_are_english(
     (languages(catalogue("de")) / "de.po").write_bytes(content)
     assert ">Stats<" in client.get("/leaderboard", headers={"Accept-Language": "de"}).text
     assert cause in caplog.text
+
+
+def test_a_catalogue_that_a_windows_editor_saved_is_read_and_updated(client, languages):
+    path = languages(catalogue("de", {"Stats": "Übersicht"})) / "de.po"
+    path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert ">Übersicht<" in client.get("/leaderboard", headers={"Accept-Language": "de"}).text
+    extraction.update(path, catalogue(None, {"Stats": ""}))
+    assert 'msgstr "Übersicht"' in path.read_text()
 
 
 def test_a_translation_with_a_wrong_placeholder_is_named_and_left_out(languages, caplog):
