@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable
 import msgspec
 
 from engine.lobby.clock import SECOND
-from engine.lobby.roster import Member, Person
+from engine.lobby.roster import Member, Person, Roster
 from engine.names import FORMER_PLAYER
 from engine.refusals import Refusal
 
@@ -33,7 +33,7 @@ class Author(msgspec.Struct, array_like=True):
     browser: str
 
 
-class Line(msgspec.Struct, array_like=True, eq=False):
+class ChatLine(msgspec.Struct, array_like=True, eq=False):
     id: int
     author: Author
     text: str
@@ -44,7 +44,7 @@ class Line(msgspec.Struct, array_like=True, eq=False):
 class ChatState(msgspec.Struct):
     allowed: bool = True  # by the host
     next_id: int = 1
-    lines: list[Line] = []  # the recent ones, of a private lobby
+    lines: list[ChatLine] = []  # the recent ones, of a private lobby
     silenced: list[tuple[str, str]] = []  # identity and browser
     mutes: dict[str, list[str]] = {}  # identities, by that of whoever muted them
 
@@ -71,7 +71,7 @@ class Chat:
     def __init__(self, state: ChatState, public: bool) -> None:
         self.state = state
         self.lines = deque(state.lines, REPORTABLE_LINES)
-        self.unsent: list[Line] = []
+        self.unsent: list[ChatLine] = []
         self.rewritten = False  # lines that everyone has been sent have changed
         self._public = public
         self._people, self._lobby = Allowances(*PERSON_RATE), Allowances(*LOBBY_RATE)
@@ -87,7 +87,7 @@ class Chat:
             raise Refusal("RATE_LIMITED", "The chat is too busy. Try again in a moment.")
 
     def add(self, author: Author, text: str, look: int | None, team: frozenset[int] | None) -> None:
-        line = Line(self.state.next_id, author, text, look, team)
+        line = ChatLine(self.state.next_id, author, text, look, team)
         self.state.next_id += 1
         self.lines.append(line)
         self.unsent.append(line)
@@ -97,12 +97,21 @@ class Chat:
     def clear(self) -> None:
         self._drop(set(self.lines))
 
-    def reads(self, member: Member, line: Line) -> bool:
+    def reads(self, member: Member, line: ChatLine) -> bool:
         return (
             (line.team is None or member.id in line.team)
             and line.author.identity not in self.muted_by(member)
             and not (self._silenced and self.is_silenced(line.author))
         )
+
+    def audience(self, sender: Member, roster: Roster) -> list[int] | None:
+        """Who sees this member's emotes, or None if everyone does."""
+        identity = sender.person.identity
+        if self.is_silenced(sender.person):
+            return [sender.id]
+        if not any(identity in muted for muted in self.state.mutes.values()):
+            return None
+        return [each.id for each in roster.people() if identity not in self.muted_by(each)]
 
     def author(self, member_id: int) -> Author | None:
         return next((it.author for it in reversed(self.lines) if it.author.id == member_id), None)
@@ -158,8 +167,8 @@ class Chat:
         state.silenced = [(merged(identity), browser) for identity, browser in state.silenced]
         self._index_silenced()
 
-    def _drop(self, unwanted: set[Line]) -> None:
-        def kept(lines: Iterable[Line]) -> list[Line]:
+    def _drop(self, unwanted: set[ChatLine]) -> None:
+        def kept(lines: Iterable[ChatLine]) -> list[ChatLine]:
             return [line for line in lines if line not in unwanted]
 
         self.lines = deque(kept(self.lines), REPORTABLE_LINES)

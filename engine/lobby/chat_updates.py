@@ -9,7 +9,7 @@ from msgspec import Raw, json
 
 from engine.game import Event
 from engine.lobby.changes import AddressedEvent
-from engine.lobby.chat import RECENT_LINES, Line
+from engine.lobby.chat import RECENT_LINES, ChatLine
 from engine.lobby.clock import SECOND
 from engine.lobby.core import LobbyCore
 from engine.lobby.roster import Member
@@ -67,12 +67,12 @@ class ChatUpdates:
     def _viewers(self) -> list[Member]:
         return [each for each in self._lobby.roster.people() if each.presence == "here"]
 
-    def _recent(self) -> list[Line]:
+    def _recent(self) -> list[ChatLine]:
         """That have been sent."""
         chat, skipped = self._lobby.chat, len(self._lobby.chat.unsent)
         return [*islice(reversed(chat.lines), skipped, skipped + RECENT_LINES)][::-1]
 
-    def _shared_out(self, lines: Sequence[Line], *, replace: bool) -> list[AddressedEvent]:
+    def _shared_out(self, lines: Sequence[ChatLine], *, replace: bool) -> list[AddressedEvent]:
         chat, shares = self._lobby.chat, defaultdict(list)
         teams = {line.team for line in lines if line.team}
         for member in self._viewers():
@@ -110,7 +110,7 @@ def _lines_event(lines: list[Raw], *, replace: bool) -> Event:
     return {"type": "chat", "lines": lines, "replace": replace}
 
 
-def _encoded(line: Line) -> Raw:
+def _encoded(line: ChatLine) -> Raw:
     author = line.author
     fields: Event = {"id": line.id, "playerId": author.id, "name": author.name, "text": line.text}
     fields |= {"watching": True} if line.look is None else {"look": line.look}

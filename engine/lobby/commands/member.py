@@ -105,7 +105,8 @@ class Emote(MemberCommand):
         too_soon = member.emoted_at is not None and lobby.now < member.emoted_at + EMOTE_GAP
         if not (member.watching or too_soon):
             member.emoted_at = lobby.now
-            lobby.changes.emit({"type": "emote", "playerId": member.id, "emote": self.emote})
+            event = {"type": "emote", "playerId": member.id, "emote": self.emote}
+            lobby.changes.emit(event, lobby.chat.audience(member, lobby.roster))
 
 
 class Follow(MemberCommand):

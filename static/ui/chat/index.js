@@ -16,7 +16,7 @@ import { plural, t } from "../language.js";
 import { tabStore } from "../storage.js";
 import { toast } from "../toast.js";
 import { Composer } from "./composer.js";
-import { Lines } from "./lines.js";
+import { ChatLines } from "./lines.js";
 import { Moderation } from "./moderation.js";
 import { People } from "./people.js";
 
@@ -52,7 +52,7 @@ export class Chat {
   constructor(actions) {
     this.#actions = actions;
     this.#moderation = new Moderation(actions.send);
-    this.#lines = new Lines(this.#moderation, (id) => this.#state?.players.get(id)?.look);
+    this.#lines = new ChatLines(this.#moderation, (id) => this.#state?.players.get(id)?.look);
     this.#people = new People(this.#moderation);
     this.#composer = new Composer(actions.send, () => this.#lines.scrollToEnd());
     const close = /** @type {HTMLElement} */ (byId("close-panel").cloneNode(true));

@@ -2,7 +2,7 @@
  * The list of lines. Pressing one shows what can be done about it.
  *
  * @import {Moderation} from "./moderation.js"
- * @typedef {{id: number, playerId: number, name: string, text: string, look?: number, team?: boolean, watching?: boolean}} Line
+ * @typedef {{id: number, playerId: number, name: string, text: string, look?: number, team?: boolean, watching?: boolean}} ChatLine
  */
 
 import { element, showList } from "../dom.js";
@@ -12,12 +12,12 @@ import { nameTag } from "../name-tag.js";
 const KEPT_LINES = 100;
 const END_SLACK = 24; // pixels from the end that still count as reading the newest
 
-export class Lines {
+export class ChatLines {
   #list = element("ol");
   dom = element("div", { id: "chat-lines", tabIndex: 0, ariaLabel: t("Chat") }, this.#list);
   #moderation;
   #lookOf;
-  /** @type {Line[]} */
+  /** @type {ChatLine[]} */
   #lines = [];
   #chosen = 0;
   #atEnd = true;
@@ -38,7 +38,7 @@ export class Lines {
     new ResizeObserver(() => this.#keepAtEnd()).observe(this.dom);
   }
 
-  /** @param {Line[]} lines */
+  /** @param {ChatLine[]} lines */
   add(lines) {
     this.#lines = [...this.#lines, ...lines].slice(-KEPT_LINES);
     // A list that is being read, or acted on, must not lose lines from under a finger.
@@ -46,7 +46,7 @@ export class Lines {
     if (!isInUse || this.#lines.length < KEPT_LINES) this.#drawSoon();
   }
 
-  /** @param {Line[]} lines */
+  /** @param {ChatLine[]} lines */
   replace(lines) {
     this.#lines = lines;
     if (!lines.some(({ id }) => id === this.#chosen)) this.#chosen = 0;
@@ -78,7 +78,7 @@ export class Lines {
     if (this.#atEnd && !this.#chosen) this.dom.scrollTop = this.dom.scrollHeight;
   }
 
-  /** @param {Line} line */
+  /** @param {ChatLine} line */
   #row(line) {
     const who = nameTag(
       { name: line.name, look: this.#lookOf(line.playerId) ?? line.look },

@@ -3,7 +3,7 @@
  *
  * @import {Send, UiState} from "../game.js"
  * @import {Status} from "./index.js"
- * @import {Line} from "./lines.js"
+ * @import {ChatLine} from "./lines.js"
  */
 
 import { onKeyDown } from "../../input/keys.js";
@@ -52,7 +52,7 @@ export class Moderation {
     this.#now = { state, status };
   }
 
-  /** @param {Line} line */
+  /** @param {ChatLine} line */
   forLine({ id, playerId, text }) {
     const report = () => this.report(t("Report this line?"), text, { line: id });
     return this.#choices(playerId, button(t("Report"), report));

@@ -8,6 +8,7 @@ from engine.catalog import Catalog
 from engine.lobby import Person
 from engine.lobby.chat import LOBBY_RATE, PERSON_RATE, RECENT_LINES
 from engine.lobby.commands import (
+    Emote,
     End,
     Kick,
     Mute,
@@ -188,6 +189,15 @@ def test_the_hosts_mute_hides_lines_and_outlasts_a_rejoin_a_sign_in_and_a_restar
     ann.send(Silence(bob.id, silenced=False))
     say(bob, "sorry")
     assert read(cy)[-1] == ("Robert", "sorry")
+
+
+@pytest.mark.parametrize(("command", "seen"), [(Mute, [0, 1, 1]), (Silence, [0, 1, 0])])
+def test_a_mute_hides_emotes_too(command, seen):
+    harness, ann, bob, cy = party()
+    ann.send(command(bob.id))
+    bob.send(Emote(5))
+    harness.show()
+    assert [len(each.heard("emote")) for each in (ann, bob, cy)] == seen
 
 
 def test_a_stand_in_cannot_unmute_themselves_mute_the_owner_or_turn_chat_on():
