@@ -119,8 +119,8 @@ async def test_taking_an_orb_makes_a_sound_unless_muted_which_is_remembered(
 
 
 async def test_one_click_and_under_150_kb_get_a_newcomer_moving(server, open_page):
-    page = await open_page(server.url, **SMALL)
-    await button(page, "Play").click()
+    page = await open_page(server.url, **SMALL, locale="ar")  # whose catalogue is the largest
+    await button(page, "العب").click()
     await seated(page)
     sizes = "performance.getEntries().map(entry => entry.transferSize ?? 0)"
     assert 20_000 < sum(await page.evaluate(sizes)) < 150_000
