@@ -39,7 +39,7 @@ def is_close(guess: str, answer: str | Iterable[str]) -> bool:
     words, spellings = _words(guess), _spellings(answer)
     typed, breaks = "".join(words), {0, *accumulate(map(len, words))}
     return typed not in spellings and any(
-        OSA.distance(typed, each) <= sum(len(each) >= letters for letters in _SLIPS_FROM)
+        _is_slip(typed, each)
         or any(typed.startswith(each, at) and at + len(each) in breaks for at in breaks)
         for each in spellings
     )
@@ -48,6 +48,15 @@ def is_close(guess: str, answer: str | Iterable[str]) -> bool:
 def graphemes(text: str) -> list[str]:
     """Its letters as a reader counts them: each with its accents or vowel signs."""
     return regex.findall(r"\X", text)
+
+
+def _is_slip(typed: str, answer: str) -> bool:
+    """Even in a short word, one wrong mark on the right letters is a slip, as in かき for かぎ."""
+    ours, theirs = graphemes(typed), graphemes(answer)
+    has_the_letters = [each[0] for each in ours] == [each[0] for each in theirs]
+    if has_the_letters and OSA.distance(typed, answer) == 1:
+        return True
+    return OSA.distance(ours, theirs) <= sum(len(theirs) >= letters for letters in _SLIPS_FROM)
 
 
 def _spellings(answer: str | Iterable[str]) -> set[str]:
