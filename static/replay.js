@@ -93,7 +93,7 @@ class ReplayPlayer {
       this.#pause(true);
       view.speed = 1; // so that the last animations play out
     }
-    view.draw({ now, dt, step: this.#step });
+    view.draw({ now, dt, step: this.#step, clock: this.#step });
     this.#showResults();
     const position = `${minutes(this.#step / stepRate)} / ${minutes(this.#last / stepRate)}`;
     setText(byId("position"), position);

@@ -62,6 +62,7 @@
  * @property {number} dt Real seconds since the last draw, at most 0.25.
  * @property {number} step The fractional step at which to draw other players (see `Track`). It
  *   trails the newest frame by a delay that adapts to the network, and never passes it.
+ * @property {number} clock The step for a timer to show. It runs on while a quiet lobby sends nothing.
  *
  * @typedef {{reliable: boolean, onAnswer?: (isApplied: boolean) => void}} Delivery
  * @typedef {{keys: string, touch: string, gamepad?: string}} Hints

@@ -13,6 +13,8 @@ const MAX_JITTER_MS = 250; // a longer delay would make other players lag visibl
 const CATCH_UP_MS = 400; // this far behind, drawing runs at its top speed of 2×
 const SLOWEST = 0.7;
 const SKIP_MS = 1500; // further behind than this, as after a hidden tab, drawing jumps ahead
+const SILENCE_MS = 5000; // a quiet lobby still sends a stamp every 3 s or so
+const MAX_CLOCK_HOLD_MS = 500; // the clock waits out jitter, and goes back only after a real pause
 const LATENCY_SAMPLES = 15;
 const MAX_QUEUEING_MS = 80; // the longest that an input waits to be sent and applied, beyond the ping
 
@@ -32,6 +34,9 @@ export class Timeline {
   #count = null;
   /** When step 0 would have arrived, had it been as quick as the quickest recent frame. */
   #floor = 0;
+  /** The floor as of the last new step. A quiet lobby's stamps repeat an old one. */
+  #clockZero = 0;
+  #clockMs = 0;
   /** @type {{at: number, zero: number, late: number}[]} */
   #arrivals = [];
   /** @type {number[]} Milliseconds from an input to a frame that reflects it. */
@@ -46,6 +51,7 @@ export class Timeline {
   /** @param {number} count A frame's 16-bit step count. @param {number} now */
   arrive(count, now) {
     const ahead = ((count - (this.#count ?? count)) << 16) >> 16;
+    const isNewStep = count !== this.#count;
     this.newest += ahead < 0 ? 1 : ahead;
     this.#count = count;
     const zero = now - this.newest * this.#stepMs;
@@ -55,6 +61,7 @@ export class Timeline {
     for (const each of arrivals) {
       if (each.at > now - FLOOR_WINDOW_MS) this.#floor = Math.min(this.#floor, each.zero);
     }
+    if (isNewStep) this.#clockZero = this.#floor;
     arrivals.push({ at: now, zero, late: zero - this.#floor });
     const jitter = percentile(
       arrivals.map(({ late }) => late),
@@ -87,6 +94,14 @@ export class Timeline {
     const speed = Math.min(Math.max(1 + behind / CATCH_UP_MS, SLOWEST), 2);
     const next = behind > SKIP_MS ? wanted : this.#drawn * this.#stepMs + dt * 1000 * speed;
     return (this.#drawn = Math.min(next / this.#stepMs, this.newest));
+  }
+
+  /** The lobby's step by now, which runs on between frames. @param {number} now */
+  clock(now) {
+    const heardAt = this.#arrivals.at(-1)?.at ?? -Infinity;
+    const ms = Math.max(Math.min(now, heardAt + SILENCE_MS) - this.#clockZero, 0);
+    if (ms > this.#clockMs || ms < this.#clockMs - MAX_CLOCK_HOLD_MS) this.#clockMs = ms;
+    return this.#clockMs / this.#stepMs;
   }
 
   #due() {

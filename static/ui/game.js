@@ -291,7 +291,8 @@ export class Game {
     this.#bar.showPing(connection.roundTrip);
     // Input that is read now moves the player from the start of the frame being drawn.
     this.#drawingSince = now - dt * 1000;
-    view.draw({ now, dt, step: stream.timeline.advance(now, dt) });
+    const { timeline } = stream;
+    view.draw({ now, dt, step: timeline.advance(now, dt), clock: timeline.clock(now) });
   }
 
   /** @param {UiState} state */

@@ -38,7 +38,6 @@ async def attach(open_page, server, client, **device):
         number = len(client.payloads) & 0x7F | keyframe << 7
         socket.send(struct.pack("<BHBH", number, core.steps & 0xFFFF, 0, 0) + payload)
 
-    page.send_stamp = lambda: socket.send(struct.pack("<BHBH", 0, core.steps & 0xFFFF, 0, 0))
     client.hear, client.see = forward_text, forward_frame
     seat = serializers.membership(core, client.member)
     joined = {"type": "joined", "code": "ABCDEF", "link": page.url, "token": client.token}

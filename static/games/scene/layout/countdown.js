@@ -9,7 +9,7 @@ import { element, setText } from "../../../ui/dom.js";
 import { plural, t } from "../../../ui/language.js";
 import { minutes } from "../../../ui/wording.js";
 
-const LONGEST_IN_SECONDS = 100; // a longer one shows minutes too
+const LONGEST_IN_SECONDS = 99; // the ring holds two digits, so a longer one shows minutes too
 const URGENT_SECONDS = 5;
 const SPOKEN_SECONDS = 10; // left, when a screen reader is told
 
@@ -23,8 +23,8 @@ export function countdown({ shell, view }) {
       [ends, seconds, shown] = [fields.end_tick, fields.seconds ?? 0, NaN];
       dom.classList.toggle("l-long", seconds > LONGEST_IN_SECONDS);
     },
-    draw({ step }) {
-      const exact = (ends - view.tick - (step - view.step)) / shell.rules.stepRate;
+    draw({ clock }) {
+      const exact = (ends - view.tick - (clock - view.step)) / shell.rules.stepRate;
       const left = Math.ceil(Math.min(Math.max(exact, 0), seconds));
       if (left === shown) return;
       if (left === SPOKEN_SECONDS && shown > left && shell.me !== null)
