@@ -206,10 +206,10 @@ def test_a_match_that_finishes_as_its_last_player_leaves_has_a_replay():
 def test_a_win_over_bots_is_a_win_on_every_page_and_says_why_no_board_has_it():
     ann = member("Ann")
     key = play((ann, 30), (BOT, 10)).key
-    assert page_rows(key)[0] == "1st Ann won no rival, so not on boards 30"
+    assert page_rows(key)[0] == "1st Ann won no rival, so no win on boards 30"
     stats = ann.read("/stats")
     assert "<dt>Wins</dt><dd>1</dd>" in stats
-    assert "not on boards" in stats
+    assert "no win on boards" in stats
     assert listed() == [(1, "Ann", 0)]
 
 
