@@ -2,6 +2,7 @@
 
 import { move, reach } from "../../static/games/scene/motion/movement.js";
 import { Prediction } from "../../static/games/scene/motion/prediction.js";
+import { Riding } from "../../static/games/scene/motion/riding.js";
 import { NodeSet, worldEdges } from "../../static/games/scene/motion/solids.js";
 import { TileMaps } from "../../static/games/scene/motion/tile-maps.js";
 import { SceneView } from "../../static/games/scene/view.js";
@@ -60,4 +61,32 @@ export function play({ settings, script, delays, seconds }) {
     if (at) drawn.push({ now, at, ...intent });
   }
   return { drawn, server: [body.x, body.y] };
+}
+
+/** Where a body that the server carries is drawn, from its floor as that is drawn two steps late. */
+export function ride({ velocity: [vx, vy], frames }) {
+  const [rate, prediction, riding] = [25, new Prediction(25), new Riding()];
+  const rest = { vx: 0, vy: 0, coyote: 0.1, buffer: 0, onGround: true, rising: false };
+  const body = { shape: [2, 2, 1], speed: 30, gravity: 300, jump: 20, ...rest };
+  const place = (id, step) => (id ? [(vx * step) / rate, (vy * step) / rate] : null);
+  const near = (_x, _y, _reach, step) => {
+    const [x, y] = place(1, step);
+    return [{ left: x - 10, top: y, right: x + 10, bottom: y + 2, radius: 0, id: 1 }];
+  };
+  let newest = -1;
+  return Array.from({ length: frames }, (_, frame) => {
+    const now = frame * DRAW_MS;
+    const moment = { now, dt: DRAW_MS / 1000, step: (now * rate) / 1000 - 2 };
+    const step = Math.floor((now * rate) / 1000);
+    if (step > newest) {
+      const [x, y] = place(1, step);
+      const sent = { asOf: now, heard: 0, step, previous: newest };
+      prediction.confirm(sent, { ...body, x, y: y - 3.001 });
+      newest = step;
+    }
+    prediction.carry(riding.moved({ place }, step));
+    const at = prediction.advance(moment, (...area) => near(...area, step));
+    const floor = place(1, moment.step);
+    return riding.stand(at, body, { near, place }, step, moment).map((it, n) => it - floor[n]);
+  });
 }

@@ -107,3 +107,9 @@ def test_each_press_is_drawn_as_one_jump_that_starts_in_the_next_frame(
         assert all(after > before for before, after in pairwise(heights[: top + 1]))
         assert all(after < before + 0.2 for before, after in pairwise(heights[top:]))
         assert heights[-1] == pytest.approx(0, abs=0.05)
+
+
+@pytest.mark.parametrize("velocity", [(40, 0), (0, -25), (-25, 25)])
+def test_a_rider_is_drawn_still_on_its_platform(run_js, velocity):
+    for at in run_js("motion", "ride", {"velocity": velocity, "frames": 100})[10:]:
+        assert at == pytest.approx((0, -3), abs=0.01)

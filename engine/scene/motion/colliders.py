@@ -51,8 +51,7 @@ class Colliders:
     def set_of(self, nodes: Nodes, use: str, rewinds: bool = False) -> NodeSet | None:
         if nodes is None:
             return None
-        is_list = isinstance(nodes, Iterable) and not isinstance(nodes, str)
-        roots: tuple[Any, ...] = tuple(nodes) if is_list else (nodes,)
+        roots = (nodes,) if isinstance(nodes, str) or not isinstance(nodes, Iterable) else (*nodes,)
         for root in roots:
             if not isinstance(root, Node):
                 raise TypeError(f"What is {use} must be a node or a list of nodes, not {root!r}.")

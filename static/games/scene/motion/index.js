@@ -21,6 +21,7 @@
 import { BodyInput } from "./body-input.js";
 import { OwnShells } from "./own-shells.js";
 import { Prediction } from "./prediction.js";
+import { Riding } from "./riding.js";
 import { NodeSet, worldEdges } from "./solids.js";
 import { TileMaps } from "./tile-maps.js";
 
@@ -36,6 +37,7 @@ export class Motion {
   #input;
   #prediction;
   #shells;
+  #riding = new Riding();
   #tileMaps = new TileMaps();
   /** @type {{control: Control, solids: NodeSet, shellSolids: NodeSet, targets: NodeSet} | null} */
   #told = null;
@@ -113,11 +115,13 @@ export class Motion {
     const { control, solids, shellSolids, targets } = this.#told;
     const hasShells = this.#shells.advance(moment, shellSolids, targets);
     const edges = worldEdges(control.world);
-    const at = this.#prediction.advance(moment, (x, y, reach) => [
+    this.#prediction.carry(this.#riding.moved(solids, view.step));
+    const predicted = this.#prediction.advance(moment, (x, y, reach) => [
       ...solids.near(x, y, reach, view.step),
       ...edges,
     ]);
-    if (!at) return hasShells || Boolean(parting);
+    if (!predicted) return hasShells || Boolean(parting);
+    const at = this.#riding.stand(predicted, control, solids, view.step, moment);
     const [facing, aim] = [this.#facing(control, moment), this.#aim(control)];
     const drawn = (this.#drawn = { node: control.node, x: at[0], y: at[1], facing, aim });
     // A correction only ever comes nearer to its end, and the last of it cannot be seen.

@@ -21,7 +21,7 @@ const RELEASED_GRAVITY = 3;
 const FASTEST_FALL_SECONDS = 0.5;
 const PUSH_SECONDS = 0.2;
 const STILL = 0.5;
-const FLOOR = -0.7;
+export const FLOOR = -0.7;
 const STOPPED = 0.1;
 const SLIDES = 3;
 

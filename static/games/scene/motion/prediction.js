@@ -54,6 +54,11 @@ export class Prediction {
     this.#confirmed = this.#shown = null;
   }
 
+  /** The server has moved the body with its floor, which is no error. @param {Point} way */
+  carry([dx, dy]) {
+    if (this.#shown) this.#shown = [this.#shown[0] + dx, this.#shown[1] + dy];
+  }
+
   /** Call it once per drawn frame, with or without a body. @param {Moment} moment @param {Intent} intent */
   note({ now, dt }, intent) {
     const { heading, jumping, jumps } = this.#inputs[this.#inputs.length - 1];

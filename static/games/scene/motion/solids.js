@@ -2,9 +2,12 @@
  * The rounded boxes of a set of nodes, from the entries that this viewer has: the twin of
  * engine/scene/motion/shapes.py. What the viewer was not sent, it cannot foresee.
  *
+ * @import {Point} from "../../contract.js"
  * @import {TileMap, TileMaps} from "./tile-maps.js"
  * @import {Entry, SceneView} from "../view.js"
  * @import {RoundedBox, Shape} from "./sweeps.js"
+ *
+ * @typedef {RoundedBox & {id?: number}} Solid A tile has no id.
  */
 
 import { SubType } from "../squish.js";
@@ -30,7 +33,7 @@ export class NodeSet {
   #listed = null;
   /** @type {number[]} */
   #members = [];
-  /** @type {{step: number, frame: number, boxes: RoundedBox[]} | null} */
+  /** @type {{step: number, frame: number, boxes: Solid[]} | null} */
   #placed = null;
 
   /**
@@ -50,8 +53,10 @@ export class NodeSet {
   /**
    * Those within `reach` of a point, across and down.
    * @param {number} x @param {number} y @param {number} reach @param {number} step
+   * @returns {Solid[]}
    */
   near(x, y, reach, step) {
+    /** @type {Solid[]} */
     const found = this.#boxes(step).filter(
       ({ left, top, right, bottom, radius }) =>
         Math.max(left - x, x - right, top - y, y - bottom) <= reach + radius,
@@ -63,6 +68,14 @@ export class NodeSet {
     return found;
   }
 
+  /** The middle of a node, unless it has gone. @param {number} id @param {number} step @returns {Point | null} */
+  place(id, step) {
+    const entry = this.#view.entries.get(id);
+    if (!entry) return null;
+    const [[x, y], pose] = [middle(entry), this.#view.poses.get(id)?.at(step)];
+    return [x + (pose?.x ?? 0), y + (pose?.y ?? 0)];
+  }
+
   /** @param {number} step */
   #boxes(step) {
     const view = this.#view;
@@ -72,10 +85,10 @@ export class NodeSet {
       const entry = /** @type {Entry} */ (view.entries.get(id));
       const shape = outline(entry, view);
       if (!shape) return [];
-      const pose = view.poses.get(id)?.at(step) ?? { x: 0, y: 0, scale: 1 };
-      const [x, y] = middle(entry).map((at, axis) => at + (axis ? pose.y : pose.x));
-      const [across, down, radius] = shape.map((each) => each * pose.scale);
-      return [{ left: x - across, top: y - down, right: x + across, bottom: y + down, radius }];
+      const [x, y] = /** @type {Point} */ (this.place(id, step));
+      const scale = view.poses.get(id)?.at(step).scale ?? 1;
+      const [across, down, radius] = shape.map((each) => each * scale);
+      return [{ left: x - across, top: y - down, right: x + across, bottom: y + down, radius, id }];
     });
     this.#placed = { step, frame: view.step, boxes };
     return boxes;
