@@ -37,6 +37,7 @@ async def test_a_visitor_drives_and_fires_among_bots_and_gets_a_teams_result(
     # On an upright phone a name gives way to its badge.
     await page.set_viewport_size({"width": 320, "height": 640})
     await expect(page.locator(".l-anchor .l-score .badge").first).to_be_in_viewport(ratio=0.99)
+    await page.set_viewport_size({"width": 960, "height": 720})
 
     await page.click("#menu")
     await page.click("#end")
