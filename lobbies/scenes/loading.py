@@ -29,7 +29,7 @@ from lobbies.scenes.dumps import SignedPickler
 from lobbies.scenes.files import LOCALE_FOLDER, GameFiles
 from lobbies.scenes.importing import PACKAGE_PREFIX, run_game
 from lobbies.scenes.mistakes import Mistake, explain
-from lobbies.scenes.sources import games_in, installed_files, installed_games
+from lobbies.scenes.sources import games_in, installed_files, installed_games, is_shipped
 from lobbies.scenes.trial import try_game
 from lobbies.watchdog import Watchdog
 
@@ -157,7 +157,9 @@ class SceneLoader:
         versions, source_hash = {}, files.hash()
         for kind in kinds:
             taken = kind.name in self._catalog.modes and self._paths.get(kind.name) != path
-            if taken or kind.name in versions:
+            # A release may ship a game under a name that a site already uses.
+            gives_way = kind.name in self.sources and is_shipped(self.sources[kind.name].game_class)
+            if (taken and not gives_way) or kind.name in versions:
                 raise ImproperlyConfigured(f"{path}: another game is already named {kind.name!r}.")
             for name in unannotated_settings(kind):
                 logger.warning(

@@ -30,10 +30,14 @@ def installed_games() -> list[type[SceneGame]]:
     return found
 
 
+def is_shipped(kind: type[SceneGame]) -> bool:
+    return kind.__module__.startswith(games.__name__)
+
+
 def installed_files(kind: type[SceneGame]) -> GameFiles:
     """A game in a package is the whole of its folder. Ours share theirs."""
     path = file_of(kind)
-    if (path.parent / "__init__.py").exists() and not kind.__module__.startswith(games.__name__):
+    if (path.parent / "__init__.py").exists() and not is_shipped(kind):
         return GameFiles(path.parent, path.name)
     return GameFiles(path)
 

@@ -313,6 +313,7 @@ export class Game {
 
   /** @param {UiState | null} state */
   #showBigScreen(state) {
+    byId("game").classList.toggle("big-screen", state !== null);
     const actions = { start: () => this.#panel.start(), openPanel: () => this.#panel.open(true) };
     if (state)
       this.#bigScreen ??= import("./big-screen/index.js").then((it) => it.BigScreen.load(actions));

@@ -39,7 +39,6 @@ export class BigScreen {
   /** @param {UiState | null} state Null once the page is no big screen. */
   show(state) {
     const waiting = state?.lobby.phase === "WAITING" && state.startsIn === null;
-    this.#page.classList.toggle("big-screen", state !== null);
     this.#page.classList.toggle("gathering", waiting);
     const invites = waiting && !showsCard(state.lobby); // the waiting room has the code
     this.#corner.show(invites || state?.lobby.locked ? null : (state?.invite ?? null));

@@ -103,7 +103,6 @@ def test_a_failed_download_stops_start_up_and_is_not_kept(load, settings, tmp_pa
         ({"assets": {"logo": "notes.txt"}}, "notes.txt.* not an image"),
         ({"assets": "{'a': AssetId('x', 'image')}"}, "ORBGAME_ASSET_URL"),
         ({"name": "race"}, "already named 'race'"),
-        ({"name": "maze"}, "already named 'maze'"),
         ({"name": ""}, "no SceneGame with a `name`"),
         ({"name": "My Game"}, r"mine.py, line 5\n.*\nMine.name must"),
     ],
@@ -111,6 +110,15 @@ def test_a_failed_download_stops_start_up_and_is_not_kept(load, settings, tmp_pa
 def test_a_game_that_cannot_work_stops_start_up_with_the_cause(load, game, cause):
     with pytest.raises(ImproperlyConfigured, match=cause):
         load(**game)
+
+
+def test_a_sites_own_game_takes_the_place_of_a_shipped_one_but_not_of_another(load, tmp_path):
+    load(name="quiz")
+    assert scene_loader().sources["quiz"].game_class.__name__ == "Mine"
+    assert site_catalog().modes["quiz"].content is None
+    write(tmp_path, name="quiz", file="second.py")
+    with pytest.raises(ImproperlyConfigured, match="already named 'quiz'"):
+        scene_loader().load_path(tmp_path / "second.py")
 
 
 def test_assets_past_their_limit_are_refused(load, tmp_path):
