@@ -31,16 +31,14 @@ async def faults(page, *, may_scroll=False):
     return [each for each in found if not (may_scroll and each == "the main part scrolls")]
 
 
-async def faults_on_screens(page, screens=SCREENS, *, may_scroll=(), pictures=None):
-    """`may_scroll` names screens. `pictures` is a path to which each screenshot's name is added."""
+async def faults_on_screens(page, screens=SCREENS, *, may_scroll=()):
+    """`may_scroll` names screens."""
     found = []
     for screen in screens:
         width, height = SCREENS[screen]
         await page.set_viewport_size({"width": width, "height": height})
         own = await faults(page, may_scroll=screen in may_scroll)
         found += [f"{screen}: {each}" for each in own]
-        if pictures:
-            await page.screenshot(path=f"{pictures}-{width}x{height}.png", caret="initial")
     return found
 
 

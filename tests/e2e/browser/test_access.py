@@ -71,7 +71,7 @@ async def test_a_whole_evening_works_by_keyboard_and_axe_finds_nothing(server, o
     await modal.get_by_label("Position").press("Escape")
     await expect(page.locator("#modal")).to_be_hidden()
     await press(page.locator("#panel").get_by_role("link", name="Leaderboard"))
-    await expect(modal.get_by_role("heading", level=1)).to_contain_text("Leaderboard")
+    await expect(modal.get_by_role("heading", level=1)).to_contain_text("leaderboard")
     await press(button(page, "Back to the game"))
     await expect(page.locator("#modal")).to_be_hidden()
     await expect(page.locator("#roster .you")).to_contain_text("host")

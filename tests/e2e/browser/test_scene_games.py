@@ -127,7 +127,8 @@ async def test_three_players_catch_the_impostor(server, connect, open_page):
     await first.get_by_label("Your clue").fill("<b>ünï 🎲</b>")
     await first.get_by_role("button", name="Send").click()
     await expect(words(impostor)).to_contain_text("<b>ünï 🎲</b>")
-    await expect(second.locator(".l-who:visible")).to_have_count(2)  # who are waited for
+    names = {each["name"] for each in host.players.values()}
+    await host.until(lambda: len(names & {*host.texts}) == 2)  # who are waited for
     await expect(words(second)).not_to_contain_text("ünï")
     await expect(second.get_by_label("Your clue")).to_have_value("half typ")
     assert await axe_violations(second) == []
