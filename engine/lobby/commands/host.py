@@ -113,13 +113,21 @@ class Options(HostCommand):
             lobby.state.teams_locked = self.teams_locked
         if self.generated_names not in (None, lobby.roster.state.generated_names):
             lobby.roster.state.generated_names = bool(self.generated_names)
-            for member in lobby.roster.people():
-                seating.rename(lobby, member, member.person)
+            _name_everyone_again(lobby)
         if self.chat is not None:
             lobby.state.chat.allowed = self.chat
         if lobby.has_chat != had_chat:
             lobby.chat_switched()
         lobby.changes.lobby_changed(urgent=True)
+
+
+def _name_everyone_again(lobby: LobbyCore) -> None:
+    people = list(lobby.roster.people())
+    for member in people:
+        seating.rename(lobby, member, member.person)
+    for member in people:  # one may have been numbered for a name that another then gave up
+        if member.name not in (member.person.name, lobby.roster.generated_name(member.id)):
+            seating.rename(lobby, member, member.person)
 
 
 class HandOver(HostCommand):
@@ -130,6 +138,8 @@ class HandOver(HostCommand):
         member = lobby.roster.members.get(self.player_id)
         if member is None or member.bot or member.is_away or lobby.config.public:
             raise Refusal("PLAYER_NOT_FOUND", "That player is not here to take over.")
+        if lobby.chat.is_silenced(member.person):  # nobody would be left who could undo it
+            lobby.chat.silence(member.person, False)
         hosting.give_ownership(lobby, member)
 
 

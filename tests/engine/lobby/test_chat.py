@@ -10,6 +10,7 @@ from engine.lobby.chat import LOBBY_RATE, PERSON_RATE, RECENT_LINES
 from engine.lobby.commands import (
     Emote,
     End,
+    HandOver,
     Kick,
     Mute,
     Options,
@@ -198,6 +199,14 @@ def test_a_mute_hides_emotes_too(command, seen):
     bob.send(Emote(5))
     harness.show()
     assert [len(each.heard("emote")) for each in (ann, bob, cy)] == seen
+
+
+def test_someone_who_is_handed_the_lobby_can_write_again():
+    _, ann, bob, cy = party()
+    ann.send(Silence(bob.id))
+    ann.send(HandOver(bob.id))
+    say(bob, "thanks")
+    assert (read(cy), bob.lobby["silenced"]) == ([("Bob", "thanks")], [])
 
 
 def test_a_stand_in_cannot_unmute_themselves_mute_the_owner_or_turn_chat_on():

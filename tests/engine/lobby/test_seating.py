@@ -329,3 +329,13 @@ def test_a_large_lobby_gets_its_roster_changes_in_batches():
     harness.run(0.25)
     assert len(first.players) == 220
     assert len(first.heard("roster")) <= 6
+
+
+def test_nobody_is_numbered_for_a_name_that_another_only_had_while_names_were_generated():
+    harness = LobbyHarness()
+    ada, bob = harness.join("Ada"), harness.join("Bob")
+    own = harness.core.roster.generated_name(bob.id)
+    ada.send(commands.Rename(Person(own)))
+    ada.send(commands.Options(generated_names=True))
+    ada.send(commands.Options(generated_names=False))
+    assert (ada.member.name, bob.member.name) == (own, "Bob")
