@@ -94,6 +94,12 @@ async def hunt(hunter, prey):
     hunter.steer(0, 0)
 
 
+HOLDS_LONGER_WORDS = """list => {
+  for (const term of list.querySelectorAll("dt")) term.textContent = "Bester Rang";
+  return list.scrollWidth <= list.clientWidth;
+}"""
+
+
 @EITHER
 async def test_a_player_eats_grows_dies_and_plays_again(
     server, connect, open_page, device, pointer
@@ -124,6 +130,7 @@ async def test_a_player_eats_grows_dies_and_plays_again(
         ["Score", "Kills", "Orbs", "Alive", "Best rank"]
     )
     assert int(await card.get_by_role("definition").first.text_content()) > mass
+    assert await card.locator("dl").evaluate(HOLDS_LONGER_WORDS)
     screenshot = "canvas => canvas.toDataURL()"
     replay, screenshots = card.locator("canvas"), set()
 

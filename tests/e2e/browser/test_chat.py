@@ -81,6 +81,9 @@ async def test_a_group_chats_mutes_and_reports_and_an_admin_bans(
     await button(phone, "Chat").tap()
     await expect(phone_lines).to_have_text([MARKUP, "مرحبا"])
     assert await phone.evaluate(IS_CLEAR)
+    await phone.set_viewport_size({"width": 320, "height": 300})  # a keyboard in a web view
+    assert await phone.evaluate(IS_CLEAR)
+    await phone.set_viewport_size(SMALL_PHONE["viewport"])
 
     await phone_lines.first.tap()
     assert await axe_violations(phone) == []

@@ -2,7 +2,6 @@
 
 import asyncio
 
-import pytest
 from playwright.async_api import expect
 
 from engine.lobby import commands
@@ -18,6 +17,12 @@ from tests.support.screens import axe_violations
 from tests.support.tools import eventually
 
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}, "reduced_motion": "reduce"}
+CHEER = "هيا يا Ada!"
+LINES_OF_TEXT = """element => {
+  const range = document.createRange();
+  range.selectNodeContents(element);
+  return range.getClientRects().length;
+}"""
 
 
 async def check_with_axe(page):
@@ -44,11 +49,8 @@ def seated(client):
     return sorted(each["name"] for each in client.players.values() if not each.get("bot"))
 
 
-@pytest.mark.parametrize("locales", [("en-US", "en-GB")])
-async def test_five_people_play_three_games_for_fewer_through_a_restart(
-    site, open_page, connect, locales
-):
-    """The big screen is in English. Nothing here depends on the words of the two phones."""
+async def test_five_people_play_three_games_for_fewer_through_a_restart(site, open_page, connect):
+    """The big screen is in English, Dee's phone in German and Eli's in Arabic."""
     server = site.serve()
     screen = await open_page(server.url, **TELEVISION)
     await button(screen, "Host on a big screen, without playing").click()
@@ -69,7 +71,7 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
     for client, name in zip(programs, ["Ada", "Bob", "Cy"], strict=True):
         await client.join(name, code=code, wait=True)
     phones = []
-    for place, (name, locale) in enumerate(zip(["Dee", "Eli"], locales, strict=True), 1):
+    for place, (name, locale) in enumerate([("Dee", "de-DE"), ("Eli", "ar-EG")], 1):
         phones.append(
             phone := await open_page(f"{server.url}/play/{code}", locale=locale, **SMALL_PHONE)
         )
@@ -77,6 +79,9 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
         await phone.locator("#new-name").fill(name)
         await phone.locator("#rename button").click()
     dee, eli = phones
+    await expect(dee.locator("#place-in-line")).to_contain_text("Schlange")
+    await expect(eli.locator("#place-in-line")).to_contain_text("الطابور")
+    await expect(eli.locator("html")).to_have_attribute("dir", "rtl")
     await expect(screen.locator("#room-line bdi")).to_have_text(["Dee", "Eli"])
     await check_names(screen, "#room-line", 2)
 
@@ -86,8 +91,8 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
     await expect(eli.locator("#place-in-line")).to_contain_text("2")
     assert eli.url.endswith(code)
     await eli.locator("#chat-button").tap()
-    await write(eli, "Go Ada!")
-    await ada.until(lambda: [(it["name"], it["text"]) for it in ada.chat] == [("Eli", "Go Ada!")])
+    await write(eli, CHEER)
+    await ada.until(lambda: [(it["name"], it["text"]) for it in ada.chat] == [("Eli", CHEER)])
     await chase(ada, lambda: ada.player_id in ada.world.players and score(ada))
     await end_match(screen)
 
@@ -97,6 +102,8 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
     for phone in phones:
         await expect(phone.locator("#team-picker .own")).to_be_visible()
         await expect(phone.locator("#spectator-bar")).to_be_hidden()
+    await expect(dee.locator("#team-picker header")).to_contain_text(["Rot", "Blau"])
+    await expect(eli.locator("#team-picker header")).to_contain_text(["الأحمر", "الأزرق"])
     mine = eli.locator("#team-picker .own")
     await eli.locator("#team-picker .team:not(.own) header button").click()
     await expect(dee.locator("#team-picker .own")).to_contain_text("Eli")
@@ -123,7 +130,7 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(
     await asyncio.gather(*(each.resume() for each in programs))
     await dee.reload()
     await dee.locator("#chat-button").tap()
-    await expect(dee.locator("#chat-lines .chat-text")).to_have_text(["Go Ada!"])
+    await expect(dee.locator("#chat-lines .chat-text")).to_have_text([CHEER])
     await dee.locator("#close-chat").tap()
     for page in screen, eli:
         await expect(page.locator("#banner.warning")).to_have_count(0)
@@ -174,3 +181,14 @@ async def test_a_room_can_read_a_class_in_teams_its_line_and_its_vote(server, op
     await expect(screen.locator(".ballot b")).to_have_text(["0", "3"])
     for page in phone, screen:
         await check_with_axe(page)
+
+
+async def test_long_words_fit_a_small_phones_main_button_and_race_clock(server, open_page):
+    harness = LobbyHarness("race")
+    host = harness.join("Ada")
+    harness.apply(commands.Queue([game("race")]))
+    phone = await attach(open_page, server, host, locale="de-DE", **SMALL_PHONE)
+    await expect(phone.locator("#start")).to_have_text("Weiter: Kugeljagd")
+    assert await phone.locator("#start").evaluate(LINES_OF_TEXT) == 2
+    await phone.locator(".race-totals small").evaluate("word => word.textContent = 'verbleibend'")
+    assert await phone.locator(".race-totals").evaluate("it => it.scrollWidth <= it.clientWidth")
