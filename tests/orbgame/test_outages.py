@@ -69,7 +69,7 @@ def test_pages_name_an_outage_and_log_it_once_a_minute(visitor, caplog, monkeypa
 
 
 def test_a_session_that_cannot_be_saved_is_an_outage_and_not_a_bad_request(visitor, settings):
-    visitor.get("/")
+    visitor.post("/accounts/signup/", {"username": "Ann", "password1": "seven purple orbs"})
     visitor.cookies["sessionid"] = visitor.cookies.pop(settings.SESSION_COOKIE_NAME).value
     with failing("SQLITE_FULL", 'UPDATE "django_session"'):
         page = visitor.get("/")

@@ -87,7 +87,7 @@ def test_a_second_run_keeps_translations_and_names_a_placeholder_that_differs(ga
 def test_a_catalogue_that_cannot_be_read_is_named_and_kept_and_the_game_is_in_english(game, client):
     translate(game, "es")
     fill_in(game, 'msgid "Click me"', 'msgidd "Click me"')
-    with pytest.raises(CommandError, match=r"es\.po cannot be read"):
+    with pytest.raises(CommandError, match=r"es\.po, line \d+, cannot be read"):
         translate(game)
     assert "msgidd" in (game.parent / "locale/clicker/es.po").read_text()
     assert client.get("/games/clicker/es.json").json()["messages"] == {}
