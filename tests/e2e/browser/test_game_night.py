@@ -18,6 +18,7 @@ from tests.support.tools import eventually
 
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}, "reduced_motion": "reduce"}
 CHEER = "هيا يا Ada!"
+IS_WHOLE = "it => it.clientWidth > 0 && it.scrollWidth <= it.clientWidth"
 LINES_OF_TEXT = """element => {
   const range = document.createRange();
   range.selectNodeContents(element);
@@ -183,12 +184,16 @@ async def test_a_room_can_read_a_class_in_teams_its_line_and_its_vote(server, op
         await check_with_axe(page)
 
 
-async def test_long_words_fit_a_small_phones_main_button_and_race_clock(server, open_page):
-    harness = LobbyHarness("race")
-    host = harness.join("Ada")
+async def test_long_words_fit_a_small_phones_panel_and_race_clock(server, open_page):
+    harness = LobbyHarness("race", maxPlayers=1)
+    host, _ = harness.join("Ada"), harness.join("Maximilian", wait=True)
     harness.apply(commands.Queue([game("race")]))
     phone = await attach(open_page, server, host, locale="de-DE", **SMALL_PHONE)
     await expect(phone.locator("#start")).to_have_text("Weiter: Kugeljagd")
     assert await phone.locator("#start").evaluate(LINES_OF_TEXT) == 2
+    assert await phone.locator("#roster bdi", has_text="Maximilian").evaluate(IS_WHOLE)
+    harness.apply(commands.Start())
+    harness.run_until(lambda: host.lobby["phase"] == "ACTIVE")
+    await expect(phone.locator(".race-totals")).to_be_visible()
     await phone.locator(".race-totals small").evaluate("word => word.textContent = 'verbleibend'")
-    assert await phone.locator(".race-totals").evaluate("it => it.scrollWidth <= it.clientWidth")
+    assert await phone.locator(".race-totals").evaluate(IS_WHOLE)
