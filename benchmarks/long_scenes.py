@@ -17,7 +17,7 @@ from time import monotonic
 from benchmarks.chaos import Faults, gather_players
 from benchmarks.cluster import Cluster
 from orbgame.server import process
-from tests.engine.scene import sketch
+from tests.engine.scene import scribble
 from tests.support.site import Site
 from tests.support.tools import eventually
 
@@ -35,7 +35,9 @@ async def wal_bytes(cluster: Cluster) -> int:
 
 async def time_faults(cluster: Cluster, options: argparse.Namespace) -> None:
     rng, keep_going, urls = random.Random(1), asyncio.Event(), [cluster.webs[0].url]
-    players = await gather_players(cluster, rng, [("sketch", options.lobbies, options.players, {})])
+    players = await gather_players(
+        cluster, rng, [("scribble", options.lobbies, options.players, {})]
+    )
     keep_going.set()
     playing = [asyncio.create_task(each.play(urls, rng, keep_going)) for each in players]
     await eventually(lambda: all(each.lobby["phase"] == "ACTIVE" for each in players))
@@ -81,7 +83,7 @@ def main() -> None:
     finally:
         cluster.close()
     with tempfile.TemporaryDirectory() as folder:
-        site = Site(Path(folder), ORBGAME_GAMES=sketch.__file__)
+        site = Site(Path(folder), ORBGAME_GAMES=scribble.__file__)
         site.run("migrate")
         in_shell(site, f"count_writes({options.minutes})")
 

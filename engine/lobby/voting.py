@@ -44,6 +44,6 @@ def close(lobby: LobbyCore, poll: Poll) -> None:
     winner = min(tied, key=lambda game: state.played.count(game.preset))
     playlist.play_next(lobby, winner)
     if len(tied) > 1:
-        playlist.tell(lobby, translatable("The vote was tied, so {game} was drawn."), winner)
+        playlist.tell(lobby, translatable("The vote was tied. Next is {game}."), winner)
     else:
         playlist.tell(lobby, translatable("{game} won the vote."), winner)

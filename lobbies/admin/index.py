@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.apps import apps
+from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest
 
@@ -41,5 +42,5 @@ def _by_section(request: HttpRequest, app_label: str | None = None) -> list[Any]
 for _label, _name in _SECTIONS.items():
     apps.get_app_config(_label).verbose_name = _name
 admin.site.get_app_list = _by_section  # type: ignore[method-assign]
-admin.site.site_header = admin.site.site_title = "Orbgame admin"
+admin.site.site_header = admin.site.site_title = f"{settings.ORBGAME_SITE_NAME} admin"
 admin.site.index_title = "Run this site"

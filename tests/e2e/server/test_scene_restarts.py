@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tests.engine.scene import sketch
+from tests.engine.scene import scribble
 from tests.support.playing import start
 from tests.support.tools import eventually
 
@@ -8,11 +8,11 @@ from tests.support.tools import eventually
 async def test_scenes_outlive_a_kill_and_a_lobby_outlives_a_change_of_its_game(
     site, connect, tmp_path
 ):
-    path = tmp_path / "sketch.py"
-    path.write_text(Path(sketch.__file__).read_text())
+    path = tmp_path / "scribble.py"
+    path.write_text(Path(scribble.__file__).read_text())
     server = site.serve(ORBGAME_GAMES=path)
     ann, bob = await connect(server), await connect(server)
-    await ann.create("Ann", mode="sketch")
+    await ann.create("Ann", mode="scribble")
     await bob.create("Bob", mode="maze")
     for each in ann, bob:
         await start(each)

@@ -183,7 +183,7 @@ def test_a_tie_goes_to_a_game_that_has_not_been_played_and_otherwise_to_the_draw
         harness, people = voting(3, "race", "sides", seed=seed)
         queue(harness, [game("race"), game("sides")])
         harness.skip(20.1)
-        assert "was drawn" in people[0].heard("notice")[-1]["message"]
+        assert "was tied" in people[0].heard("notice")[-1]["message"]
         drawn.add(first := people[0].lobby["mode"])
         play(harness)
         people[0].send(commands.Continue())

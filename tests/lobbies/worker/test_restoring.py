@@ -26,13 +26,13 @@ from lobbies.scenes import dumps
 from lobbies.scenes.loading import SceneLoader
 from lobbies.worker import history, leases, restoring, store
 from lobbies.worker.checkpointer import Checkpointer
-from tests.engine.scene import sketch
+from tests.engine.scene import scribble
 from tests.engine.scene.test_lobby import play_at_random
 from tests.support.lobby import LobbyHarness
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-SKETCH = Path(sketch.__file__).read_text()
+SCRIBBLE = Path(scribble.__file__).read_text()
 # A click anywhere shows a value, and changes it.
 GAME = """
 import itertools, threading
@@ -178,7 +178,7 @@ def test_tanks_and_their_bots_come_back_from_dumps_in_the_middle_of_a_fight(save
 
 
 def test_neither_a_write_nor_a_restore_grows_with_the_age_of_a_match(saved):
-    (harness, ann), rng = saved(SKETCH.replace("150, 40", "5, 40"), "sketch"), Random(1)
+    (harness, ann), rng = saved(SCRIBBLE.replace("150, 40", "5, 40"), "scribble"), Random(1)
     harness.play(120, lambda: draw(harness, ann, rng))
 
     def size(write):
@@ -187,7 +187,7 @@ def test_neither_a_write_nor_a_restore_grows_with_the_age_of_a_match(saved):
 
     assert sum(map(size, harness.writes[-30:])) < 1.1 * sum(map(size, harness.writes[15:45]))
     before = ann.view.nodes
-    assert harness.restart(SKETCH.replace("150, 40", "5, 40")) <= 3 * 20
+    assert harness.restart(SCRIBBLE.replace("150, 40", "5, 40")) <= 3 * 20
     assert ann.view.nodes == before
 
 

@@ -7,8 +7,8 @@ from engine.scene import SceneGame, Shape, Text
 STROKES, POINTS = 150, 40  # on the sheet, and in one stroke
 
 
-class Sketch(SceneGame):
-    name = "sketch"
+class Scribble(SceneGame):
+    name = "scribble"
 
     def setup(self):
         self.sheet, self.strokes, self.pens = self.root.add(Shape.rect(0, 0, 100, 100)), deque(), {}
