@@ -6,7 +6,7 @@ from typing import Any, Unpack
 from engine.scene import properties as check
 from engine.scene.colors import ColorLike, rgba
 from engine.scene.layout.element import Element, ElementOptions, flag
-from engine.scene.layout.texts import Child, as_elements
+from engine.scene.layout.texts import Child, as_elements, not_an_element
 from engine.scene.nodes import N, Node
 from engine.scene.properties import Property, optional
 
@@ -27,7 +27,7 @@ class Container(Element):
 
     def _check_child(self, child: Node) -> None:
         if not isinstance(child, Element):
-            raise TypeError(f"A layout holds elements, such as a Label or a Button, not {child!r}.")
+            raise not_an_element(child)
 
 
 class _Box(Container):

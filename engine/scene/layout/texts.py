@@ -79,6 +79,18 @@ def as_elements(children: Iterable[Child]) -> list[Element]:
         elif isinstance(child, str):
             elements.append(Label(child))
         elif child is not None:
-            hint = " Put a * before a list." if isinstance(child, Iterable) else ""
-            raise TypeError(f"{child!r} is not an element, such as a Label or a Button.{hint}")
+            raise not_an_element(child)
     return elements
+
+
+def not_an_element(child: object) -> TypeError:
+    hint = ""
+    if isinstance(child, str | int | float) and not isinstance(child, bool):
+        hint = f" Write Label({child!r})."
+    elif isinstance(child, Iterable):
+        hint = " Put a * before a list."
+    elif isinstance(child, type):
+        hint = f" Write {child.__name__}(), with brackets."
+    elif callable(child):
+        hint = " Give a function by its keyword, such as on_click=."
+    return TypeError(f"{child!r} is not an element, such as a Label or a Button.{hint}")
