@@ -76,7 +76,7 @@ export class Panel {
     const picker = this.#panel.querySelector(".languages");
     picker?.addEventListener("toggle", () => picker.scrollIntoView({ block: "nearest" }));
     onKeyDown(window, ({ code }) => {
-      if (code !== "Escape" || !this.#state || byId("modal", HTMLDialogElement).open) return;
+      if (code !== "Escape" || !this.#state || document.querySelector("dialog[open]")) return;
       this.open(this.#panel.hidden);
       if (!this.#panel.hidden) byId("close-panel").focus();
     });

@@ -6,7 +6,6 @@
  * @import {ChatLine} from "./lines.js"
  */
 
-import { onKeyDown } from "../../input/keys.js";
 import { byId, element, setText } from "../dom.js";
 import { t } from "../language.js";
 
@@ -43,7 +42,6 @@ export class Moderation {
   constructor(send) {
     this.#send = send;
     this.#dialog.setAttribute("aria-labelledby", this.#question.id);
-    onKeyDown(this.#dialog, (event) => event.stopPropagation()); // or Escape would open the menu
     byId("game").append(this.#dialog);
   }
 

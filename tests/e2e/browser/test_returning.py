@@ -96,8 +96,10 @@ async def test_leaving_by_back_keeps_a_lone_hosts_lobby_open(server, connect, op
 
     await page.go_back()
     await expect(prompt).to_contain_text("stays open")
+    had_menu = await page.locator("#panel").is_visible()
     await page.keyboard.press("Escape")
     await expect(prompt).to_be_hidden()
+    assert await page.locator("#panel").is_visible() == had_menu
     await page.go_back()
     await button(prompt, "Leave").click()
     await expect(button(page, "Back to your game")).to_be_visible()
