@@ -84,6 +84,9 @@ export class ContentPicker {
     if (!page || !page.location.pathname.startsWith("/sets/") || !this.#choice) return;
     const read = page.querySelector("[data-read-set]")?.getAttribute("data-read-set");
     if (read) this.#bring(Number(read));
+    // On a big screen the whole room would read the answers.
+    if (read && !byId("game").matches(".big-screen"))
+      page.getElementById("set-contents")?.setAttribute("open", "");
     const hasBrought = () => this.#own.some(({ id }) => id === this.#choice?.brought);
     const had = hasBrought();
     await this.#fetchOwn(this.#choice.mode);

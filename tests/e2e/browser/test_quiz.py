@@ -82,6 +82,31 @@ async def test_long_names_and_questions_fit_a_television(server, open_page):
     assert await axe_violations(page) == []
 
 
+async def test_a_big_screen_never_shows_a_spectators_bar_or_the_answers_that_were_brought(
+    server, open_page
+):
+    page = await open_page(server.url, **STILL)
+    held = []
+    await page.route("**/big-screen.*css", lambda route: held.append(route))
+    await page.locator(".tile:has([data-mode=quiz])").click()
+    await page.locator("#big-screen").click()
+    await expect(page.locator("#game.spectating")).to_be_visible()
+    await expect(page.locator("#spectator-bar")).to_be_hidden()
+    await eventually(lambda: held)
+    await held[0].continue_()
+    await button(page, "Game and settings").click()
+    await page.get_by_role("link", name="Bring your own").click()
+    form = page.frame_locator("#modal iframe")
+    await form.get_by_label("Paste").fill(
+        "Question;Correct answer;Incorrect answer 1\nSky?;Blue;No"
+    )
+    await form.get_by_role("button", name="Save").click()
+    await expect(page.locator("#content-set :checked")).to_have_text("My set (1)")
+    await expect(form.get_by_text("Blue")).to_be_hidden()
+    await form.get_by_text("1 row").click()
+    await expect(form.get_by_text("Blue")).to_be_visible()
+
+
 async def test_a_host_brings_questions_on_a_phone_plays_by_keyboard_and_downloads(
     server, open_page
 ):
