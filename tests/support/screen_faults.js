@@ -52,9 +52,7 @@
     }
   }
   for (const each of layout.querySelectorAll("button, input, img, canvas, orb-look, [role=timer]"))
-    // A canvas's flag is see-through, and may lie on its corner.
-    if (isShown(each) && !each.matches(".canvas-flag > button"))
-      note(each, each.parentElement, each.getBoundingClientRect());
+    if (isShown(each)) note(each, each.parentElement, each.getBoundingClientRect());
   const own = boxes.length;
   const shell = ".bar > *, #banner, #hint, #panel, .bottom-bar, .touch-buttons button";
   for (const owner of document.querySelectorAll(shell))

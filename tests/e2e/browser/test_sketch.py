@@ -94,11 +94,13 @@ async def test_a_finger_draws_through_a_drop_and_everyone_gets_the_same_picture(
         await expect(guesser.get_by_text("これは<b>ねこ</b>ですか")).to_have_count(2)
         for page in artist, guesser:
             assert await faults_on_screens(page) == await axe_violations(page) == []
+        await guesser.get_by_label("Your guess").focus()
         for screen in PHONES:
             width, height = SCREENS[screen]
             await guesser.set_viewport_size({"width": width, "height": height})
             async with keyboard(guesser):
                 assert await faults(guesser) == []
+                assert (await guesser.locator(CANVAS).bounding_box())["width"] > 180
 
         await guesser.get_by_label("Your guess").fill(word.upper())
         await guesser.get_by_label("Your guess").press("Enter")

@@ -8,7 +8,7 @@
 import { element } from "../../../ui/dom.js";
 import { t } from "../../../ui/language.js";
 import { toast } from "../../../ui/toast.js";
-import { arrangement } from "./arrangement.js";
+import { withFlag, withTools } from "./arrangement.js";
 import { flagMenu } from "./flag-menu.js";
 import { CLEAR, HEIGHT, UNDO, WIDTH } from "./ink.js";
 import { Pen } from "./pen.js";
@@ -16,6 +16,7 @@ import { Picture } from "./picture.js";
 import { SEND_MS, Sheet } from "./sheet.js";
 import { Tools } from "./tools.js";
 
+const FLAG_PIXELS = 32;
 const PAINT_MS = 8; // of each display frame, at most
 const LIVE_POINTS = 100; // of the artist's own, which are painted however long they take
 const PLAY_SECONDS = (1.3 * SEND_MS) / 1000; // over which another's new ink appears
@@ -74,11 +75,18 @@ export class CanvasWidget {
 
   settle() {
     const { dom } = this;
-    const way = arrangement(dom.clientWidth, dom.clientHeight, !this.#tools.dom.hidden);
-    this.#easel.classList.toggle("canvas-beside", way.beside);
-    dom.style.setProperty("--picture", `${way.picture}px`);
-    this.#easel.style.setProperty("--tool", `${way.tool}px`);
-    this.#easel.style.setProperty("--along", String(way.along));
+    const { clientWidth: width, clientHeight: height } = dom;
+    const tools = this.#tools.dom.hidden ? null : withTools(width, height);
+    // The flag has its room before it shows, so that the first stroke does not move the picture.
+    const flag = tools || this.#shell.replay ? 0 : FLAG_PIXELS;
+    const { picture, beside } = tools ?? withFlag(width, height, flag);
+    this.#easel.classList.toggle("canvas-beside", beside);
+    dom.style.setProperty("--picture", `${picture}px`);
+    dom.style.setProperty("--flag-beside", `${beside ? flag : 0}px`);
+    dom.style.setProperty("--flag-above", `${beside ? 0 : flag}px`);
+    if (!tools) return;
+    this.#easel.style.setProperty("--tool", `${tools.tool}px`);
+    this.#easel.style.setProperty("--along", String(tools.along));
   }
 
   /** @param {{now: number, dt: number}} moment */

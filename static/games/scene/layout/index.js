@@ -13,6 +13,7 @@ import { Taps } from "./taps.js";
 import { arrange, hasGrowing, Tree } from "./tree.js";
 import { isElement } from "./widgets.js";
 
+const KEYBOARD_PIXELS = 100; // less of the screen than this is covered by a toolbar
 const BANDS = {
   top: ["top left", "top", "top right"],
   middle: ["left", "center", "right"],
@@ -127,8 +128,12 @@ export class Layout {
     const { top, bottom, width, height } = root.getBoundingClientRect();
     // On iOS the keyboard shrinks only the visual viewport. A replay is on a page that scrolls.
     const seen = this.#shell.replay || visualViewport?.scale !== 1 ? null : visualViewport;
+    const covered = seen ? Math.max(bottom - seen.offsetTop - seen.height, 0) : 0;
+    // Above a keyboard the main part also needs the room of the shell's buttons.
+    const isTyping = covered > KEYBOARD_PIXELS && this.#main.querySelector("input:focus") !== null;
+    classList.toggle("l-typing", isTyping);
     style.top = `${seen ? Math.max(seen.offsetTop - top, 0) : 0}px`;
-    style.bottom = `${seen ? Math.max(bottom - seen.offsetTop - seen.height, 0) : 0}px`;
+    style.bottom = `${covered}px`;
     const size = textSize(width, height);
     const isUpright = width < height || root.matches(".width-under-560");
     style.setProperty("--size", `${size}px`);
