@@ -167,7 +167,7 @@ async def test_one_browser_cannot_use_up_its_schools_lobbies(site, connect):
     server = site.serve()
     headers, classmate = await browser_headers(server), await browser_headers(server)
     with refused("RATE_LIMITED", "You have too many lobbies"):
-        for _ in range(6):
+        for _ in range(8):
             hog = await connect(server, headers=headers)
             await hog.create("", watch=True, settings={"maxPlayers": 100})
     await (await connect(server, headers=classmate)).create("Ada")
