@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from playwright.async_api import async_playwright, expect
 
+from lobbies.kernel_cache import fill_kernel_cache
 from orbgame.client import Client
 from tests.support import chromium
 from tests.support.catalogues import languages  # noqa: F401
@@ -30,10 +31,7 @@ settings.load_profile("seeded")
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_setupnodes():
     """Fill the kernels' cache before parallel test processes start, or each would compile."""
-    import engine.arena.kernels.compiled  # noqa: F401
-    from engine.scene.modes import load_kernels
-
-    load_kernels()
+    fill_kernel_cache()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -83,6 +83,7 @@ async def test_two_browsers_race_to_the_end_over_plain_http_and_one_reloads_half
         await expect(page.locator("#standings b")).to_have_text(
             [str(s["score"]) for s in standings]
         )
+    await bob.click("#menu")
     await expect(bob.locator("#evening bdi")).to_have_text([each["name"] for each in standings])
     assert errors == []
 

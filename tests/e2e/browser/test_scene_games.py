@@ -141,6 +141,7 @@ async def test_three_players_catch_the_impostor(server, connect, open_page):
     await first.get_by_role("button", name="bluff").click()
     await second.get_by_role("button", name="bluff").press("Enter")
     await impostor.get_by_role("button", name="half typ").click()
+    await impostor.wait_for_timeout(500)  # a quicker click would be the second half of a double tap
     await impostor.get_by_role("button", name=word, exact=True).click()
     for page in pages:
         await expect(words(page)).to_contain_text("was caught, but guessed the word!")

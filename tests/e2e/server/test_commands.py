@@ -172,7 +172,6 @@ async def test_an_install_from_a_wheel_or_from_git_plays(site, connect, tmp_path
     subprocess.run([*pip, "wheel", *offline, "-w", tmp_path, ROOT], check=True)
     (wheel,) = tmp_path.glob("*.whl")
     target = tmp_path / "installed"
-    kernels = target / "engine/arena/kernels"
     env = {
         "PYTHONPATH": f"{target}:{sysconfig.get_path('purelib')}",
         "NUMBA_CACHE_DIR": tmp_path / "kernels",
@@ -181,9 +180,10 @@ async def test_an_install_from_a_wheel_or_from_git_plays(site, connect, tmp_path
     for source in (wheel, f"git+{ROOT.as_uri()}"):
         install = [*pip, "install", *offline, "--no-compile", "--target", target, source]
         subprocess.run(install, check=True)
-        for file in kernels.iterdir():
-            os.utime(file, (0, 0))  # Numba's cache is keyed on this time too
-        (kernels / "__pycache__").touch()  # as if read-only: even root cannot cache here
+        for kernels in list(target.glob("engine/**/kernels")):
+            for file in kernels.iterdir():
+                os.utime(file, (0, 0))  # Numba's cache is keyed on this time too
+            (kernels / "__pycache__").touch()  # as if read-only: even root cannot cache here
         port = free_port()
         # -S keeps this environment's editable install, which is the checkout, off the path.
         start = [sys.executable, "-S", target / "bin" / "orbgame", "serve", "--port", str(port)]
