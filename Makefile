@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# Most tests wait on real servers, so three times as many run at once as there are cores.
-TEST_JOBS ?= 6
+# Most tests wait on real servers, so twice as many run at once as there are cores.
+TEST_JOBS ?= 4
 # What uv makes the newest environment with: a version, or the path of a Python.
 NEWEST_PYTHON ?= 3.15
 # A wheel of an older release is better than a newer release that needs a compiler.
