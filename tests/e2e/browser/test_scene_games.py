@@ -8,6 +8,7 @@ from engine.scene import SubType
 from engine.scene.runtime.frame_format import WORLD
 from engine.scene.runtime.view import SceneView
 from tests.support.chromium import PHONE
+from tests.support.playing import stored
 from tests.support.screens import axe_violations
 from tests.support.tools import eventually
 
@@ -107,7 +108,8 @@ async def test_a_keyboard_and_a_thumb_race_through_the_maze(server, connect, ope
     await host.until(lambda: host.lobby["results"])
     assert [each["score"] >= 50 for each in host.lobby["results"]["standings"]] == [True, True]
 
-    await desktop.goto(f"{server.url}/matches/{host.lobby['results']['key']}")
+    await stored(server.site, key := host.lobby["results"]["key"])
+    await desktop.goto(f"{server.url}/matches/{key}")
     await expect(desktop.locator(".layout")).to_contain_text("Maze 1 of 1")
 
 

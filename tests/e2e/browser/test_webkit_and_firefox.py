@@ -25,8 +25,9 @@ def shared_window(request, tmp_path_factory):
 
 
 @pytest.fixture
-async def window(shared_window):
+async def window(shared_window, server):
     yield shared_window
+    await shared_window.goto(f"{server.url}/stats")  # an open lobby could store its seat again
     await shared_window.evaluate("sessionStorage.clear()")  # or the next test would resume its seat
 
 

@@ -1,5 +1,6 @@
 """What release 0.1.0 stored opens whole. `release_0_1/record.py` made the data."""
 
+import asyncio
 import gzip
 import json
 import os
@@ -88,9 +89,8 @@ async def test_its_accounts_replays_and_matches_in_progress_all_go_on(site, conn
         assert (await server.get(f"/matches/{key}"))[0] == 200
     assert b"Holder" in (await server.get("/", **SEEN["account"]))[1]
     signs_in = "from django.contrib.auth import authenticate as a; print(a(None, **%r))"
-    assert (
-        site.python(signs_in % {"username": "Holder", "password": "an old password"}) == "Holder\n"
-    )
+    signs_in %= {"username": "Holder", "password": "an old password"}
+    assert await asyncio.to_thread(site.python, signs_in) == "Holder\n"  # clients answer pings
     returning = await connect(server, headers=SEEN["account"])
     await returning.create("", preset="sprint")
     assert (returning.name, returning.rules["speed"]) == ("Holder", 500)
