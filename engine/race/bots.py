@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from engine.race.world import STILL, Orb, Racer
+from engine.race.world import STILL, Heading, Orb, Racer
 
 BOT_PACE = 0.4  # of a person's speed: a bot never wavers, and a newcomer should still beat it
 BOT_THINKS_EVERY = 4  # steps, which is its reaction time
@@ -14,7 +14,7 @@ def is_thinking(bot: Racer, step: int) -> bool:
     return step > BOT_WAITS and not (step + bot.id) % BOT_THINKS_EVERY
 
 
-def steer_bot(bot: Racer, orbs: Mapping[int, Orb], racers: Iterable[Racer]) -> None:
+def choose_heading(bot: Racer, orbs: Mapping[int, Orb], racers: Iterable[Racer]) -> Heading:
     """Picks a new orb only when its target has gone, and prefers one that no bot is after."""
     if (orb := orbs.get(bot.goal)) is None:
         targeted = {racer.goal for racer in racers}
@@ -24,8 +24,7 @@ def steer_bot(bot: Racer, orbs: Mapping[int, Orb], racers: Iterable[Racer]) -> N
             default=None,
         )
     if orb is None:
-        bot.heading = STILL
-        return
+        return STILL
     distance = math.hypot(orb.x - bot.x, orb.y - bot.y) or 1
     bot.goal = orb.id
-    bot.heading = (orb.x - bot.x) / distance * BOT_PACE, (orb.y - bot.y) / distance * BOT_PACE
+    return (orb.x - bot.x) / distance * BOT_PACE, (orb.y - bot.y) / distance * BOT_PACE

@@ -1,8 +1,10 @@
 """The race's payloads, in both directions. docs/protocol.md has the layout."""
 
 import struct
-from collections.abc import Collection, Iterable
+from array import array
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from engine.game import Event
 from engine.race.settings import UNITS
@@ -29,27 +31,32 @@ def encode_keyframe(steps_left: int, racers: Iterable[Racer], orbs: Iterable[Orb
     return _U16.pack(steps_left) + _racers(racers) + packed_orbs
 
 
-class DeltaEncoder:
-    """Remembers where viewers last saw each racer."""
+def encode_move(dx: int, dy: int) -> bytes:
+    """Nothing for a racer who stands still. Raises `struct.error` if it is too far for a delta."""
+    return _MOVE.pack(dx, dy) if dx or dy else b""
 
-    def __init__(self) -> None:
-        self._seen: dict[int, tuple[int, int]] = {}
 
-    def encode(self, racers: Collection[Racer]) -> bytes:
-        before, self._seen = self._seen, {racer.id: (racer.x, racer.y) for racer in racers}
-        moved, moves = 0, []
-        if list(before) == list(self._seen):
-            for index, (racer, (x, y)) in enumerate(zip(racers, before.values(), strict=True)):
-                dx, dy = racer.x - x, racer.y - y
-                if not (-128 <= dx <= 127 and -128 <= dy <= 127):  # several steps after a stall
-                    break
-                if dx or dy:
-                    moved |= 1 << index
-                    moves.append(_MOVE.pack(dx, dy))
-            else:
-                mask = moved.to_bytes((len(racers) + 7) // 8, "little")
-                return bytes([MOVES]) + mask + b"".join(moves)
-        return bytes([RACERS]) + _racers(racers)
+def encode_delta(racers: Collection[Racer], steps: Sequence[list[bytes]] | None) -> bytes:
+    """From every racer's move in each step since the last frame, or None to list them anew."""
+    if steps is not None:
+        try:
+            moves = steps[0] if len(steps) == 1 else _summed(steps, len(racers))
+        except struct.error:  # several steps after a stall
+            pass
+        else:
+            return _moves_head(bytes(map(len, moves))) + b"".join(moves)
+    return bytes([RACERS]) + _racers(racers)
+
+
+def _summed(steps: Sequence[list[bytes]], racers: int) -> list[bytes]:
+    paths = (array("b", b"".join([moves[index] for moves in steps])) for index in range(racers))
+    return [encode_move(sum(path[::2]), sum(path[1::2])) for path in paths]
+
+
+@lru_cache(maxsize=1024)  # who moves changes far less often than every step
+def _moves_head(lengths: bytes) -> bytes:
+    moved = sum(1 << index for index, length in enumerate(lengths) if length)
+    return bytes([MOVES]) + moved.to_bytes((len(lengths) + 7) // 8, "little")
 
 
 @dataclass

@@ -5,35 +5,32 @@ Scores, leavers' included, plus the orbs that remain always equal the orbs that 
 
 import math
 import random
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import msgspec
 
 from engine.game import Event, Frame, Game, GameContext, Score
 from engine.phrases import phrase
-from engine.race.bots import is_thinking, steer_bot
-from engine.race.frames import DeltaEncoder, encode_keyframe
-from engine.race.movement import move
+from engine.race.bots import choose_heading, is_thinking
+from engine.race.frames import encode_delta, encode_keyframe, encode_move
+from engine.race.movement import confine, read_steering, velocity
+from engine.race.orb_grid import CELL, cells_touching, index_orbs, remove_orb
 from engine.race.settings import (
     ORB_MARGIN,
     ORB_RADIUS,
     PLAYER_RADIUS,
+    REACH,
     STEP_RATE,
     UNITS,
     Course,
     RaceSettings,
 )
-from engine.race.world import STILL, Orb, Racer
+from engine.race.world import STILL, Heading, Orb, Racer
 from engine.refusals import Refusal
-from engine.steering import decode_direction
 
-REACH = (PLAYER_RADIUS + ORB_RADIUS) * UNITS
 PUBLIC_BOTS = 3
 LISTED_LEAVERS = 500  # after so many, only those who scored stay in the result
-_CELL = 2 * REACH  # of the grid that finds touches; most racers then stand in an empty cell
 _PLACING_TRIES = 20  # for an orb's place that no racer already touches
 
 
@@ -59,7 +56,11 @@ class Race(Game):
         self.over = self._state.over
         self.racers = self._state.racers
         self.orbs = self._state.orbs
-        self._deltas = DeltaEncoder()
+        self._speed, self._last_step = settings.speed, settings.time_limit * STEP_RATE
+        self._velocities = {it.id: velocity(it.heading, self._speed) for it in self.racers.values()}
+        self._bots = [racer for racer in self.racers.values() if racer.bot]
+        # Each step's moves since the last frame. None once racers have come, gone or been placed.
+        self._unsent: list[list[bytes]] | None = None
         self._index_orbs()
 
     def rules(self) -> dict[str, Any]:
@@ -88,10 +89,10 @@ class Race(Game):
         self._balance_bots()
 
     def set_away(self, player: int, away: bool) -> None:
-        self.racers[player].heading = STILL
+        self._turn(self.racers[player], STILL)
 
     def steer(self, player: int, data: bytes) -> None:
-        self.racers[player].heading = decode_direction(data)
+        self.racers[player].heading, self._velocities[player] = read_steering(data, self._speed)
 
     def start(self) -> None:
         """Place racers evenly round a ring, in a random order, and orbs anywhere else."""
@@ -103,32 +104,50 @@ class Race(Game):
             angle = math.tau * (turn + index / len(racers))
             racer.x = round(width * (0.5 + 0.3 * math.cos(angle)))
             racer.y = round(height * (0.5 + 0.3 * math.sin(angle)))
-        near = {cell for racer in racers for cell in _cells_touching(racer.x, racer.y)}
+        near = {cell for racer in racers for cell in cells_touching(racer.x, racer.y)}
         for number in range(self.course.orb_count):
             for _ in range(_PLACING_TRIES):
                 orb = Orb(number, *self._random_place(rng))
-                if _cell(orb.x, orb.y) not in near or all(_gap(r, orb) > REACH for r in racers):
+                cell = orb.x // CELL, orb.y // CELL
+                if cell not in near or all(_gap(racer, orb) > REACH for racer in racers):
                     break
             self.orbs.append(orb)
-        self._state.started = True
+        self._state.started, self._unsent = True, None
         self._index_orbs()
 
     def step(self) -> None:
         state = self._state
         state.step += state.started
-        touches, grid, course = [], self._grid, self.course
+        for bot in self._bots:
+            if is_thinking(bot, state.step):
+                self._turn(bot, choose_heading(bot, self.remaining, self._bots))
+        moves, touches, grid, velocities = [], [], self._grid, self._velocities
+        edge, right, bottom = self.course.bounds
         for racer in self.racers.values():
-            if racer.bot and is_thinking(racer, state.step):
-                steer_bot(racer, self.remaining, self.racers.values())
-            racer.x, racer.y = x, y = move(racer.x, racer.y, racer.heading, course)
-            for orb in grid.get((x // _CELL, y // _CELL), ()):
-                if (gap := _gap(racer, orb)) <= REACH:
-                    touches.append((gap, self._tie_break(racer, orb), racer.id, orb.id))
-        for _, _, player, orb_id in sorted(touches):
-            with suppress(Refusal):  # someone nearer has it
-                self.collect(player, orb_id)
-        if state.started and not self._steps_left():
+            dx, dy, move = velocities[racer.id]
+            x, y = racer.x + dx, racer.y + dy
+            if x < edge or x > right or y < edge or y > bottom:
+                x, y = confine(x, y, self.course)
+                move = encode_move(x - racer.x, y - racer.y)
+            racer.x, racer.y = x, y
+            moves.append(move)
+            if near := grid[x // CELL][y // CELL]:
+                for orb in near:
+                    if -REACH <= orb.x - x <= REACH and (gap := _gap(racer, orb)) <= REACH:
+                        touches.append((gap, racer.id, orb.id))
+        if self._unsent is not None:
+            self._unsent.append(moves)
+        if touches:
+            self._award(touches)
+        if state.step >= self._last_step:
             self._end()
+
+    @property
+    def at_rest(self) -> bool:
+        places = ((it.x, it.y, *self._velocities[it.id]) for it in self.racers.values())
+        return not self._state.started and all(
+            confine(x + dx, y + dy, self.course) == (x, y) for x, y, dx, dy, _ in places
+        )
 
     def collect(self, player: int, orb_id: int) -> None:
         """Give an orb to a racer who touches it. Nothing else changes a score."""
@@ -150,17 +169,19 @@ class Race(Game):
         racer.score += 1
         racer.scored_at = self._state.step
         del self.remaining[orb_id]
-        for cell in _cells_touching(orb.x, orb.y):
-            self._grid[cell].remove(orb)
+        remove_orb(self._grid, orb)
         self._context.emit({"type": "orb", "id": orb_id, "by": player})
         if not self.remaining:
             self._end()
 
     def frames(self) -> Sequence[Frame]:
-        return [(self._deltas.encode(self.racers.values()), None)]
+        steps, self._unsent = self._unsent, []
+        return [(encode_delta(self.racers.values(), steps), None)]
 
     def keyframe(self, viewer: int) -> bytes:
-        steps_left = self._steps_left() if self._state.started and not self.over else 0
+        steps_left = self._last_step - self._state.step
+        if self.over or not self._state.started:
+            steps_left = 0
         return encode_keyframe(steps_left, self.racers.values(), self.remaining.values())
 
     def recap(self, viewer: int) -> Sequence[Event]:
@@ -192,15 +213,24 @@ class Race(Game):
     def _steps_raced(self, racer: Racer) -> int:
         return (self._state.step if racer.left_at is None else racer.left_at) - racer.joined_at
 
-    def _steps_left(self) -> int:
-        return self._settings.time_limit * STEP_RATE - self._state.step
+    def _turn(self, racer: Racer, heading: Heading) -> None:
+        racer.heading, self._velocities[racer.id] = heading, velocity(heading, self._speed)
+
+    def _award(self, touches: list[tuple[float, int, int]]) -> None:
+        """Each touch is (gap, player, orb). The nearest has the orb."""
+        touches.sort()
+        if len({gap for gap, _, _ in touches}) < len(touches):
+            touches.sort(key=lambda touch: (touch[0], self._tie_break(*touch[1:])))
+        for _, player, orb_id in touches:
+            if orb_id in self.remaining:
+                self.collect(player, orb_id)
 
     def _end(self) -> None:
         self.over = self._state.over = True
 
-    def _tie_break(self, racer: Racer, orb: Orb) -> float:
+    def _tie_break(self, player: int, orb_id: int) -> float:
         """Decides an exact tie without regard to seat order."""
-        return random.Random(f"{self._context.seed} {racer.id} {orb.id}").random()
+        return random.Random(f"{self._context.seed} {player} {orb_id}").random()
 
     def _random_place(self, rng: random.Random) -> tuple[int, int]:
         margin = ORB_MARGIN * UNITS
@@ -212,10 +242,18 @@ class Race(Game):
     def _add_racer(self, player: int) -> None:
         who = self._context.player(player)
         place = self._random_place(random.Random(f"{self._context.seed} {player}"))
-        self.racers[player] = Racer(player, who.name, who.bot, *place, self._state.step)
+        self.racers[player] = racer = Racer(player, who.name, who.bot, *place, self._state.step)
+        self._turn(racer, STILL)
+        self._unsent = None
+        if racer.bot:
+            self._bots.append(racer)
 
     def _remove_racer(self, player: int) -> None:
         racer = self.racers.pop(player)
+        del self._velocities[player]
+        self._unsent = None
+        if racer.bot:
+            self._bots.remove(racer)
         racer.left_at = self._state.step
         is_listed = not racer.bot and len(self._state.leavers) < LISTED_LEAVERS
         if self._state.started and not self.over and (racer.score or is_listed):
@@ -224,7 +262,7 @@ class Race(Game):
 
     def _balance_bots(self) -> None:
         """Bots fill empty places, and give way to people. None joins a race that is under way."""
-        bots = [racer for racer in self.racers.values() if racer.bot]
+        bots = self._bots.copy()
         people = len(self.racers) - len(bots)
         most_bots = self._settings.bots
         if most_bots is None:
@@ -240,10 +278,7 @@ class Race(Game):
 
     def _index_orbs(self) -> None:
         self.remaining = {orb.id: orb for orb in self.orbs if orb.taken_by is None}
-        self._grid: dict[tuple[int, int], list[Orb]] = defaultdict(list)
-        for orb in self.remaining.values():
-            for cell in _cells_touching(orb.x, orb.y):
-                self._grid[cell].append(orb)
+        self._grid = index_orbs(self.remaining.values(), self.course)
 
 
 def _leavers_event(leavers: Sequence[Racer]) -> Event:
@@ -253,14 +288,3 @@ def _leavers_event(leavers: Sequence[Racer]) -> Event:
 
 def _gap(racer: Racer, orb: Orb) -> float:
     return math.hypot(racer.x - orb.x, racer.y - orb.y)
-
-
-def _cell(x: int, y: int) -> tuple[int, int]:
-    return x // _CELL, y // _CELL
-
-
-def _cells_touching(x: int, y: int) -> Iterator[tuple[int, int]]:
-    """Every cell that holds a point within reach of this one."""
-    left, top = _cell(x - REACH, y - REACH)
-    right, bottom = _cell(x + REACH, y + REACH)
-    return ((i, j) for i in range(left, right + 1) for j in range(top, bottom + 1))

@@ -12,6 +12,7 @@ UNITS = 4  # to a pixel: positions are whole quarter pixels, in the engine as on
 PLAYER_RADIUS = 18  # pixels
 ORB_RADIUS = 10  # pixels
 ORB_MARGIN = 40  # pixels between an orb and the edge
+REACH = (PLAYER_RADIUS + ORB_RADIUS) * UNITS
 
 _USUAL_PLAYERS = 10
 _ORBS_PER_PLAYER = 4
@@ -52,8 +53,7 @@ class Course:
         return cls(round(_USUAL_WIDTH * scale), round(_USUAL_HEIGHT * scale), orbs, settings.speed)
 
     @cached_property
-    def bounds(self) -> tuple[float, int, int, int]:
-        """In quarter pixels: a step at full speed, and a racer's lowest x or y, highest x and y."""
+    def bounds(self) -> tuple[int, int, int]:
+        """In quarter pixels: a racer's lowest x or y, and their highest x and y."""
         edge = PLAYER_RADIUS * UNITS
-        stride = self.speed * UNITS / STEP_RATE
-        return stride, edge, self.width * UNITS - edge, self.height * UNITS - edge
+        return edge, self.width * UNITS - edge, self.height * UNITS - edge

@@ -2,6 +2,7 @@
 
 import msgspec
 
+Heading = tuple[float, float]
 STILL = (0.0, 0.0)
 
 
@@ -12,7 +13,7 @@ class Racer(msgspec.Struct, array_like=True):
     x: int
     y: int
     joined_at: int  # a step
-    heading: tuple[float, float] = STILL
+    heading: Heading = STILL
     score: int = 0
     scored_at: int = 0  # the step of its latest orb
     left_at: int | None = None  # a step

@@ -9,9 +9,9 @@ import pytest
 from engine.lobby import commands
 from engine.lobby.replay import Kind, read_replay
 from engine.race.frames import RaceView
-from engine.race.movement import move
+from engine.race.movement import confine, read_steering
 from engine.race.settings import PLAYER_RADIUS, STEP_RATE, UNITS, Course
-from engine.steering import decode_direction, encode_direction
+from engine.steering import encode_direction
 from tests.support.lobby import LobbyHarness
 
 
@@ -34,8 +34,8 @@ def test_a_step_ends_on_the_same_quarter_pixel(run_js):
         steering = [rng.randint(-128, 127) for _ in "xy"]
         rules = vars(course) | {"stepRate": STEP_RATE, "playerRadius": PLAYER_RADIUS}
         cases.append({"from": [x / UNITS, y / UNITS], "steering": steering, "rules": rules})
-        heading = decode_direction(struct.pack("bb", *steering))
-        expected.append([each / UNITS for each in move(x, y, heading, course)])
+        _, (dx, dy, _) = read_steering(struct.pack("bb", *steering), course.speed)
+        expected.append([each / UNITS for each in confine(x + dx, y + dy, course)])
     assert run_js("race", "step", cases) == expected
 
 

@@ -174,6 +174,28 @@ def test_a_snapshot_of_ten_moving_racers_is_23_bytes():
     assert len(clients[0].payloads[-1]) == 23
 
 
+@given(st.lists(st.tuples(st.floats(-1, 1), st.floats(-1, 1), st.integers(0, 30)), max_size=12))
+def test_a_viewer_keeps_up_however_many_steps_a_frame_covers(turns):
+    harness, ada, bob = race("Ada", "Bob", orbCount=400)
+    for x, y, steps in turns:
+        ada.steer(x, y)
+        harness.step(steps)
+        seen = {player: (it.x * UNITS, it.y * UNITS) for player, it in bob.view.players.items()}
+        assert seen == {it.id: (it.x, it.y) for it in harness.game.racers.values()}
+
+
+def test_a_warm_up_is_at_rest_while_nobody_can_move():
+    harness = LobbyHarness(bots=2)
+    ada = harness.join("Ada")
+    assert harness.game.at_rest
+    ada.steer(1, 0)
+    assert not harness.game.at_rest
+    harness.run(7)  # into the wall
+    assert harness.game.at_rest
+    harness.start()
+    assert not harness.game.at_rest
+
+
 def test_scores_add_up_however_many_come_and_go(monkeypatch):
     monkeypatch.setattr("engine.race.game.LISTED_LEAVERS", 3)
     monkeypatch.setattr("engine.lobby.match.REMEMBERED_LEAVERS", 5)
