@@ -16,6 +16,7 @@ from benchmarks.quiz import quiz
 from benchmarks.references.colyseus import ColyseusRacer, start_colyseus
 from benchmarks.references.racers import Racer, enter_rooms
 from benchmarks.signing_in import request, sign_ins
+from benchmarks.waiting import waiting
 from engine.catalog import Catalog
 from engine.settings import describe
 
@@ -233,6 +234,10 @@ GROUPS = {
         "sign-ins": sign_ins,
         "start": second_start,
         "idle": idle,
+    },
+    "waiting": {
+        "waiting-500": partial(waiting, lobbies=500),
+        "waiting-5000": partial(waiting, lobbies=5000),
     },
     "wide": {
         "pairs": partial(race, players=200, seats=2),

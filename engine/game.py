@@ -174,6 +174,11 @@ class Game(ABC):
     may_dump = False  # when this turns False, the stored dump is deleted
     held_from_chat = HeldFromChat()
 
+    @property
+    def at_rest(self) -> bool:
+        """Whether steps would change nothing until someone acts. Only asked before the start."""
+        return False
+
     @abstractmethod
     def rules(self) -> dict[str, Any]:
         """The sizes and speeds that a client needs, as JSON. They hold for the whole match."""

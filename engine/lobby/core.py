@@ -98,6 +98,8 @@ class LobbyCore:
         self.state = state
         self.config = state.config
         self.now = now
+        self.asleep = False
+        self.stirred_at = self.framed_at = now  # the latest input or command, and frame
         self.catalog = catalog
         self.brought = brought  # by mode. It is large and secret, so it is saved apart
         self.maintenance = False  # no match starts while it is set
@@ -146,10 +148,6 @@ class LobbyCore:
         member = self.roster.members.get(member_id or 0)
         return member if member and member.presence != "leaving" else None
 
-    @property
-    def _step_length(self) -> int:
-        return -(-SECOND // self.match.game.step_rate)  # rounded up: no deadline is a step late
-
     def records(self) -> list[Leaver | Tally | KickedPlayer]:
         """What is kept about people apart from their seats."""
         return [*self.state.match.leavers.values(), *self.state.evening, *self.state.kicked]
@@ -170,17 +168,22 @@ class LobbyCore:
             self.match.step()
         self.advance()
 
+    def skip(self, steps: int) -> None:
+        self.steps += steps
+        self.now += steps * self._step_length
+
     def advance(self) -> None:
         """Take whichever change of phase is due."""
-        if self.state.phase == "ACTIVE" and self.match.game.over:
+        state, roster = self.state, self.roster
+        if state.phase == "ACTIVE" and self.match.game.over:
             self.finish()
-        if self.state.phase == "FINISHED" and self._results_are_over():
+        if state.phase == "FINISHED" and self._results_are_over():
             self.next_match()
-        if not self.config.public:
+        if self._settled != (roster.revision, state.phase, state.starts_at is not None):
             self._settle()
-        if not self.roster.players:
+        if not roster.players:
             self._handle_no_players()
-        elif self.state.phase == "WAITING":
+        elif state.phase == "WAITING":
             self._count_down()
 
     def chat_switched(self) -> None:
@@ -250,12 +253,13 @@ class LobbyCore:
             lambda: self.steps,
         )
         match.set_host(self.state.game_host)
+        self._step_length = -(-SECOND // match.game.step_rate)  # rounded up, so nothing is late
         return match
 
     def _settle(self) -> None:
         """Keep a private lobby's seats and teams up with who is here."""
         roster, counting_down = self.roster, self.state.starts_at is not None
-        if self._settled == (roster.revision, self.phase, counting_down):
+        if self.config.public:
             return
         if self.phase == "WAITING":
             chosen = line.due(roster, self.match.settings.max_players, keep_seated=counting_down)

@@ -8,8 +8,8 @@ import msgspec
 from engine.catalog import Catalog
 from engine.content import Brought
 from engine.game import Dump, History, LogChunk
-from engine.lobby import playlist, salvage, voting
-from engine.lobby.commands import Command
+from engine.lobby import playlist, salvage, sleeping, voting
+from engine.lobby.commands import SITE, Command
 from engine.lobby.config import LobbyConfig, MatchConfig
 from engine.lobby.core import LobbyCore, LobbyState, Phase
 from engine.lobby.match import MatchState
@@ -95,6 +95,8 @@ class Lobby:
         """The actor is the hash of a member's token, or `commands.SITE`. May raise `Refusal`."""
         if self.closed:
             raise Refusal("GAME_NOT_ACTIVE")
+        if actor != SITE:
+            self._core.stirred_at = self._core.now
         answer = command.run(self._core, actor)
         output = self.take_output()
         output.answer = answer
@@ -104,18 +106,33 @@ class Lobby:
     def steer(self, member: int, data: bytes) -> None:
         core = self._core
         sender = core.roster.members[member]
-        sender.active_at = core.now
+        sender.active_at = core.stirred_at = core.now
         if (match := core.match).hears(sender):
             match.game.steer(member, data)
 
     def advance(self, steps: int) -> None:
         """The first half of `step`, for a caller that times it. Follow it with `step(0)`."""
         core = self._core
+        if core.asleep:
+            sleeping.wake(core)
         for _ in range(steps):
             if core.state.phase != "ABANDONED":
                 core.step()
                 self._timeouts.enforce()
-                voting.close_if_due(core)
+                if core.state.phase == "WAITING":
+                    voting.close_if_due(core)
+
+    def skip(self, steps: int) -> None:
+        """In place of `advance`, if it `may_sleep`: time passes, and the game stands still."""
+        self._core.skip(steps)
+
+    def doze(self) -> Output:
+        """Now and then, while steps are skipped: do what has fallen due, and take a snapshot."""
+        if not self._core.asleep:
+            sleeping.fall_asleep(self._core)
+        self._core.advance()
+        self._timeouts.enforce(all_of_them=True)
+        return self.step(0)
 
     def step(self, steps: int = 1) -> Output:
         """Advance, and then take one snapshot."""
@@ -124,7 +141,7 @@ class Lobby:
             self.advance(steps)
         taken = core.output.snapshots  # if the match has just finished
         if core.state.phase != "ABANDONED" and not (taken and taken[-1].step == core.steps):
-            self._take_snapshot()
+            taken.append(self._updates.snapshot())
         return self.take_output()
 
     def abort(self, why: Refusal, fallback: list[Scorecard]) -> Output:
@@ -220,10 +237,8 @@ class Lobby:
         return self._core.state.phase == "ABANDONED"
 
     @property
-    def dormant(self) -> bool:
-        """Whether it has no need of steps until its next command."""
-        core = self._core
-        return core.config.pinned and not (core.roster.players or core.roster.spectators)
+    def may_sleep(self) -> bool:
+        return sleeping.may_sleep(self._core)
 
     @property
     def authored(self) -> bool:
@@ -255,15 +270,17 @@ class Lobby:
 
     @property
     def load(self) -> int:
-        """Someone who is away counts a quarter, so joining and dropping cannot fill a worker."""
+        """Someone who is away counts a quarter, so joining and dropping cannot fill a worker.
+
+        So does a whole lobby while it sleeps.
+        """
         roster = self._core.roster
-        return LOBBY_LOAD + len(roster.members) - len(roster.away) * 3 // 4
+        load = LOBBY_LOAD + len(roster.members) - len(roster.away) * 3 // 4
+        return max(load // 4, 1) if self._core.asleep else load
 
     def _on_finished(self) -> None:
         playlist.count_match(self._core)
-        self._take_snapshot()  # which completes the replay before anything can follow
-
-    def _take_snapshot(self) -> None:
+        # This completes the replay before anything can follow.
         self._core.output.snapshots.append(self._updates.snapshot())
 
     def take_output(self) -> Output:

@@ -105,9 +105,10 @@ class Match:
 
     def hears(self, member: Member) -> bool:
         """Whether this member's input counts."""
+        if member.id in self.state.players:
+            return not self.state.ended
         has_role = member.screen or (self._roles is not None and member.id == self._roles[0])
-        takes_part = member.id in self.state.players or (has_role and self.game.hears_screens)
-        return takes_part and not self.state.ended
+        return has_role and self.game.hears_screens and not self.state.ended
 
     def held_from_chat(self) -> HeldFromChat | None:
         return None if self.state.ended else self.game.held_from_chat

@@ -28,8 +28,8 @@ class Timeouts:
         self._basis: object = None  # all that the deadlines were worked out from
         self._leaving: list[Member] = []  # the game may let these go on any step
 
-    def enforce(self) -> None:
-        """After each step."""
+    def enforce(self, *, all_of_them: bool = False) -> None:
+        """After each step. Those on idleness and the host can wait for a whole second."""
         lobby = self._lobby
         basis = lobby.roster.revision, lobby.state.phase, lobby.state.phase_since, lobby.state.owner
         if basis != self._basis or lobby.now >= self._next_deadline:
@@ -38,7 +38,8 @@ class Timeouts:
         for member in self._leaving:
             if seating.may_go(lobby, member):
                 seating.remove(lobby, member, Refusal("PLAYER_GONE"))
-        if not lobby.steps % lobby.match.game.step_rate and lobby.phase != "ABANDONED":
+        is_due = all_of_them or not lobby.steps % lobby.match.game.step_rate
+        if is_due and lobby.phase != "ABANDONED":
             if lobby.config.public:
                 _remove_idle(lobby)
             choose_host(lobby)

@@ -50,6 +50,8 @@ class Updates:
             events += self._chat.take_events()
         texts = [(encode(event), to) for event, to in events] if events else []
         snapshot = Snapshot(lobby.steps, texts, lobby.match.game.frames())
+        if snapshot.frames:
+            lobby.framed_at = lobby.now
         if changes.all_need_keyframes or changes.need_keyframes:
             snapshot.keyframes = {each: self._keyframe(each) for each in self._keyframe_viewers()}
             snapshot.state = encode(describe_state(lobby)) if snapshot.keyframes else b""

@@ -23,8 +23,9 @@ def cast(lobby: LobbyCore, poll: Poll, member: Member, choice: int) -> None:
 
 
 def close_if_due(lobby: LobbyCore) -> None:
+    """In the waiting room."""
     poll = lobby.state.playlist.poll
-    if poll and lobby.now >= poll.ends_at and lobby.phase == "WAITING":
+    if poll and lobby.now >= poll.ends_at:
         close(lobby, poll)
 
 

@@ -5,7 +5,8 @@ and a client that has not echoed it for too many bytes or seconds is skipped unt
 """
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from random import getrandbits
 
 from msgspec.json import encode
@@ -26,28 +27,32 @@ KEYFRAME = 0x80
 HEADER = struct.Struct("<BHBH")  # keyframe bit and number, step, steering number, stamp
 
 
+@dataclass(slots=True, eq=False)
 class Connection:
-    def __init__(self, transport: Transport, on_caught_up: Callable[[], None]) -> None:
-        self.transport = transport
-        self.behind = False
-        self.sent = 0  # bytes
-        self.start(0)
-        self.stamp = 0
-        self._on_caught_up = on_caught_up
-        self._number = 0  # of the last frame
-        self._echoed = True
-        self._stamped_at = 0.0
-        self._stamped_bytes = 0  # sent before the stamp changed
-        self._stamped_number = 0
-        self._swept_bytes = 0
-        self._unread_from = 0  # in bytes sent; keyframes move it on, as if they had been read
-        self._close_at = 0
+    transport: Transport
+    _on_caught_up: Callable[[], None]
+    send_binary: Callable[[bytes], None] = field(init=False)
+    id: int = 0  # 0 while in no lobby
+    steering: Steering = 0, 0, b""  # the newest from the client
+    applied: int = 0  # the number of the steering in force
+    number: int = 0  # of the last frame
+    sent: int = 0  # bytes
+    stamp: int = 0
+    echoed: bool = True
+    behind: bool = False
+    _stamped_at: float = 0.0
+    _stamped_bytes: int = 0  # sent before the stamp changed
+    _stamped_number: int = 0
+    _swept_bytes: int = 0
+    _unread_from: int = 0  # in bytes sent; keyframes move it on, as if they had been read
+    _close_at: int = 0
+
+    def __post_init__(self) -> None:
+        self.send_binary = self.transport.send_binary
 
     def start(self, connection_id: int) -> None:
         """For a new lobby."""
-        self.id = connection_id  # 0 while in none
-        self.steering: Steering = connection_id, 0, b""  # the newest from the client
-        self.applied = 0  # the number of the steering in force
+        self.id, self.steering, self.applied = connection_id, (connection_id, 0, b""), 0
 
     def send_event(self, event: Event) -> None:
         """Sent even to a client that is behind."""
@@ -64,24 +69,18 @@ class Connection:
         self.sent += len(data)
         self.transport.send_text(data)
 
-    def send_frame(self, step: int, payload: bytes, keyframe: int = 0) -> None:
-        self._number = number = (self._number + 1) & 0x7F
-        frame = HEADER.pack(keyframe | number, step, self.applied, self.stamp) + payload
-        self.sent += len(frame)
-        self.transport.send_binary(frame)
-
     def send_keyframe(self, step: int, state: bytes, payload: bytes, recap: list[bytes]) -> None:
         """Its size does not count towards being behind, since catching up takes another one."""
         before = self.sent
         self.send_text(state)
-        self.send_frame(step, payload, KEYFRAME)
+        send_frames([self], [payload], step, KEYFRAME)
         for text in recap:
             self.send_text(text)
         self._unread_from += self.sent - before
 
     def echo(self, stamp: int) -> None:
-        if stamp == self.stamp and not self._echoed:
-            self._echoed = True
+        if stamp == self.stamp and not self.echoed:
+            self.echoed = True
             self._unread_from = max(self._unread_from, self._stamped_bytes)
             if self.behind:
                 self.behind = False
@@ -92,7 +91,7 @@ class Connection:
 
         Returns the bytes sent since the last sweep.
         """
-        if self._echoed:
+        if self.echoed:
             if self.sent != self._stamped_bytes or now - self._stamped_at > STILL_SECONDS:
                 self._restamp(now)
         elif not self.behind:
@@ -101,16 +100,32 @@ class Connection:
                 self.behind, self._close_at = True, self.sent + UNREAD_BYTES
                 self._restamp(now)  # the echo of this one proves that everything has been read
                 self._send_stamp(step)
-            elif self._number == self._stamped_number:  # no frame has carried it
+            elif self.number == self._stamped_number:  # no frame has carried it
                 self._send_stamp(step)
         sent, self._swept_bytes = self.sent - self._swept_bytes, self.sent
         return sent
 
     def _restamp(self, now: float) -> None:
         self.stamp = (self.stamp + 1 + getrandbits(15)) & 0xFFFF
-        self._echoed, self._stamped_at = False, now
-        self._stamped_bytes, self._stamped_number = self.sent, self._number
+        self.echoed, self._stamped_at = False, now
+        self._stamped_bytes, self._stamped_number = self.sent, self.number
 
     def _send_stamp(self, step: int) -> None:
         self._stamped_number = -1
-        self.transport.send_binary(HEADER.pack(self._number, step, self.applied, self.stamp))
+        self.send_binary(HEADER.pack(self.number, step, self.applied, self.stamp))
+
+
+def send_frames(
+    connections: Iterable[Connection | None],
+    payloads: Iterable[bytes],
+    step: int,
+    keyframe: int = 0,
+) -> None:
+    """Every update passes through this loop."""
+    pack = HEADER.pack
+    for to, payload in zip(connections, payloads, strict=False):
+        if to is not None:
+            to.number = number = (to.number + 1) & 0x7F
+            frame = pack(keyframe | number, step, to.applied, to.stamp) + payload
+            to.sent += len(frame)
+            to.send_binary(frame)

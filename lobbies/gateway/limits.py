@@ -58,15 +58,15 @@ class Bucket:
 
     def left(self) -> float:
         now = monotonic()
-        left = self._left + (now - self._at) * self._per_second
-        self._left, self._at = left if left < self._burst else self._burst, now  # `min` is slower
+        self._left = min(self._left + (now - self._at) * self._per_second, self._burst)
+        self._at = now
         return self._left
 
-    def take(self) -> bool:
-        if self.left() < 1:
-            return False
-        self._left -= 1
-        return True
+    def take(self, most: int = 1) -> int:
+        """How many it had to give."""
+        taken = min(int(self.left()), most)
+        self._left -= taken
+        return taken
 
     @property
     def full(self) -> bool:

@@ -21,9 +21,9 @@ from lobbies.transport.requests import RequestQueue
 
 STEERING_BATCH_SECONDS = 0.01  # a message for each steering would cost ten times as much
 SWEEPS_PER_SECOND = 4
-# A runner answers every request and heartbeat. After this much silence, ask whether it has closed.
-SILENT_SECONDS = 1.5
-UNHEARD_SECONDS = 0.2  # the same, for a lobby that has never answered
+# A runner answers every heartbeat. Once an answer is this late, ask whether its lobby has closed.
+LATE_SECONDS = 0.5
+UNHEARD_SECONDS = 0.2  # the same, for a lobby that has never answered a request
 
 MOVED = {
     "type": "notice",
@@ -91,6 +91,7 @@ class Relay:
         steered, self._steered = self._steered, set()
         workers: dict[str, dict[int, list[m.Steering]]] = {}
         for lobby in steered:
+            lobby.heartbeat_due |= lobby.asleep
             workers.setdefault(lobby.worker, {})[lobby.lobby] = list(lobby.unsent.values())
             lobby.unsent.clear()
         for worker, lobbies in workers.items():
@@ -115,7 +116,7 @@ class Relay:
                 lobby.fan_out(update, update.step & 0xFFFF)
 
     def _follow_move(self, lobby: LobbySubscription, worker: str, epoch: int) -> None:
-        lobby.worker, lobby.epoch = worker, epoch
+        lobby.worker, lobby.epoch, lobby.asleep = worker, epoch, False
         for connection in lobby.synced.values():
             connection.send_event(MOVED)
         lobby.synced.clear()
@@ -124,6 +125,7 @@ class Relay:
         self.requests.retry_now(lobby.lobby)
 
     def _on_control(self, lobby: LobbySubscription, control: m.Control) -> None:
+        lobby.asleep = control.asleep
         for reply in control.replies:
             self.requests.resolve(reply)
         for connection_id, reason, message in control.removed:
@@ -139,21 +141,24 @@ class Relay:
             await asyncio.sleep(1 / SWEEPS_PER_SECOND)
             now, awaited = self._clock(), self.requests.awaited_lobbies()
             for lobby in list(self._lobbies.values()):
+                turn = sweep + lobby.lobby  # lobbies take turns at what is not done on every sweep
+                if lobby.asleep and turn % SWEEPS_PER_SECOND and not lobby.heartbeat_due:
+                    continue
                 if lobby.sessions or lobby.lobby in awaited:
-                    self._sweep(lobby, sweep, now)
+                    self._sweep(lobby, turn, now)
                 else:
                     del self._lobbies[lobby.lobby]
 
-    def _sweep(self, lobby: LobbySubscription, sweep: int, now: float) -> None:
+    def _sweep(self, lobby: LobbySubscription, turn: int, now: float) -> None:
         for connection_id, session in lobby.sessions.items():
             self.stats.sent_bytes += session.connection.sweep(now, lobby.step)
             if session.connection.behind:
                 lobby.synced.pop(connection_id, None)
-        # Lobbies take turns, so that each has one heartbeat a second.
-        if lobby.heartbeat_due or not (sweep + lobby.lobby) % SWEEPS_PER_SECOND:
+        seconds = m.SLEEP_SECONDS if lobby.asleep else 1
+        if lobby.heartbeat_due or not turn % (seconds * SWEEPS_PER_SECOND):
             heartbeat = lobby.heartbeat(self.requests.relay)
             self.requests.layer.send(m.lobby_group(lobby.lobby), heartbeat)
-        patience = SILENT_SECONDS if lobby.epoch else UNHEARD_SECONDS
+        patience = seconds + LATE_SECONDS if lobby.epoch else UNHEARD_SECONDS
         if lobby.sessions and now - lobby.heard_at > patience:
             self._silent.add(lobby.lobby)
             self._silence.set()

@@ -37,6 +37,8 @@ OUTSIDE_SECONDS = 10  # a socket is closed when two checks this far apart find i
 OVER_LIMIT_SECONDS = 3  # for a socket past its address's limit to resume, and so replace another
 CLOSE_NORMAL, CLOSE_TOO_BIG = 1000, 4009
 _STEERING_AT = 3  # in a binary frame, after the stamp and the steering's number
+_MAX_BINARY_BYTES = _STEERING_AT + MAX_STEERING_BYTES
+_PAID_AT_ONCE = 20  # binary frames, since taking each from the bucket would read the clock
 _TOO_BIG = Refusal(
     "BAD_MESSAGE",
     phrase("A message can have at most {limit} bytes.", limit=protocol.MAX_MESSAGE_BYTES),
@@ -85,6 +87,7 @@ class Session:
         self._membership: Membership | None = None  # while inside or rejoining
         self._displaced = self._was_outside = False
         self._binaries, self._texts = Bucket(*BINARY_RATE), Bucket(*TEXT_RATE)
+        self._binaries_paid = 0
         self._refusals, self._lines = Bucket(*REFUSAL_RATE), Bucket(*CHAT_RATE)
         self._backlog: deque[protocol.Message] = deque()
         self._working: asyncio.Task[None] | None = None
@@ -104,20 +107,23 @@ class Session:
 
     def on_binary(self, data: bytes) -> None:
         size = len(data)
-        if not self._binaries.take():
+        self._binaries_paid = (self._binaries_paid or self._binaries.take(_PAID_AT_ONCE)) - 1
+        if self._binaries_paid < 0:
+            self._binaries_paid = 0
             self._refuse(Refusal("RATE_LIMITED"))
-        elif size > protocol.MAX_MESSAGE_BYTES:
-            self._close(_TOO_BIG, CLOSE_TOO_BIG)
-        elif not 2 <= size <= _STEERING_AT + MAX_STEERING_BYTES:
-            self._refuse(Refusal("BAD_MESSAGE", "That binary frame has the wrong length."))
-        else:
+        elif 2 <= size <= _MAX_BINARY_BYTES:
             connection = self.connection
-            connection.echo(data[0] | data[1] << 8)
+            if not connection.echoed:
+                connection.echo(data[0] | data[1] << 8)
             if size >= _STEERING_AT and self._membership is not None:
                 count = connection.steering[1]
                 count += (data[2] - count) & 0xFF
-                connection.steering = connection.id, count, data[_STEERING_AT:]
-                self._relay.steer(self._lobby, connection.steering)
+                connection.steering = steering = connection.id, count, data[_STEERING_AT:]
+                self._relay.steer(self._lobby, steering)
+        elif size > protocol.MAX_MESSAGE_BYTES:
+            self._close(_TOO_BIG, CLOSE_TOO_BIG)
+        else:
+            self._refuse(Refusal("BAD_MESSAGE", "That binary frame has the wrong length."))
 
     def on_text(self, data: bytes) -> None:
         if len(data) > protocol.MAX_MESSAGE_BYTES:

@@ -1,11 +1,12 @@
 """One lobby as a relay knows it: its local sockets, and the hot path that hands frames to them."""
 
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Protocol
 
 from engine.lobby import Membership
 from engine.refusals import Refusal
-from lobbies.gateway.connection import Connection
+from lobbies.gateway.connection import Connection, send_frames
 from lobbies.transport import messages as m
 
 
@@ -44,12 +45,15 @@ class LobbySubscription:
     epoch: int = 0
     number: int = 0  # of the last update
     step: int = 0
-    heartbeat_due: bool = False  # someone needs a keyframe, so it should not wait for its turn
+    asleep: bool = False
+    heartbeat_due: bool = False  # it should not wait for its turn, as someone needs a keyframe
 
     def fan_out(self, update: m.LobbyUpdate, step: int) -> None:
         synced, self.step = self.synced, step
         for id_, number in update.applied.items():
-            if session := self.sessions.get(id_):
+            if connection := synced.get(id_):
+                connection.applied = number
+            elif session := self.sessions.get(id_):
                 session.connection.applied = number
         for text, ids in update.events:
             for id_ in synced if ids is None else ids:
@@ -59,13 +63,10 @@ class LobbySubscription:
         for id_, _, _ in keyframes:
             synced.pop(id_, None)
         for payload, ids in update.frames:
-            if ids is None:
-                for connection in synced.values():
-                    connection.send_frame(step, payload)
-            else:
-                for id_ in ids:
-                    if connection := synced.get(id_):
-                        connection.send_frame(step, payload)
+            connections = synced.values() if ids is None else map(synced.get, ids)
+            send_frames(connections, repeat(payload), step)
+        if own := update.own_frames:
+            send_frames(map(synced.get, own), own.values(), step)
         for id_, payload, recap in keyframes:
             if update.control and self._can_take_keyframe(id_):
                 if membership := update.control.memberships.get(id_):

@@ -15,6 +15,7 @@ from engine.phrases import Phrase
 # Raise it with any change that an older process would misread. Groups are named after it, so
 # processes that differ never hear each other, and `directory.version_mismatch` says why.
 VERSION = 3
+SLEEP_SECONDS = 5  # between the heartbeats of a lobby that is asleep, and between its steps
 EVERY_LOBBY = 0  # as the lobby of a `RequestBatch` that is sent to a worker's group
 
 if TYPE_CHECKING:
@@ -105,6 +106,7 @@ class Control(msgspec.Struct, array_like=True):
     state: bytes = b""
     keyframes: list[tuple[int, bytes, list[bytes]]] = []  # connection id, payload, recap
     memberships: dict[int, Membership] = {}  # by connection id, for some of those keyframes
+    asleep: bool = False  # in answer to a heartbeat: the next may wait for `SLEEP_SECONDS`
 
 
 class LobbyUpdate(msgspec.Struct, array_like=True):
@@ -116,7 +118,8 @@ class LobbyUpdate(msgspec.Struct, array_like=True):
     step: int | None = None  # None: it holds no snapshot
     applied: dict[int, int] = {}  # connection id → number of the steering now in force
     events: list[Addressed] = []
-    frames: list[Addressed] = []
+    frames: list[Addressed] = []  # that several share
+    own_frames: dict[int, bytes] = {}  # by connection id
     control: Control | None = None
 
 

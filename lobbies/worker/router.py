@@ -19,9 +19,10 @@ class RelayLink:
     """What a lobby knows about one relay."""
 
     relay: str
-    heard_at: int  # on the lobby's clock
+    silent_at: int = 0  # on the lobby's clock, unless it is heard from again
     number: int = 0  # of the last update
     subscriptions: dict[int, "Subscription"] = field(default_factory=dict)  # by connection id
+    connection_of: dict[int, int] = field(default_factory=dict)  # by member
     applied: dict[int, int] = field(default_factory=dict)  # for the next update
     replies: dict[int, Reply] = field(default_factory=dict)
 
@@ -29,6 +30,22 @@ class RelayLink:
         self.replies[reply.number] = reply
         if len(self.replies) > REMEMBERED_REPLIES:
             del self.replies[next(iter(self.replies))]
+
+    def address(self, data: bytes, viewers: Collection[int] | None, to: list[Addressed]) -> None:
+        """Add it, if this relay has any of its viewers."""
+        if viewers is None:
+            to.append((data, None))
+        elif connections := [*filter(None, map(self.connection_of.get, viewers))]:
+            to.append((data, connections))
+
+    def keyframes(self, snapshot: Snapshot) -> Control | None:
+        control = Control(state=snapshot.state)
+        for viewer, (payload, recap) in snapshot.keyframes.items():
+            if connection := self.connection_of.get(viewer):
+                control.keyframes.append((connection, payload, recap))
+                if membership := snapshot.memberships.get(viewer):
+                    control.memberships[connection] = membership
+        return control if control.keyframes else None
 
 
 @dataclass(slots=True, eq=False)
@@ -51,10 +68,8 @@ class Router:
         self._send = send
         self._generation = epoch << 32  # later than any that an earlier owner granted
 
-    def heard_from(self, relay: str, now: int) -> RelayLink:
-        link = self.links.get(relay) or self.links.setdefault(relay, RelayLink(relay, now))
-        link.heard_at = now
-        return link
+    def link(self, relay: str) -> RelayLink:
+        return self.links.get(relay) or self.links.setdefault(relay, RelayLink(relay))
 
     def check_generation(self, request: Request) -> None:
         current = self.by_token.get(request.actor)
@@ -69,10 +84,11 @@ class Router:
         generation = request.generation or self._generation
         new = Subscription(link, request.connection, member, request.actor, generation)
         self.by_member[member] = self.by_token[new.token] = link.subscriptions[new.connection] = new
+        link.connection_of[member] = new.connection
 
     def unsubscribe(self, old: Subscription) -> None:
         del self.by_member[old.member], self.by_token[old.token]
-        del old.link.subscriptions[old.connection]
+        del old.link.subscriptions[old.connection], old.link.connection_of[old.member]
 
     def remove(self, members: Iterable[tuple[int, Refusal]]) -> None:
         """Unsubscribe them, and tell them why."""
@@ -90,47 +106,23 @@ class Router:
         self._send(link.relay, LobbyUpdate(self._lobby, self._epoch, link.number, control=control))
 
     def send_snapshot(self, snapshot: Snapshot) -> None:
-        updates = {
-            link: LobbyUpdate(
+        for link in self.links.values():
+            if not link.subscriptions:
+                continue
+            update = LobbyUpdate(
                 self._lobby, self._epoch, link.number + 1, snapshot.step, link.applied
             )
-            for link in self.links.values()
-            if link.subscriptions
-        }
-        if snapshot.events:
-            self._address(snapshot.events, {link: each.events for link, each in updates.items()})
-        self._address(snapshot.frames, {link: each.frames for link, each in updates.items()})
-        for viewer, (payload, recap) in snapshot.keyframes.items():
-            if subscription := self.by_member.get(viewer):
-                update = updates[subscription.link]
-                update.control = update.control or Control(state=snapshot.state)
-                update.control.keyframes.append((subscription.connection, payload, recap))
-                if membership := snapshot.memberships.get(viewer):
-                    update.control.memberships[subscription.connection] = membership
-        for link, update in updates.items():
-            if update.frames or update.events or update.control:
+            for text, viewers in snapshot.events:
+                link.address(text, viewers, update.events)
+            connection_of, own_frames = link.connection_of, update.own_frames
+            for frame, viewers in snapshot.frames:
+                if viewers is None or len(viewers) != 1:
+                    link.address(frame, viewers, update.frames)
+                elif connection := connection_of.get(viewers[0]):
+                    own_frames[connection] = frame
+            if snapshot.keyframes:
+                update.control = link.keyframes(snapshot)
+            if own_frames or update.frames or update.events or update.control:
                 link.number += 1
                 link.applied = {}
                 self._send(link.relay, update)
-
-    def _address(
-        self,
-        items: Iterable[tuple[bytes, Collection[int] | None]],
-        shares: dict[RelayLink, list[Addressed]],
-    ) -> None:
-        """Add each item to the share of every relay that has one of its viewers."""
-        by_member = self.by_member
-        for data, viewers in items:
-            if viewers is None:
-                for share in shares.values():
-                    share.append((data, None))
-            elif len(viewers) == 1:  # the arena's hot path
-                (viewer,) = viewers
-                if subscription := by_member.get(viewer):
-                    shares[subscription.link].append((data, [subscription.connection]))
-            else:
-                connections: dict[RelayLink, list[int]] = {}
-                for subscription in filter(None, map(by_member.get, viewers)):
-                    connections.setdefault(subscription.link, []).append(subscription.connection)
-                for link, some in connections.items():
-                    shares[link].append((data, some))

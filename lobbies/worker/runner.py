@@ -1,5 +1,8 @@
 """One lobby's background task: it ticks the lobby, and applies what relays send to it.
 
+While the lobby may sleep it gets no ticks, only a *doze* now and then in which its deadlines are
+checked. Steering or a command wakes it.
+
 Nothing that touches the lobby awaits, so "check, then claim" needs no lock. Any exception from the
 lobby, or a game that overruns, ends that lobby alone, with its results saved and its players told.
 """
@@ -9,6 +12,7 @@ import logging
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from typing import Protocol, TypeVar
 
 from engine.lobby import SECOND, Lobby, Membership, Output, commands
@@ -28,10 +32,11 @@ from lobbies.worker.ticker import Ticker
 
 MAX_CATCH_UP_SECONDS = 0.25  # time lost to a longer stall is dropped, so nobody is flung ahead
 SILENCE = 3 * SECOND  # three heartbeats: a killed web process sends no goodbye
+SILENCE_ASLEEP = 3 * m.SLEEP_SECONDS * SECOND
 # If that leaves nobody, the fault is likely to be ours: Redis or the web processes are away. The
 # lobby then stands still for up to this long, so that the outage uses up nobody's grace.
 CUT_OFF_SECONDS = 300
-FORGET_RELAY = 10 * SECOND  # by then none of its requests is still being retried
+FORGET_RELAY = 7 * SECOND  # later still; by then none of its requests is still being retried
 
 BROKEN = Refusal("GAME_NOT_ACTIVE", "The game hit an error, so this lobby has closed. Sorry!")
 T = TypeVar("T")
@@ -71,12 +76,17 @@ class Runner:
         self.pacer = Pacer(self.id, worker.clock)
         self._tick_seconds = 0.0  # a moving average
         self._woken = asyncio.Event()
+        self.asleep, self._slept_until = False, 0.0
+        self.load = lobby.load  # as of the last command or heartbeat
+        self._rates = lobby.rates
         self._cut_off = False
         self._steering: list[tuple[str, list[m.Steering]]] = []
         # After a restore, whoever was connected has this long to find the lobby again.
-        self._next_silence_check, self._awaits_rejoins = lobby.now + SILENCE, True
+        self._next_silence_check: float = lobby.now + SILENCE
+        self._awaits_rejoins = True
         for relay in assignment.relays:  # the new epoch makes each repeat its sockets' joins
-            self._router.send_control(self._router.heard_from(relay, lobby.now), m.Control())
+            self._expect(link := self._router.link(relay), SILENCE)
+            self._router.send_control(link, m.Control())
         self._task = spawn(f"lobby {self.id}", self._run())
 
     @property
@@ -91,9 +101,10 @@ class Runner:
     def steer(self, relay: str, steering: list[m.Steering]) -> None:
         """Queued, and applied in one batch before the next step or command."""
         self._steering.append((relay, steering))
+        if self.asleep:
+            self._guarded(self._wake, None)
 
     def receive(self, message: m.RequestBatch | m.Heartbeat) -> None:
-        self._woken.set()
         if isinstance(message, m.Heartbeat):
             self._guarded(self._on_heartbeat, message)
         else:
@@ -112,46 +123,76 @@ class Runner:
             return self._checkpointer.take([], 0, final=True)
 
     async def _run(self) -> None:
-        lobby, pacer, rate, last = self.lobby, self.pacer, 0, 0
+        lobby = self.lobby
         while not lobby.closed:
-            if lobby.dormant:
-                self._woken.clear()
-                await self._woken.wait()
-                rate = 0
-            elif self._cut_off:
+            if self._cut_off:
                 await self._wait_for_anyone()
-                rate = 0
-            rate_before, rate = rate, lobby.rates[1]
-            tick = await self._worker.ticker.next_tick(rate)
-            missed = tick - last - 1 if rate == rate_before else 0
-            self._worker.stats.late_ticks += missed > 0
-            if missed and (missed > MAX_CATCH_UP_SECONDS * rate or not pacer.can_catch_up(missed)):
-                missed = 0
-            first, step_rate, last = tick - 1 - missed, lobby.rates[0], tick
-            if not (lobby.authored and pacer.must_rest(tick / rate)):
-                steps = tick * step_rate // rate - first * step_rate // rate
-                self._guarded(self._tick, steps, tick=True)
+            elif lobby.may_sleep:
+                await self._sleep()
+            self._rates = lobby.rates
+            await self._worker.ticker.run(self._rates[1], self._on_tick)
 
     async def _wait_for_anyone(self) -> None:
         until, self._cut_off = self._worker.clock() + CUT_OFF_SECONDS, False
         while not self._router.by_member and (seconds := until - self._worker.clock()) > 0:
             await wait(self._woken, seconds)
 
-    def _tick(self, steps: int) -> None:
-        began = self._worker.clock()
-        self.lobby.advance(steps)
-        advanced = self._worker.clock()
-        self._publish(self.lobby.step(0))
-        self._checkpointer.add_work(advanced - self._worker.clock())  # `_guarded` adds all of it
+    async def _sleep(self) -> None:
+        self.asleep, self._slept_until = True, self._worker.clock()
+        self._woken.clear()
+        while self.asleep:
+            self._guarded(self._doze, None)
+            if self._cut_off or self.lobby.closed or not self.lobby.may_sleep:
+                self._wake()
+            await wait(self._woken, m.SLEEP_SECONDS)
+
+    def _wake(self, _: None = None) -> None:
+        self.asleep = False
+        self._woken.set()
+
+    def _doze(self, _: None) -> None:
+        self._publish(self.lobby.doze())
         if self.lobby.now > self._next_silence_check:
             self._disconnect_the_silent()
-        spent = self._worker.clock() - began
-        self._tick_seconds += (spent - self._tick_seconds) / 20
-        self._worker.stats.ticks += 1
-        self._worker.stats.tick_seconds += spent
+
+    def _skip_time_slept(self) -> None:
+        now, step_rate = self._worker.clock(), self.lobby.rates[0]
+        began = max(self._slept_until, now - m.SLEEP_SECONDS - MAX_CATCH_UP_SECONDS)
+        steps = round((now - began) * step_rate)
+        self._slept_until = began + steps / step_rate
+        self.lobby.skip(steps)
+
+    def _on_tick(self, tick: int, missed: int) -> bool:
+        lobby, (step_rate, rate) = self.lobby, self._rates
+        if missed:
+            self._worker.stats.late_ticks += 1
+            if missed > MAX_CATCH_UP_SECONDS * rate or not self.pacer.can_catch_up(missed):
+                missed = 0
+        if not (lobby.authored and self.pacer.must_rest(tick / rate)):
+            steps = tick * step_rate // rate - (tick - 1 - missed) * step_rate // rate
+            self._guarded(self._tick, steps, tick=True)
+        return not (self._cut_off or lobby.closed or lobby.may_sleep or lobby.rates != self._rates)
+
+    def _tick(self, steps: int) -> None:
+        lobby, clock, stats = self.lobby, self._worker.clock, self._worker.stats
+        began = clock()
+        lobby.advance(steps)
+        advanced = clock()
+        self._publish(lobby.step(0))
+        ended = clock()
+        self._checkpointer.add_work(advanced - ended)  # `_guarded` adds all of it
+        self._tick_seconds += (ended - began - self._tick_seconds) / 20
+        stats.ticks += 1
+        stats.tick_seconds += ended - began
+        if lobby.now > self._next_silence_check:
+            self._disconnect_the_silent()
+
+    def _expect(self, link: RelayLink, within: int) -> None:
+        link.silent_at = self.lobby.now + within
+        self._next_silence_check = min(self._next_silence_check, link.silent_at)
 
     def _on_heartbeat(self, heartbeat: m.Heartbeat) -> None:
-        link = self._router.heard_from(heartbeat.relay, self.lobby.now)
+        link = self._router.link(heartbeat.relay)
         listed = {connection for connection, _, _ in heartbeat.connections}
         for connection in link.subscriptions.keys() - listed:
             self._disconnect(link.subscriptions[connection])
@@ -159,11 +200,15 @@ class Runner:
         for subscription in filter(None, map(link.subscriptions.get, heartbeat.need_keyframes)):
             self._publish(self.lobby.apply(subscription.token, commands.Resync()))
             link.applied[subscription.connection] = subscription.steering & 0xFF
+        if not (self.asleep and self.lobby.may_sleep):
+            self._wake()
+        self._expect(link, SILENCE_ASLEEP if self.asleep else SILENCE)
         unknown = list(listed - link.subscriptions.keys())
-        self._router.send_control(link, m.Control(unknown_connections=unknown))
+        self._router.send_control(link, m.Control(unknown_connections=unknown, asleep=self.asleep))
 
     def _on_requests(self, batch: m.RequestBatch) -> None:
-        link = self._router.heard_from(batch.relay, self.lobby.now)
+        self._wake()
+        self._expect(link := self._router.link(batch.relay), SILENCE)
         replies = []
         for request in batch.requests:
             try:
@@ -206,6 +251,7 @@ class Runner:
         return reply
 
     def _apply_as_site(self, command: commands.SiteCommand) -> None:
+        self._wake()
         self._publish(self.lobby.apply(commands.SITE, command))
 
     def _steer(self, link: RelayLink, steering: list[m.Steering]) -> None:
@@ -229,14 +275,13 @@ class Runner:
 
     def _disconnect_the_silent(self) -> None:
         now, router = self.lobby.now, self._router
-        for link in [each for each in router.links.values() if now - each.heard_at > SILENCE]:
+        for link in [each for each in router.links.values() if now > each.silent_at]:
             for subscription in list(link.subscriptions.values()):
                 self._disconnect(subscription)
                 self._cut_off = not router.by_member
-            if now - link.heard_at > FORGET_RELAY:
+            if now > link.silent_at + FORGET_RELAY:
                 del router.links[link.relay]
-        heard_at = min((link.heard_at for link in router.links.values()), default=now)
-        self._next_silence_check = heard_at + SILENCE
+        self._next_silence_check = min((it.silent_at for it in router.links.values()), default=inf)
         if self._awaits_rejoins and not self.lobby.closed:
             self._awaits_rejoins = False
             self._apply_as_site(commands.DisconnectOthers(set(router.by_member)))
@@ -250,16 +295,21 @@ class Runner:
             self.pacer.begin()
         try:
             with self._guard:
-                queued, self._steering = self._steering, []
-                for relay, steering in queued:
-                    if link := self._router.links.get(relay):
-                        self._steer(link, steering)
+                if self.asleep:
+                    self._skip_time_slept()
+                if self._steering:
+                    queued, self._steering = self._steering, []
+                    for relay, steering in queued:
+                        if link := self._router.links.get(relay):
+                            self._steer(link, steering)
                 work(argument)
             if measured:
                 self.pacer.charge(self._guard, tick=tick)
         except Exception:
             self._fail()
         self._checkpointer.add_work(self._worker.clock() - began)
+        if not tick:
+            self.load = self.lobby.load
         if self.urgent:
             self._worker.save_soon()
 

@@ -9,6 +9,7 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from heapq import nsmallest
 from itertools import chain, repeat
 from math import ceil
 from time import monotonic
@@ -44,6 +45,7 @@ FIRST_PRUNE_SECONDS = 300  # so that a server that only runs for a lesson prunes
 PRUNE_SECONDS = 3600
 COUNT_TASKS_SECONDS = 10  # counting visits every task, and embedded each socket has one
 REMEMBERED_REQUESTS = 100
+SLEEPERS_PER_ROUND = 200  # that are brought up to date with the site, twice a second
 # A scene waits for all that are dumped and restored with it, so they are handed over in turns.
 SCENES_PER_TURN = 3
 MAX_TURNS = 7
@@ -68,6 +70,7 @@ class Worker:
         self._set_up_process = set_up_process
         self._capacity: int = settings.ORBGAME_WORKER_CAPACITY
         self._runners: dict[int, Runner] = {}
+        self._site: object = None  # the same object for as long as nothing in it changes
         self._adopting: dict[int, asyncio.Task[None]] = {}
         self._outbox: dict[str, list[m.LobbyUpdate]] = {}
         self._applied: deque[tuple[str, int]] = deque(maxlen=REMEMBERED_REQUESTS)
@@ -130,7 +133,7 @@ class Worker:
         self._blocklist.check_text(text)
 
     def has_room(self) -> bool:
-        members = sum(runner.lobby.load for runner in self._runners.values())
+        members = sum(runner.load for runner in self._runners.values())
         return members + self.stats.extra_load < self._capacity
 
     def save_soon(self) -> None:
@@ -187,7 +190,7 @@ class Worker:
                 self._outage = None
 
     def _weigh_lobbies(self) -> None:
-        measured = [runner for runner in self._runners.values() if runner.lobby.authored]
+        measured = [it for it in self._runners.values() if not it.asleep and it.lobby.authored]
         pacing.share_out([runner.pacer for runner in measured])
         self.stats.extra_load = sum(
             max(0, pacing.load(each.pacer, self._capacity) - each.lobby.load) for each in measured
@@ -229,9 +232,15 @@ class Worker:
 
     async def _follow_site(self) -> None:
         update, switches, self._blocklist = await self._database.run(_site)
-        for runner in self._runners.values():
-            runner.apply(update)
-        behind = [it for it in self._runners.values() if it.reconciler.is_behind(switches.revision)]
+        if (site := (update, [*site_catalog().modes.values()])) != self._site:
+            self._site = site
+        runners = [each for each in self._runners.values() if not each.asleep]
+        runners += self._sleepers_behind(switches.revision)
+        for runner in runners:
+            if not runner.asleep or runner.reconciler.site is not self._site:
+                runner.reconciler.site = self._site
+                runner.apply(update)
+        behind = [each for each in runners if each.reconciler.is_behind(switches.revision)]
         if not behind:
             return
         lobbies = [runner.reconciler.begin(switches.revision) for runner in behind]
@@ -241,6 +250,16 @@ class Worker:
                 for command in its_changes:
                     runner.apply(command)
                 runner.reconciler.finish()
+
+    def _sleepers_behind(self, revision: int) -> list[Runner]:
+        """Some of those that have missed a change. Thousands at once would stall every match."""
+        site, sleepers = self._site, (each for each in self._runners.values() if each.asleep)
+        behind = [
+            each
+            for each in sleepers
+            if each.reconciler.site is not site or each.reconciler.is_behind(revision)
+        ]
+        return nsmallest(SLEEPERS_PER_ROUND, behind, key=lambda each: each.reconciler.revision)
 
     def _wake(self, workers: set[str]) -> None:
         for worker in workers:

@@ -9,6 +9,7 @@ from lobbies.gateway.connection import (
     KEYFRAME,
     UNREAD_BYTES,
     Connection,
+    send_frames,
 )
 from tests.support.transport import RecordingTransport
 
@@ -22,15 +23,15 @@ def caught_up():
 def connection(caught_up):
     """At second 0, with a stamp that its client has been sent and has not echoed."""
     connection = Connection(RecordingTransport(), caught_up)
-    connection.send_frame(1, b"first")
+    send_frames([connection], [b"first"], 1)
     connection.sweep(0, 1)
-    connection.send_frame(2, b"second")
+    send_frames([connection], [b"second"], 2)
     return connection
 
 
 def test_frames_are_numbered_in_seven_bits_beside_the_keyframe_bit(connection):
     for _ in range(126):
-        connection.send_frame(3, b"delta")
+        send_frames([connection], [b"delta"], 3)
     connection.send_keyframe(4, b'{"type":"state"}', b"whole", [b'{"type":"recap"}'])
     firsts = [frame[0] for frame in connection.transport.frames]
     assert firsts == [*range(1, 128), 0, KEYFRAME | 1]
@@ -41,7 +42,7 @@ def test_a_client_that_echoes_is_never_behind(connection):
     for second in range(60):
         connection.echo(connection.transport.stamp)
         connection.sweep(second, 1)
-        connection.send_frame(1, bytes(BEHIND_BYTES // 3))
+        send_frames([connection], [bytes(BEHIND_BYTES // 3)], 1)
         connection.sweep(second + 0.5, 1)
         assert not connection.behind
 
@@ -64,7 +65,7 @@ def test_deltas_put_a_client_behind_by_their_size_and_a_keyframe_does_not(connec
     connection.send_keyframe(3, b"{}", bytes(2 * BEHIND_BYTES), [])
     connection.sweep(0.25, 3)
     assert not connection.behind
-    connection.send_frame(4, bytes(BEHIND_BYTES))
+    send_frames([connection], [bytes(BEHIND_BYTES)], 4)
     connection.sweep(0.5, 4)
     assert connection.behind
 

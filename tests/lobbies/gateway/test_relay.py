@@ -139,6 +139,21 @@ async def test_a_heartbeat_each_second_lists_every_connection_with_its_steering(
 
 
 @scripted
+async def test_a_sleeping_lobby_gets_a_heartbeat_every_five_seconds_until_someone_steers(script):
+    ada, script.is_open = await script.seated(), False  # so that doubting it would unseat Ada
+    for _ in range(4):
+        await script.update(asleep=True)
+        await elapse(5)
+    assert (len(script.take(m.Heartbeat)), ada.state) == (4, State.INSIDE)
+    await script.update(asleep=True)
+    ada.on_binary(b"\0\0\1x")
+    await elapse(0.3)
+    assert [each.connections for each in script.take(m.Heartbeat)] == [[(1, 1, b"x")]]
+    await elapse(7)
+    assert ada.seen.said[-1] == "GAME_NOT_ACTIVE"
+
+
+@scripted
 async def test_a_page_that_has_stopped_is_left_out_of_heartbeats_until_it_runs_again(script):
     page = await script.seated(cookie="a browser's")
     await script.seated()

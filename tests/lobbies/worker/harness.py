@@ -4,6 +4,7 @@ from itertools import count
 
 from engine.catalog import Catalog
 from engine.lobby import Lobby, LobbyConfig, MatchConfig, Person, commands
+from engine.steering import encode_direction
 from lobbies.apps import watchdog
 from lobbies.transport import messages as m
 from lobbies.worker.leases import Assignment
@@ -59,6 +60,9 @@ class RunnerHarness:
     def heartbeat(self, *connections, need_keyframes=()):
         steering = [(each, 0, b"") for each in connections]
         self.runner.receive(m.Heartbeat(self.runner.id, "relay", steering, list(need_keyframes)))
+
+    def steer(self, connection, x, y):
+        self.runner.steer("relay", [(connection, next(self._numbers), encode_direction(x, y))])
 
     async def play(self, seconds, *connections):
         for _ in range(seconds):

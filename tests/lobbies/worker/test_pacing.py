@@ -34,6 +34,7 @@ class Worker:
             pacing.share_out([each.runner.pacer for each in self.games])
             for each in everyone:
                 each.heartbeat(1)
+                each.steer(1, 0, 0)  # or it would fall asleep
             await elapse(0.5)
         return [(it.stats.ticks - n) / passed for it, n in zip(everyone, before, strict=True)]
 

@@ -35,11 +35,11 @@ async def test_a_short_stall_is_caught_up_and_a_long_one_is_dropped(seconds, cau
 @simulated
 async def test_an_empty_pinned_lobby_sleeps_until_someone_comes():
     harness = RunnerHarness(pinned=True)
-    await elapse(60)
-    assert harness.stats.ticks == 0
+    await elapse(60.01)
+    assert harness.stats.ticks == 4 * 20
     harness.join("Ada", 1)
-    await elapse(0.11)
-    assert steps(harness) == [1, 2]
+    await elapse(0.1)
+    assert steps(harness) == [60 * 20 + 1, 60 * 20 + 2]
 
 
 @simulated
@@ -142,8 +142,8 @@ async def test_a_lobby_that_hears_no_relay_stands_still_until_someone_is_back(mo
     await elapse(290)
     assert harness.lobby.now < 4 * SECOND
     harness.ask("Ada", commands.Resume(), 2)
-    await harness.play(5, 2)
-    assert 8 * SECOND <= harness.lobby.now < 9 * SECOND
+    await harness.play(3, 2)
+    assert 6 * SECOND <= harness.lobby.now < 7 * SECOND
 
 
 @simulated
@@ -186,9 +186,9 @@ async def test_a_lobby_in_which_nothing_happens_is_not_written_again():
     harness = RunnerHarness()
     harness.join("Ada", 1)
     assert (harness.runner.urgent, bool(harness.runner.take_write())) == (True, True)
-    await harness.play(4, 1)
+    await harness.play(6, 1)
     harness.runner.take_write()
-    await harness.play(5, 1)
+    await harness.play(15, 1)
     assert (harness.runner.urgent, harness.runner.take_write()) == (False, None)
 
 

@@ -87,12 +87,12 @@ async def test_an_outage_is_logged_once_and_loses_nothing(caplog):
 @simulated
 async def test_a_slow_write_holds_up_no_tick_and_drops_nothing_that_came_meanwhile():
     harness = await WriterHarness().start()
-    harness.seconds, ticks = 3, harness.one.stats.ticks
+    harness.seconds, ticks = 3, harness.two.stats.ticks
     await harness.play(1)
     harness.one.ask("Ada", commands.End(), 1)
     await harness.play(7)
     assert harness.scorecards() == [1]
-    assert harness.one.stats.ticks - ticks >= 8 * 20
+    assert harness.two.stats.ticks - ticks >= 8 * 20
 
 
 @simulated
