@@ -128,11 +128,15 @@ class Lobby:
 
     def doze(self) -> Output:
         """Now and then, while steps are skipped: do what has fallen due, and take a snapshot."""
-        if not self._core.asleep:
-            sleeping.fall_asleep(self._core)
-        self._core.advance()
+        core = self._core
+        before = sleeping.fingerprint(core)
+        if not core.asleep:
+            sleeping.fall_asleep(core)
+        core.advance()
         self._timeouts.enforce(all_of_them=True)
-        return self.step(0)
+        output = self.step(0)
+        output.uneventful = sleeping.fingerprint(core) == before
+        return output
 
     def step(self, steps: int = 1) -> Output:
         """Advance, and then take one snapshot."""

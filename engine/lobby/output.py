@@ -80,4 +80,5 @@ class Output(msgspec.Struct):
     brought: bytes | None = None  # all that hosts have brought, if it has changed
     save_soon: bool = False  # something happened that a crash should not roll back
     names_retracted: bool = False  # so a `fallback` from before holds a name that must go
+    uneventful: bool = False  # a doze that changed nothing but the time
     answer: Answer = None

@@ -31,6 +31,12 @@ def wake(lobby: LobbyCore) -> None:
         lobby.changes.request_keyframes()
 
 
+def fingerprint(lobby: LobbyCore) -> object:
+    """It changes with anything that the passing of time can do to a sleeping lobby."""
+    state = lobby.state
+    return lobby.asleep, lobby.roster.revision, state.phase, state.phase_since, state.host
+
+
 def _is_seen_moving(lobby: LobbyCore) -> bool:
     match = lobby.match
     return bool(lobby.roster.viewer_count) and not (match.state.ended or match.game.at_rest)

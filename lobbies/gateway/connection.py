@@ -19,7 +19,8 @@ from lobbies.transport.messages import Steering
 
 BEHIND_BYTES = 256 << 10  # of deltas and events: a minute of play, or seconds of a huge scene
 BEHIND_SECONDS = 5.0
-STILL_SECONDS = 3.0  # between stamps while nothing is sent, so that a stopped page is noticed
+STILL_SECONDS = 2.5  # between stamps while nothing is sent, so that a stopped page is noticed
+STILL_BYTES = 48  # as good as nothing: the answers to a browser's pings
 UNREAD_BYTES = 64 << 10  # of answers to a client that is behind; past this it is closed
 CLOSE_POLICY = 4008  # Daphne allows only 1000 and 3000-4999
 KEYFRAME = 0x80
@@ -92,7 +93,8 @@ class Connection:
         Returns the bytes sent since the last sweep.
         """
         if self.echoed:
-            if self.sent != self._stamped_bytes or now - self._stamped_at > STILL_SECONDS:
+            is_still = self.sent - self._stamped_bytes <= STILL_BYTES
+            if not is_still or now - self._stamped_at > STILL_SECONDS:
                 self._restamp(now)
         elif not self.behind:
             unread = self.sent - self._unread_from

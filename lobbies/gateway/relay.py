@@ -20,10 +20,10 @@ from lobbies.transport import messages as m
 from lobbies.transport.requests import RequestQueue
 
 STEERING_BATCH_SECONDS = 0.01  # a message for each steering would cost ten times as much
-SWEEPS_PER_SECOND = 4
-# A runner answers every heartbeat. Once an answer is this late, ask whether its lobby has closed.
-LATE_SECONDS = 0.5
-UNHEARD_SECONDS = 0.2  # the same, for a lobby that has never answered a request
+SWEEPS_PER_SECOND = 4  # lobbies take turns, so that each is swept once a second
+# A runner answers every request and heartbeat. After this much silence, ask whether it has closed.
+SILENT_SECONDS = 1.5
+UNHEARD_SECONDS = 0.2  # the same, for a lobby that has never answered
 
 MOVED = {
     "type": "notice",
@@ -140,26 +140,24 @@ class Relay:
         for sweep in count():
             await asyncio.sleep(1 / SWEEPS_PER_SECOND)
             now, awaited = self._clock(), self.requests.awaited_lobbies()
-            for lobby in list(self._lobbies.values()):
-                turn = sweep + lobby.lobby  # lobbies take turns at what is not done on every sweep
-                if lobby.asleep and turn % SWEEPS_PER_SECOND and not lobby.heartbeat_due:
+            for number, lobby in list(self._lobbies.items()):
+                second, out_of_turn = divmod(sweep + number, SWEEPS_PER_SECOND)
+                if out_of_turn and lobby.asleep and not lobby.heartbeat_due:
                     continue
-                if lobby.sessions or lobby.lobby in awaited:
-                    self._sweep(lobby, turn, now)
-                else:
-                    del self._lobbies[lobby.lobby]
+                if not (lobby.sessions or number in awaited):
+                    del self._lobbies[number]
+                    continue
+                if not out_of_turn:
+                    self.stats.sent_bytes += lobby.sweep(now)
+                    lobby.heartbeat_due |= not (lobby.asleep and second % m.SLEEP_SECONDS)
+                self._keep_in_touch(lobby, now)
 
-    def _sweep(self, lobby: LobbySubscription, turn: int, now: float) -> None:
-        for connection_id, session in lobby.sessions.items():
-            self.stats.sent_bytes += session.connection.sweep(now, lobby.step)
-            if session.connection.behind:
-                lobby.synced.pop(connection_id, None)
-        seconds = m.SLEEP_SECONDS if lobby.asleep else 1
-        if lobby.heartbeat_due or not turn % (seconds * SWEEPS_PER_SECOND):
+    def _keep_in_touch(self, lobby: LobbySubscription, now: float) -> None:
+        if lobby.heartbeat_due:
             heartbeat = lobby.heartbeat(self.requests.relay)
             self.requests.layer.send(m.lobby_group(lobby.lobby), heartbeat)
-        patience = seconds + LATE_SECONDS if lobby.epoch else UNHEARD_SECONDS
-        if lobby.sessions and now - lobby.heard_at > patience:
+        patience = SILENT_SECONDS + lobby.asleep * m.SLEEP_SECONDS
+        if lobby.sessions and now - lobby.heard_at > (patience if lobby.epoch else UNHEARD_SECONDS):
             self._silent.add(lobby.lobby)
             self._silence.set()
 

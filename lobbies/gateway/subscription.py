@@ -74,6 +74,15 @@ class LobbySubscription:
                 synced[id_] = connection = self.sessions[id_].connection
                 connection.send_keyframe(step, update.control.state, payload, recap)
 
+    def sweep(self, now: float) -> int:
+        """Stamp each connection, and skip any that is behind. Returns the bytes sent since."""
+        sent = 0
+        for id_, session in self.sessions.items():
+            sent += session.connection.sweep(now, self.step)
+            if session.connection.behind:
+                self.synced.pop(id_, None)
+        return sent
+
     def heartbeat(self, relay: str) -> m.Heartbeat:
         self.heartbeat_due = False
         # Whoever is left out counts as gone, and joins again when they are next listed.

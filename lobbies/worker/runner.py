@@ -96,6 +96,7 @@ class Runner:
     def discard(self) -> None:
         """Stop for good, with nothing more to save."""
         self._task.cancel()
+        self._wake()
         self.lobby.discard()
 
     def steer(self, relay: str, steering: list[m.Steering]) -> None:
@@ -140,18 +141,29 @@ class Runner:
     async def _sleep(self) -> None:
         self.asleep, self._slept_until = True, self._worker.clock()
         self._woken.clear()
-        while self.asleep:
-            self._guarded(self._doze, None)
-            if self._cut_off or self.lobby.closed or not self.lobby.may_sleep:
-                self._wake()
-            await wait(self._woken, m.SLEEP_SECONDS)
+        self._on_doze_due()
+        try:
+            await self._woken.wait()
+        finally:
+            self._next_doze.cancel()
+
+    def _on_doze_due(self) -> None:
+        if not self.asleep:  # its task has yet to notice
+            return
+        self._next_doze = asyncio.get_running_loop().call_later(m.SLEEP_SECONDS, self._on_doze_due)
+        self._guarded(self._doze, None)
+        if self._cut_off or self.lobby.closed or not self.lobby.may_sleep:
+            self._wake()
 
     def _wake(self, _: None = None) -> None:
         self.asleep = False
         self._woken.set()
 
     def _doze(self, _: None) -> None:
-        self._publish(self.lobby.doze())
+        if (output := self.lobby.doze()).uneventful:
+            self._router.send_snapshot(output.snapshots[0])
+        else:
+            self._publish(output)
         if self.lobby.now > self._next_silence_check:
             self._disconnect_the_silent()
 

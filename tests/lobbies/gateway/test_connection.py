@@ -7,6 +7,7 @@ from lobbies.gateway.connection import (
     BEHIND_SECONDS,
     CLOSE_POLICY,
     KEYFRAME,
+    STILL_BYTES,
     UNREAD_BYTES,
     Connection,
     send_frames,
@@ -23,9 +24,9 @@ def caught_up():
 def connection(caught_up):
     """At second 0, with a stamp that its client has been sent and has not echoed."""
     connection = Connection(RecordingTransport(), caught_up)
-    send_frames([connection], [b"first"], 1)
+    send_frames([connection], [bytes(STILL_BYTES)], 1)
     connection.sweep(0, 1)
-    send_frames([connection], [b"second"], 2)
+    send_frames([connection], [bytes(STILL_BYTES)], 2)
     return connection
 
 
@@ -83,3 +84,13 @@ def test_a_client_that_keeps_asking_while_behind_is_closed(connection):
     assert connection.transport.closed is None
     connection.send_event({"type": "x" * (UNREAD_BYTES // 2)})
     assert connection.transport.closed == CLOSE_POLICY
+
+
+def test_answering_pings_is_no_reason_for_a_new_stamp_but_time_is(connection):
+    connection.echo(stamp := connection.stamp)
+    for second in 1, 2:
+        connection.send_event({"type": "pong"})
+        connection.sweep(second, 2)
+    assert connection.stamp == stamp
+    connection.sweep(3, 2)
+    assert connection.stamp != stamp

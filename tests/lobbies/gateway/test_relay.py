@@ -149,7 +149,7 @@ async def test_a_sleeping_lobby_gets_a_heartbeat_every_five_seconds_until_someon
     ada.on_binary(b"\0\0\1x")
     await elapse(0.3)
     assert [each.connections for each in script.take(m.Heartbeat)] == [[(1, 1, b"x")]]
-    await elapse(7)
+    await elapse(8)
     assert ada.seen.said[-1] == "GAME_NOT_ACTIVE"
 
 
