@@ -26,7 +26,7 @@ def connection(caught_up):
     connection = Connection(RecordingTransport(), caught_up)
     send_frames([connection], [bytes(STILL_BYTES)], 1)
     connection.sweep(0, 1)
-    send_frames([connection], [bytes(STILL_BYTES)], 2)
+    send_frames([connection], [b"second"], 2)
     return connection
 
 
@@ -73,8 +73,8 @@ def test_deltas_put_a_client_behind_by_their_size_and_a_keyframe_does_not(connec
 
 def test_a_stamp_that_no_frame_carries_is_sent_alone_once(connection):
     connection.echo(connection.transport.stamp)
-    for quarter in range(1, 5):
-        connection.sweep(quarter / 4, 2)
+    for second in range(3, 7):
+        connection.sweep(second, 2)
     assert connection.transport.frames[2:] == [(2, 2, 0, connection.stamp, b"")]
 
 
