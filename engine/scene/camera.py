@@ -26,7 +26,12 @@ class Camera:
     """It never leaves the world."""
 
     def __init__(
-        self, world: Callable[[], Point], aspect: float | None, fills: bool, effects: Effects
+        self,
+        world: Callable[[], Point],
+        aspect: float | None,
+        fills: bool,
+        effects: Effects,
+        repointed: set["Camera"],
     ) -> None:
         self._world, self._fills, self._effects = world, fills, effects
         self._aspect = aspect  # None for one that screens of all shapes share
@@ -34,7 +39,7 @@ class Camera:
         self._target: Target | None = None
         self._center: Point | None = None  # as asked for; None until it is first pointed
         self._box = self._around(0, 0) if fills else Box(0, 0, *self._size())
-        self._revision = 0  # counts every change but its target's moves
+        self._repointed = repointed  # which it joins on every change but its target's moves
 
     @property
     def box(self) -> Box:
@@ -62,13 +67,13 @@ class Camera:
     def _reshape(self, aspect: float) -> None:
         self._aspect = aspect
         self._box = self._around(*self._center_now())
-        self._revision += 1
+        self._repointed.add(self)
 
     def _point(self, center: Point, target: Target | None, width: float | None) -> None:
         if width is not None:
             self._width = max(check.number(width), 1)
         self._center, self._target, self._box = center, target, self._around(*center)
-        self._revision += 1
+        self._repointed.add(self)
 
     def _center_now(self) -> Point:
         if self._target:

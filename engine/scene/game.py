@@ -228,7 +228,7 @@ class SceneGame:
     def _new_camera(self, any_shape: bool = False) -> Camera:
         graph, fills = self._scene_graph, self.aspect_ratio is None
         aspect = None if fills and any_shape else graph.aspect
-        return Camera(self._world_size, aspect, fills, graph.effects)
+        return Camera(self._world_size, aspect, fills, graph.effects, graph.repointed)
 
 
 class ViewableGame(SceneGame):

@@ -11,6 +11,7 @@ from zlib import crc32
 from msgspec.msgpack import Encoder
 
 from engine.scene.assets import BUILT_IN_SHAPES, BUILT_IN_SOUNDS, AssetKind
+from engine.scene.camera import Camera
 from engine.scene.chat import Chat
 from engine.scene.custom import Custom
 from engine.scene.drawing import Asset
@@ -43,6 +44,7 @@ class SceneGraph:
         self.layers: list[Layer] = []
         self.nodes: dict[int, Node] = {}
         self.touched: dict[int, Node] = {}  # changed, added or removed since `_distribute`
+        self.repointed: set[Camera] = set()  # until frames take them
         self.clock = clock
         own_images = [key for key, kind in assets.items() if kind == "image"]
         self.pictures = dict.fromkeys([*own_images, *BUILT_IN_SHAPES])

@@ -4,6 +4,7 @@ A node is sent only to viewers whom it admits and on whose screen it falls. Pyth
 each node that has changed, and the kernels do all that is for each viewer.
 """
 
+from engine.game import Frame
 from engine.scene.graph import SceneGraph
 from engine.scene.names import Names
 from engine.scene.runtime.kernels.buffers import EFFECT_FORMAT
@@ -20,29 +21,36 @@ from engine.scene.squish.wire import Version
 class FrameBuilder:
     def __init__(self, graph: SceneGraph, version: Version, names: Names, source: str) -> None:
         self._graph, self._space = graph, Workspace(graph.poses)
-        self._viewers = ViewerRows(self._space)
+        self._viewers = ViewerRows(self._space, graph.repointed)
         self._nodes = NodeRows(graph, self._space, self._viewers, version, names, source)
-        self._state = state = self._space.buffers.state
+        state = self._space.buffers.state
         state["stretch"], state["margin"] = graph.aspect, CAMERA_MARGIN
         graph.resend()
 
-    def flush(self, viewers: list[ViewerState]) -> list[bytes]:
-        """One frame for each viewer, with all that changed since the last; empty if nothing did."""
-        self._viewers.update(viewers)
-        self._nodes.update()
-        effects, space, table = self._take_effects(), self._space, self._graph.poses
-        frames, first = [b""] * len(viewers), 0
+    def refresh(self, viewer: ViewerState) -> None:
+        self._viewers.changed.add(viewer)
+
+    def flush(self, viewers: dict[int, ViewerState]) -> list[Frame]:
+        """A frame for each viewer for whom anything has changed, addressed to that one's key."""
+        space, table, rows = self._space, self._graph.poses, self._viewers
+        if viewers != rows.seated:
+            rows.seat(viewers)
+        rows.update(self._nodes.update())
+        effects = self._take_effects() if self._graph.effects.unsent else 0
+        frames: list[Frame] = []
+        first, by_number = 0, rows.by_number
         while first < space.sizes.viewers:
             first = pack(space.buffers, first, table.count, table.tick, effects, False)
+            if not (fields := space.frames[: 4 * space.state[0]].tolist()):
+                break
+            out, listed = space.out[: fields[-3]].tobytes(), iter(fields)
             start = first_part = 0
-            listed = iter(space.frames[: 3 * self._state["frames"]].tolist())
-            for number, end, end_part in zip(listed, listed, listed, strict=True):
-                row = self._viewers.by_number[number]
-                frame = space.out[start:end].tobytes()
-                if row.unsent or end_part > first_part:
-                    frame = self._completed(frame, row, row.unsent, first_part, end_part)
-                    row.unsent = 0
-                frames[row.place], start, first_part = frame, end, end_part
+            for number, end, parts, sections in zip(listed, listed, listed, listed):  # noqa: B905
+                frame, row, start = out[start:end], by_number[number], end
+                if parts or sections:
+                    frame = self._completed(frame, row, sections, first_part, parts)
+                    first_part += parts
+                frames.append((frame, row.to))
         return frames
 
     def keyframe(self, viewer: ViewerState) -> bytes:
@@ -54,12 +62,15 @@ class FrameBuilder:
         return self._completed(space.out[:end].tobytes(), row, sections, 0, parts)
 
     def _completed(
-        self, frame: bytes, row: ViewerRow, sections: int, first: int, end: int
+        self, frame: bytes, row: ViewerRow, sections: int, first: int, parts: int
     ) -> bytes:
         if sections:
             frame = b"%c%b%b" % (frame[0] | sections, row.sections(sections), frame[1:])
+        if not parts:
+            return frame
         part, is_recorder = self._nodes.part, row.viewer.is_recorder
-        return frame + b"".join([part(each, is_recorder) for each in self._space.parts[first:end]])
+        listed = self._space.parts[first : first + parts]
+        return frame + b"".join([part(each, is_recorder) for each in listed])
 
     def _take_effects(self) -> int:
         unsent = self._graph.effects.unsent

@@ -213,7 +213,8 @@ class SceneMatch(Game):
         if self._spectators.ids.get(viewer, chosen) != chosen:
             self._context.refresh([viewer])
         before, self._spectators.ids[viewer] = self._spectators.ids.get(viewer), chosen
-        if chosen != before:  # or seating a long line would take its length squared
+        # Only if needed, or seating a long line would take its length squared.
+        if chosen != before or SCREEN not in self._viewers:
             self._fit_views()
 
     def unwatch(self, viewer: int) -> None:
@@ -273,6 +274,7 @@ class SceneMatch(Game):
         elif isinstance(parsed, Mute):
             if not seatless:  # their view is shared
                 self._viewers[player].muted = parsed.muted
+                self._frames.refresh(self._viewers[player])
         elif isinstance(parsed, Clear):
             if player == self.simulation.graph.host.viewer:
                 self.simulation.do(InputKind.CLEAR_FILE, player, parsed.node)
@@ -336,13 +338,11 @@ class SceneMatch(Game):
 
     def frames(self) -> Sequence[Frame]:
         for view, director in self._directors.items():
-            self._viewers[view].camera = director.camera()
-        flushed = self._frames.flush(list(self._viewers.values()))
-        return [
-            (data, to)
-            for viewer, data in zip(self._viewers, flushed, strict=True)
-            if data and (to := self._spectators.in_view(viewer) if viewer < 0 else [viewer])
-        ]
+            if (camera := director.camera()) is not self._viewers[view].camera:
+                self._viewers[view].camera = camera
+                self._frames.refresh(self._viewers[view])
+        frames = self._frames.flush(self._viewers)
+        return self._spectators.addressed(frames) if SCREEN in self._viewers else frames
 
     def keyframe(self, viewer: int) -> bytes:
         return self._frames.keyframe(self._view_of(viewer))
@@ -459,7 +459,7 @@ class SceneMatch(Game):
         self._frames = FrameBuilder(
             sim.graph, self._game_class.squish_version, sim.names, self._loaded.source
         )
-        self._prediction = Prediction(self._context)
+        self._prediction = Prediction(self._context, self._frames.refresh)
         self._viewers, self._directors = {}, {}
         for player in self._squish_ids:
             self._viewers[player] = ViewerState(player, sim.players[player].camera, player in muted)
@@ -479,7 +479,9 @@ class SceneMatch(Game):
     def _fit_views(self) -> None:
         """Keep only those that are needed, since every view costs time in each tick."""
         sim = self.simulation
-        wanted = {SCREEN, *map(self._spectators.view_of, self._spectators.ids)} - {HOST}
+        wanted = set(map(self._spectators.view_of, self._spectators.ids)) - {HOST}
+        if self._spectators.ids:
+            wanted.add(SCREEN)
         if sim.graph.host.viewer == HOST:
             wanted.add(HOST)
         for view in self._directors.keys() - wanted - {RECORDER}:

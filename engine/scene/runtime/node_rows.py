@@ -73,7 +73,8 @@ class NodeRows:
         self._numbers: dict[bytes, int] = {}
         self._numbered = 0
 
-    def update(self) -> None:
+    def update(self) -> list[Node]:
+        """Returns the nodes that have done more than move."""
         graph, space = self._graph, self._space
         if space.buffers.ids is not graph.poses.ids:
             space.reserve()
@@ -83,12 +84,13 @@ class NodeRows:
         while graph.poses.newly_posed:
             if node := graph.nodes.get(graph.poses.ids[graph.poses.newly_posed.pop()]):
                 graph.resend(node.walk())
-        changed = [*self._follow_moves(graph.take_unsent().values())]
+        changed = self._follow_moves(graph.take_unsent().values())
         for node in changed:
             self._forget(node)
         for node in changed:
             if node.scene_graph is graph:
                 self._describe(node)
+        return changed
 
     def part(self, listed: int, for_recorder: bool) -> bytes:
         """An entry or a patch, as `Buffers.parts` lists it."""
@@ -117,20 +119,21 @@ class NodeRows:
             self._version,
         )
 
-    def _follow_moves(self, touched: Iterable[Node]) -> Iterable[Node]:
-        """Take the usual change, a move, with the least work. Yields the other nodes."""
+    def _follow_moves(self, touched: Iterable[Node]) -> list[Node]:
+        """Take the usual change, a move, with the least work. Returns the other nodes."""
         anchors, marks, graph = self._space.anchors, self._space.marks, self._graph
+        others: list[Node] = []
         node: Any
         for node in touched:
             known = node.cached_entry
             if known is None or node.scene_graph is not graph:
-                yield node
+                others.append(node)
                 continue
             if known.points is not None:
                 points = node.points
                 if node._may_be_bent:
                     if not _is_translation(known.points, points):
-                        yield node
+                        others.append(node)
                         continue
                     node._may_be_bent = False
                 known.anchor = x, y = points[0]
@@ -141,6 +144,7 @@ class NodeRows:
             row = known.row
             anchors[2 * row], anchors[2 * row + 1], marks[row] = x, y, TOUCHED
             known.entry = known.recorded_entry = b""
+        return others
 
     def _forget(self, node: Node) -> None:
         """If it has left its row, which the kernels see once that is marked."""

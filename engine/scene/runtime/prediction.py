@@ -5,7 +5,7 @@ nodes that the player may be sent are named, and the browser takes their outline
 """
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from engine.game import Event, GameContext
@@ -25,8 +25,8 @@ _ON_GROUND, _RISING = 1, 2
 
 
 class Prediction:
-    def __init__(self, context: GameContext) -> None:
-        self._context = context
+    def __init__(self, context: GameContext, refresh: Callable[[ViewerState], None]) -> None:
+        self._context, self._refresh = context, refresh
         self._told: dict[int, Event] = {}
         self._shell_sets: dict[int, tuple[NodeSet | None, NodeSet | None]] = {}
         self._counts: dict[int, int] = {}
@@ -55,6 +55,7 @@ class Prediction:
                         self._shell_sets[number] = body.launched[-1][1:]
                         motion.reconfigured[number] = player
                     viewers[number].control = self._state(body)
+                    self._refresh(viewers[number])
             motion.restated.clear()
         if motion.reconfigured:
             for number, player in motion.reconfigured.items():

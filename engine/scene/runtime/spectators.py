@@ -6,6 +6,7 @@ those who follow one player have one of their own.
 
 from collections.abc import Collection
 
+from engine.game import Frame
 from engine.scene.roles import HOST, SCREEN
 
 FOLLOWERS = -100  # less a player's id, the view of those who follow them
@@ -25,8 +26,15 @@ class Spectators:
         followed = self.ids.get(viewer)
         return FOLLOWERS - followed if followed and viewer != self.host else self.role_of(viewer)
 
-    def in_view(self, view: int) -> list[int]:
-        return [each for each in self.ids if self.view_of(each) == view]
+    def addressed(self, frames: list[Frame]) -> list[Frame]:
+        """Those that are for a view go to all who are in it, if there are any."""
+        kept: list[Frame] = []
+        for data, to in frames:
+            if to and to[0] < 0:
+                to = [each for each in self.ids if self.view_of(each) == to[0]]
+            if to:
+                kept.append((data, to))
+        return kept
 
     def hovered_by(self, role: int) -> int:
         """Several big screens are one viewer to the game, so the first that hovers counts."""

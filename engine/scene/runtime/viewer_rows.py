@@ -1,16 +1,17 @@
 """Tells the kernels who the viewers are, where they look, and which audiences they are in."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import msgspec
+import numpy as np
 
 from engine.scene.camera import Camera
+from engine.scene.nodes import Node
 from engine.scene.roles import Reach, admits
 from engine.scene.runtime.frame_format import Following, sized
-from engine.scene.runtime.kernels.buffers import CAMERA_FORMAT, VIEWER
+from engine.scene.runtime.kernels.buffers import BLOCK, CAMERA_FORMAT, VIEWER, Rows
 from engine.scene.runtime.kernels.workspace import Workspace
 from engine.scene.runtime.packing import HAS_CONTROL, HAS_FOLLOWING
 from engine.scene.runtime.viewer_state import ViewerState
@@ -19,19 +20,20 @@ from engine.scene.squish.wire import Point
 # A reach; whether it is for a sound; and the one camera that it is for, if any.
 Audience = tuple[Reach, bool, object]
 
-_DUE = VIEWER.fields["due"][1]
+_SECTIONS = VIEWER.fields["sections"][1]
+_EVERYONE = (1 << BLOCK) - 1
 
 
 @dataclass(slots=True)
 class ViewerRow:
     viewer: ViewerState
     number: int
-    place: int  # in the list of viewers
+    to: tuple[int]  # what its frames are addressed to
+    # The rest is as the kernels have it.
+    camera: Camera
     muted: bool
-    aim: tuple[Any, ...] = ()  # all that its camera's numbers came from
     following: Following | None = None
     control: bytes = b""
-    unsent: int = 0  # the flags of the sections that have changed
 
     def sections(self, flags: int) -> bytes:
         following = sized(msgspec.json.encode(self.following)) if flags & HAS_FOLLOWING else b""
@@ -39,32 +41,38 @@ class ViewerRow:
 
 
 class ViewerRows:
-    def __init__(self, space: Workspace) -> None:
-        self._space = space
-        self._listed: list[ViewerState] = []
+    def __init__(self, space: Workspace, repointed: set[Camera]) -> None:
+        self._space, self._repointed = space, repointed
+        self.seated: dict[int, ViewerState] = {}
+        self.changed: set[ViewerState] = set()  # since the last update
         self.by_viewer: dict[ViewerState, ViewerRow] = {}
         self.by_number: dict[int, ViewerRow] = {}
         self._by_player: dict[int, list[ViewerRow]] = {}
         self.audiences: dict[Audience, int] = {}
+        self._targets: set[object] = set()  # at least those that cameras follow
+        self._world_size: Callable[[], Point] = lambda: (0, 0)
+        self._world: Point = 0, 0
 
-    def update(self, viewers: list[ViewerState]) -> None:
-        if viewers != self._listed:
-            self._seat(viewers)
-        world = viewers[0].camera._world() if viewers else (0, 0)
-        for viewer, row in self.by_viewer.items():
-            camera = viewer.camera
-            target = camera._target
-            if (aim := (camera, camera._revision, target and target.pose_row, world)) != row.aim:
-                if row.aim and row.aim[0] is not camera:
-                    self._admit(row)
-                row.aim = aim
-                self._aim(row, camera, world)
-            if viewer.control != row.control:
-                row.control = viewer.control
-                self._send(row, HAS_CONTROL)
-            if viewer.muted != row.muted:
-                row.muted = viewer.muted
-                self._admit(row)
+    def update(self, renewed: Sequence[Node]) -> None:
+        """`renewed` has every node that has come, gone or changed its row."""
+        repointed = self._repointed
+        if self.changed:
+            for viewer in self.changed:
+                if row := self.by_viewer.get(viewer):
+                    self._refresh(row)
+            self.changed.clear()
+        if (world := self._world_size()) != self._world:
+            self._world = world
+            repointed.update(row.camera for row in self.by_viewer.values())
+        if renewed and not self._targets.isdisjoint(renewed):
+            cameras, hit = [row.camera for row in self.by_viewer.values()], set[object](renewed)
+            repointed.update(each for each in cameras if each._target in hit)
+            self._targets = {each._target for each in cameras}
+        if repointed:
+            for row in self.by_viewer.values():
+                if row.camera in repointed:
+                    self._aim(row)
+            repointed.clear()
 
     def number_of(self, audience: Audience) -> int:
         if (number := self.audiences.get(audience)) is None:
@@ -77,57 +85,74 @@ class ViewerRows:
             # Only those whom it names are asked, so that private nodes do not cost viewers × nodes.
             if (named := never if is_open else only) is not None:
                 rows = (row for player in named for row in self._by_player.get(player, ()))
-            admitted = self._space.buffers.admitted[:, number]
-            admitted[:] = is_open
+            masks = [_EVERYONE * is_open] * len(self._space.buffers.admitted)
             for row in rows:
-                admitted[row.number] = _is_in(row.viewer, audience)
+                if _is_in(row.viewer, audience) != is_open:
+                    masks[row.number // BLOCK] ^= 1 << row.number % BLOCK
+            self._space.buffers.admitted[:, number] = masks
         return number
 
-    def _seat(self, viewers: list[ViewerState]) -> None:
-        self._listed = list(viewers)
-        for viewer in self.by_viewer.keys() - set(viewers):
+    def seat(self, viewers: dict[int, ViewerState]) -> None:
+        self.seated = dict(viewers)
+        for viewer in self.by_viewer.keys() - viewers.values():
             number = self.by_viewer.pop(viewer).number
             del self.by_number[number]
             buffers = self._space.buffers
-            for rows in buffers.viewers, buffers.handle_of, buffers.handles, buffers.memory:
+            for rows in buffers.viewers, buffers.handles, buffers.memory:
                 rows[number] = 0
+            _set_bits(buffers.held, number, [False] * self._space.sizes.rows)
         if len(viewers) > self._space.sizes.viewers:
             self._space.reserve(viewers=len(viewers))
         free = (each for each in range(len(viewers)) if each not in self.by_number)
         self._by_player = defaultdict(list)
-        for place, viewer in enumerate(viewers):
+        for key, viewer in viewers.items():
             if not (row := self.by_viewer.get(viewer)):
-                row = ViewerRow(viewer, next(free), place, viewer.muted)
+                row = ViewerRow(viewer, next(free), (key,), viewer.camera, viewer.muted)
                 self.by_viewer[viewer] = self.by_number[row.number] = row
                 seat = self._space.buffers.viewers[row.number]
                 seat["seated"] = seat["reset"] = seat["due"] = True
                 self._admit(row)
-            row.place = place
+                self.changed.add(viewer)
+                self._repointed.add(viewer.camera)
+                self._world_size = viewer.camera._world
             self._by_player[viewer.player].append(row)
+
+    def _refresh(self, row: ViewerRow) -> None:
+        viewer = row.viewer
+        if viewer.control != row.control:
+            row.control = viewer.control
+            self._send(row, HAS_CONTROL)
+        if viewer.camera is not row.camera or viewer.muted != row.muted:
+            row.camera, row.muted = viewer.camera, viewer.muted
+            self._repointed.add(row.camera)
+            self._admit(row)
 
     def _admit(self, row: ViewerRow) -> None:
         buffers = self._space.buffers
-        admitted = [_is_in(row.viewer, each) for each in self.audiences]
-        buffers.admitted[row.number, : len(admitted)] = admitted
+        _set_bits(buffers.admitted, row.number, [_is_in(row.viewer, it) for it in self.audiences])
         buffers.viewers[row.number]["stale"] = True
 
-    def _aim(self, row: ViewerRow, camera: Camera, world: Point) -> None:
-        target, box = camera._target, camera.box
-        described = camera._described() if camera._fills else box[:3]
-        numbers = *box, *described, *world, target.pose_row if target else -1
-        at = row.number * VIEWER.itemsize
-        CAMERA_FORMAT.pack_into(self._space.viewers, at, *numbers, camera._fills)
-        following = None
-        if target or camera._fills or row.following:
-            size = None if camera._fills else box[2:]
-            following = Following(target.id if target else 0, world, size)
-        if following != row.following:
-            row.following = following
-            self._send(row, HAS_FOLLOWING)
+    def _aim(self, row: ViewerRow) -> None:
+        camera, world = row.camera, self._world
+        target, box, fills = camera._target, camera.box, camera._fills
+        described = camera._described() if fills else box[:3]
+        numbers = (*box, *described, *world, target.pose_row if target else -1, fills)
+        CAMERA_FORMAT.pack_into(self._space.viewers, row.number * VIEWER.itemsize, *numbers)
+        if target or fills or row.following:
+            self._targets.add(target)
+            following = Following(target.id if target else 0, world, None if fills else box[2:])
+            if following != row.following:
+                row.following = following
+                self._send(row, HAS_FOLLOWING)
 
     def _send(self, row: ViewerRow, section: int) -> None:
-        row.unsent |= section
-        self._space.viewers[row.number * VIEWER.itemsize + _DUE] = True
+        self._space.viewers[row.number * VIEWER.itemsize + _SECTIONS] |= section
+
+
+def _set_bits(masks: Rows, number: int, values: list[bool]) -> None:
+    """One viewer's, in the first masks of its block."""
+    own, bit = masks[number // BLOCK, : len(values)], np.uint32(1 << number % BLOCK)
+    own[:] = np.where(values, own | bit, own & ~bit)
 
 
 def _is_in(viewer: ViewerState, audience: Audience) -> bool:

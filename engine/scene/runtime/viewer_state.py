@@ -5,7 +5,10 @@ from engine.scene.camera import Camera
 
 @dataclass(slots=True, eq=False)
 class ViewerState:
-    """One stream of frames. All spectators who share a camera share one."""
+    """One stream of frames. All spectators who share a camera share one.
+
+    `FrameBuilder.refresh` must follow any change to it.
+    """
 
     player: int  # or `SCREEN` or `HOST`
     camera: Camera

@@ -31,9 +31,12 @@ class Card(Custom):
 
 
 class RandomScene:
-    def __init__(self, seed):
+    def __init__(self, seed, idle=0):
+        """`idle` more players come between the first and the others."""
         self.rng = Random(seed)
-        driver, self.game, *seats = viewable("Ann", "Bob", "Cy", aspect_ratio=(4, 3))
+        names = "Ann", *map(str, range(idle)), "Bob", "Cy"
+        driver, self.game, *seats = viewable(*names, aspect_ratio=(4, 3), max_players=len(names))
+        del seats[1:-2]
         self.match, self.players = driver.match, [seat.player for seat in seats]
         self.graph = self.game._scene_graph
         self.layers = [self.game.root, self.game.world, self.game.world, self.game.hud]

@@ -11,6 +11,7 @@ from engine.scene import Group, Shape, Sprite, SquishError, Text, WireNode, rect
 from engine.scene.modes import load_kernels
 from engine.scene.pose import LINEAR, X, Y
 from engine.scene.runtime.frame_format import read_frame
+from engine.scene.runtime.kernels.buffers import BLOCK
 from engine.scene.runtime.references import name_filler
 from engine.scene.runtime.view import SceneView
 from engine.scene.runtime.wire_numbers import numbers_of
@@ -41,7 +42,7 @@ def entries(frame):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_every_viewer_has_exactly_what_it_may_see_whatever_is_done_to_a_scene(seed):
-    scene = RandomScene(seed)
+    scene = RandomScene(seed, idle=(BLOCK - 2) * (seed % 2))
     views = {viewer: SceneView(scene.match.rules()) for viewer in scene.viewers}
     for viewer, frame, keyframe, truth in scene.play(150):
         view = views[viewer]
@@ -182,6 +183,26 @@ def test_a_crowd_with_a_large_scene_gets_it_over_several_batches():
     for seat in seats[0], seats[-1]:
         seat.apply(frames[seat.id], keyframe=False)
     assert (len(frames), len(seats[0].texts), len(seats[-1].texts)) == (40, 980, 1000)
+
+
+def test_a_newcomer_inherits_nothing_from_the_viewer_whose_place_it_takes():
+    driver, game, ann, _ = started("Ann", "Bob")
+    game.root.add(Text("for all", 5, 5))
+    game.root.add(Text("for Ann", 5, 9, audience=ann.player))
+    driver.advance(0.1)
+    ann.leave()
+    assert driver.join("Cy").texts == ["for all"]
+
+
+def test_spectators_cost_no_frames_until_there_is_one():
+    driver, game, ann = started("Ann")
+    text = game.root.add(Text("a", 5, 5))
+    driver.advance(0.1)
+    assert len(driver.match._viewers) == 1
+    spectator = driver.watch()
+    text.text = "b"
+    driver.advance(0.1)
+    assert spectator.texts == ann.texts == ["b"]
 
 
 def test_a_name_in_a_patch_is_a_reference_in_the_replay_and_is_replaced_when_retracted():

@@ -1,27 +1,41 @@
-"""Writes the numbers that `BitReader` reads, into zeros. Each function returns the next place."""
+"""Writes the numbers that `BitReader` reads, into words of zeros.
+
+Each function that puts something returns the next place.
+"""
+
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from engine.jit import kernel
 from engine.scene.runtime.kernels.buffers import Rows
 
 
 @kernel
+def bit_length(value: int) -> int:
+    length: int = 64 - leading_zeros(value)  # type: ignore[call-arg]
+    return length
+
+
+@kernel
+def lowest_bit(mask: int) -> int:
+    place: int = trailing_zeros(mask)  # type: ignore[call-arg]
+    return place
+
+
+@kernel
 def put_bits(bits: Rows, at: int, value: int, count: int) -> int:
     end = at + count
-    value <<= -end & 7
-    byte = (end - 1) >> 3
-    while value:
-        bits[byte] |= value & 255
-        value, byte = value >> 8, byte - 1
+    word, spare = (end - 1) >> 6, -end & 63
+    bits[word] |= value << spare
+    carried = value >> 1 >> (63 - spare)
+    if carried:
+        bits[word - 1] |= carried
     return end
 
 
 @kernel
 def put_unsigned(bits: Rows, at: int, value: int, order: int) -> int:
     value += 1 << order
-    zeros = 0
-    while value >> (order + zeros + 1):
-        zeros += 1
-    return put_bits(bits, at, value, 2 * zeros + 1 + order)
+    return put_bits(bits, at, value, 2 * bit_length(value) - 1 - order)
 
 
 @kernel
@@ -30,10 +44,15 @@ def put_signed(bits: Rows, at: int, value: int, order: int) -> int:
 
 
 @kernel
-def put_varint(out: Rows, at: int, value: int) -> int:
-    """Unlike the others, it counts in bytes."""
-    while value >= 128:
-        out[at] = value & 127 | 128
-        at, value = at + 1, value >> 7
-    out[at] = value
-    return at + 1
+def move_section(bits: Rows, count: int, out: Rows, at: int) -> int:
+    """Move so many bits to `out` as sized bytes, and leave zeros. `at` counts in bytes."""
+    size = length = (count + 7) >> 3
+    while size >= 128:
+        out[at] = size & 127 | 128
+        at, size = at + 1, size >> 7
+    out[at] = size
+    for word in range((length + 7) >> 3):
+        value, bits[word] = bits[word], 0
+        for byte in range(8):  # past the end too, which costs less than to ask
+            out[at + 1 + 8 * word + byte] = value >> (56 - 8 * byte)
+    return at + 1 + length

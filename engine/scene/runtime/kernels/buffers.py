@@ -2,6 +2,8 @@
 
 A node has the same row here as in the pose table. A viewer knows each node that it is shown by a
 *handle*, a small number of its own, which says nothing of the nodes that it is not shown.
+
+Viewers are culled for in *blocks*. A *mask* has a bit for each viewer of one block.
 """
 
 import math
@@ -23,6 +25,7 @@ RENEWED, GLIDING = 128, 256  # changes, beside those that a record's code can ho
 LEFT, TOP, RIGHT, BOTTOM = range(4)
 ANYWHERE = -math.inf, -math.inf, math.inf, math.inf
 NOWHERE = math.inf, math.inf, -math.inf, -math.inf
+BLOCK = 32  # viewers
 MAX_EFFECT_BYTES = 16
 MAX_ORDER_BYTES = 255
 
@@ -58,8 +61,28 @@ SENT = _layout(
     moves=f"{WIRE_CHANNELS}i8",  # the latest change to each
     last_moves=f"{WIRE_CHANNELS}i8",  # the one before, from which a client expects it
     glides=f"({CHANNELS},{EASE + 1})f8",
-    turn="3f8",  # an angle, and its cosine and sine
 )
+# Where a node was at the latest survey. It is apart from `SENT`, which a still node never touches.
+PLACE = _layout(
+    pose=f"{CHANNELS}f8",
+    gliding_until="f8",
+    cos="f8",  # of its angle
+    sin="f8",
+    pivot="2f8",  # these two before any pose is applied
+    box="4f8",
+    world="?",
+)
+# All that culling reads of a node.
+CULLED = _layout(
+    bounds="4f8",  # a window that these overlap shows it
+    audience="i4",
+    carrier="i4",  # the row of the nearest ancestor that has a pose, or -1
+    wanted="u4",  # a mask, while a block is culled for
+    changes="u2",  # since the frames before
+    is_candidate="?",  # it may have changed
+    has_moved="?",
+)
+_UNSEEN = NOWHERE, 0, -1, 0, 0, False, False
 # Python writes the fields up to `fills`.
 VIEWER = _layout(
     camera="4f8",  # left, top, width and height
@@ -71,7 +94,9 @@ VIEWER = _layout(
     stale="?",  # every node must be looked at again
     due="?",  # it gets a frame even if no node has changed
     reset="?",  # its next frame may build on no earlier move, tick or description
-    window="4f8",
+    sections="u1",  # the flags of those that Python must add to its next frame
+    events="i8",  # how many of its handles have one
+    first_event="i8",  # no lower handle has one
     sent_camera="3i8",
     tick="i8",
     remembered="i8",  # descriptions so far
@@ -83,15 +108,20 @@ VIEWER = _layout(
     last_order=f"{MAX_ORDER_BYTES}u1",
 )
 CAMERA_FORMAT = struct.Struct("=9dq?")
-HANDLE = _layout(row="i4", used="?", primed="u1")  # primed: the changes whose last move it has had
+HANDLE = _layout(
+    row="i4",
+    used="?",
+    primed="u1",  # the changes whose last move it has had
+    event="u1",  # the code of the record that is due, plus 1
+)
 MEMORY = _layout(description="i8", number="i8")  # that is, the viewer's `remembered` just after
 EFFECT = _layout(
     x="f8", y="f8", audience="i4", placed="?", length="u1", data=f"{MAX_EFFECT_BYTES}u1"
 )
 EFFECT_FORMAT = struct.Struct(f"=2di?B{MAX_EFFECT_BYTES}s2x")
-# A pass is one viewer's frame. `candidates` and `frames` are the lengths of those arrays in use.
-PASS = _layout(number="i8", stretch="f8", margin="f8", candidates="i8", frames="i8", grouped="2u1")
-FRAME = _layout(viewer="i8", end="i8", parts_end="i8")
+# The first two are the lengths in use of those arrays.
+STATE = _layout(frames="i8", candidates="i8", stretch="f8", margin="f8")
+FRAME = _layout(viewer="i8", end="i8", parts="i8", sections="i8")
 
 
 class Buffers(NamedTuple):
@@ -104,24 +134,18 @@ class Buffers(NamedTuple):
     anchors: Rows
     orders: Rows
     sent: Rows
-    changes: Rows  # since the frames before
-    bounds: Rows  # a window that these overlap shows it
-    audience_of: Rows
-    carriers: Rows  # the row of the nearest ancestor that has a pose, or -1
+    places: Rows
+    culled: Rows
     candidates: Rows  # the rows that may have changed
-    is_candidate: Rows
-    grouped: Rows  # the candidates, and then every row, each sorted by audience
-    group_ends: Rows  # in those two, by audience
-    wanted: Rows  # the latest pass that wanted each row
-    wanted_rows: Rows  # in a pass
-    events: Rows  # in a pass, by handle: the code of its record, plus 1
     viewers: Rows
-    admitted: Rows  # by viewer and audience
-    handle_of: Rows  # by viewer and row: its handle, plus 1
+    windows: Rows  # by side and viewer
+    admitted: Rows  # masks, by block and audience
+    held: Rows  # masks, by block and row: who has a handle for it
+    handle_of: Rows  # by row and viewer
     handles: Rows  # by viewer and handle
     memory: Rows  # by viewer, and description modulo REMEMBERED
     effects: Rows
-    bits: Rows  # a packed section while it is written; all zeros otherwise
+    bits: Rows  # a packed section while it is written, in words; all zeros otherwise
     out: Rows
     parts: Rows  # the row of each entry that must follow a frame in `out`; -1 - row for a patch
     frames: Rows
@@ -137,19 +161,22 @@ class Sizes(NamedTuple):
 def allocate(table: Any, sizes: Sizes, old: Buffers | None = None) -> Buffers:
     """Buffers of these sizes, which hold all that the old ones did."""
     rows, order_bytes, viewers, audiences = sizes
+    blocks = -(-viewers // BLOCK)
     longest = _HEAD_BYTES + rows * (_RECORD_BYTES + order_bytes)
 
     def kept(name: str, shape: Any, dtype: Any, fill: Any = None) -> Rows:
         before = getattr(old, name, None)
         if before is not None and before.shape == shape:
             return before
-        array = np.zeros(shape, dtype) if fill is None else np.full(shape, fill, dtype)
+        array = np.zeros(shape, dtype)
+        if fill:
+            array[:] = fill
         if before is not None:
             array[tuple(map(slice, before.shape))] = before
         return array
 
     return Buffers(
-        state=old.state if old else np.zeros(1, PASS)[0],
+        state=old.state if old else np.zeros(1, STATE)[0],
         values=table.values,
         glides=table.glides,
         ids=table.ids,
@@ -158,25 +185,19 @@ def allocate(table: Any, sizes: Sizes, old: Buffers | None = None) -> Buffers:
         anchors=kept("anchors", (rows, 2), np.float64),
         orders=kept("orders", (rows, order_bytes), np.uint8),
         sent=kept("sent", (rows,), SENT),
-        changes=kept("changes", (rows,), np.uint16),
-        bounds=kept("bounds", (rows, 4), np.float64, NOWHERE),
-        audience_of=kept("audience_of", (rows,), np.int32),
-        carriers=kept("carriers", (rows,), np.int32),
+        places=kept("places", (rows,), PLACE),
+        culled=kept("culled", (rows,), CULLED, _UNSEEN),
         candidates=kept("candidates", (rows,), np.int32),
-        is_candidate=kept("is_candidate", (rows,), np.bool_),
-        grouped=kept("grouped", (2, rows), np.int32),
-        group_ends=kept("group_ends", (2, audiences), np.int32),
-        wanted=kept("wanted", (rows,), np.int64),
-        wanted_rows=kept("wanted_rows", (rows,), np.int32),
-        events=kept("events", (rows,), np.uint8),
         viewers=kept("viewers", (viewers,), VIEWER),
-        admitted=kept("admitted", (viewers, audiences), np.bool_),
-        handle_of=kept("handle_of", (viewers, rows), np.int32),
+        windows=kept("windows", (4, viewers), np.float64),
+        admitted=kept("admitted", (blocks, audiences), np.uint32),
+        held=kept("held", (blocks, rows), np.uint32),
+        handle_of=kept("handle_of", (rows, viewers), np.int32),
         handles=kept("handles", (viewers, rows), HANDLE),
         memory=kept("memory", (viewers, REMEMBERED), MEMORY),
         effects=kept("effects", (MAX_EFFECTS,), EFFECT),
-        bits=kept("bits", (longest,), np.uint8),
-        out=np.empty(longest + _BATCH, np.uint8),
+        bits=kept("bits", (longest // 8 + 1,), np.int64),
+        out=np.empty(longest + 8 + _BATCH, np.uint8),
         parts=np.empty(rows + _BATCH // 16, np.int32),
         frames=kept("frames", (viewers,), FRAME),
     )

@@ -1,7 +1,11 @@
-"""Decides, for one viewer, which nodes to show, change and hide."""
+"""Decides which nodes each viewer is shown, told of a change to, or loses, a block at a time."""
+
+import numpy as np
 
 from engine.jit import kernel, wide
+from engine.scene.runtime.kernels.bits import bit_length, lowest_bit
 from engine.scene.runtime.kernels.buffers import (
+    BLOCK,
     BOTTOM,
     GLIDING,
     LEFT,
@@ -17,20 +21,75 @@ from engine.scene.runtime.packing import HIDE, SHOW
 
 
 @kernel
-def aim(buffers: Buffers, viewer: Row) -> bool:
-    """Bring its window up to date, as `Camera.box` is. Returns whether that has moved."""
-    camera, window = viewer.camera, viewer.window
-    if viewer.target >= 0:
-        x, y, _, _ = in_layer(buffers, viewer.target, 0.0, 0.0, 0.0, 0.0)
-        camera[0] = _within(x - camera[2] / 2, viewer.world[0] - camera[2])
-        camera[1] = _within(y - camera[3] / 2, viewer.world[1] - camera[3])
-        viewer.described[0] = x if viewer.fills else camera[0]
-        viewer.described[1] = y if viewer.fills else camera[1]
-    margin = camera[2] * buffers.state.margin
-    before = window[LEFT], window[TOP], window[RIGHT], window[BOTTOM]
-    window[LEFT], window[TOP] = camera[0] - margin, camera[1] - margin
-    window[RIGHT], window[BOTTOM] = camera[0] + camera[2] + margin, camera[1] + camera[3] + margin
-    return before != (window[LEFT], window[TOP], window[RIGHT], window[BOTTOM])
+def cull(buffers: Buffers, block: int, rows: int, tick: int, any_moved: bool) -> None:
+    """Give these viewers' handles their events."""
+    culled, candidates, windows = buffers.culled, buffers.candidates, buffers.windows
+    viewers, handles, handle_of = buffers.viewers, buffers.handles, buffers.handle_of
+    admitted, held, first = buffers.admitted[block], buffers.held[block], block * BLOCK
+    seated, panned = _aim_all(buffers, first)
+    count = buffers.state.candidates if any_moved or panned else 0
+    for index in range(count):
+        row = wide(candidates[index])
+        asked = admitted[culled[row].audience] & seated
+        wanted = _overlapping(culled[row].bounds, windows, first, asked)
+        while row >= 0:  # it is drawn with its ancestors' poses
+            culled[row].wanted |= wanted
+            row = wide(culled[row].carrier)
+    gliding = 0
+    for index in range(rows if panned else count):
+        row = index if panned else wide(candidates[index])
+        known, had = culled[row], wide(held[row])
+        if known.is_candidate:
+            wanted, known.wanted = wide(known.wanted), 0
+        else:
+            asked = admitted[known.audience] & panned
+            wanted = had & ~panned | _overlapping(known.bounds, windows, first, asked)
+        gliding |= wanted if known.changes & GLIDING else 0
+        changes = known.changes & ~GLIDING
+        told = had | wanted if changes else had ^ wanted
+        held[row] = wanted
+        while told:
+            bit, told = lowest_bit(told), told & (told - 1)
+            number, code = first + bit, SHOW if changes & RENEWED else SHOW + changes
+            if not had >> bit & 1:
+                handle_of[row, number] = _take_handle(viewers[number], handles[number], row)
+                code = SHOW
+            handle, viewer = handle_of[row, number], viewers[number]
+            handles[number, handle].event = (code if wanted >> bit & 1 else HIDE) + 1
+            viewer.first_event = min(viewer.first_event, handle) if viewer.events else handle
+            viewer.events += 1
+    # A browser draws no further than its newest frame, so a glide needs one on each tick.
+    for number in range(first, first + bit_length(gliding)):
+        if gliding >> (number - first) & 1 and viewers[number].tick != tick:
+            viewers[number].due = True
+
+
+@kernel
+def _aim_all(buffers: Buffers, first: int) -> tuple[int, int]:
+    """Returns masks of those who are seated, and of those who must look at every node again."""
+    seated = panned = 0
+    for number in range(first, min(first + BLOCK, len(buffers.viewers))):
+        viewer = buffers.viewers[number]
+        if not viewer.seated:
+            continue
+        if viewer.target >= 0:
+            _follow(viewer, buffers.places, buffers.culled, buffers.state.stretch)
+        has_panned = _fit_window(buffers.windows, number, viewer.camera, buffers.state.margin)
+        seated |= 1 << (number - first)
+        panned |= wide(has_panned or viewer.stale) << (number - first)
+        viewer.stale = False
+    return seated, panned
+
+
+@kernel
+def _follow(viewer: Row, places: Rows, culled: Rows, stretch: float) -> None:
+    """The twin of `Camera.box`."""
+    camera = viewer.camera
+    x, y, _, _ = in_layer(places, culled, viewer.target, (0.0, 0.0), (0.0, 0.0), stretch)
+    camera[0] = _within(x - camera[2] / 2, viewer.world[0] - camera[2])
+    camera[1] = _within(y - camera[3] / 2, viewer.world[1] - camera[3])
+    viewer.described[0] = x if viewer.fills else camera[0]
+    viewer.described[1] = y if viewer.fills else camera[1]
 
 
 @kernel
@@ -39,83 +98,28 @@ def _within(edge: float, slack: float) -> float:
 
 
 @kernel
-def cull(buffers: Buffers, number: int, rows: int, every_row: bool) -> tuple[int, int, bool]:
-    """Fill `events`. Returns their count, the first one's handle, and whether anything glides.
-
-    It looks at no node that the viewer neither has nor may have, so others' cost it nothing.
-    """
-    viewer, changes, events = buffers.viewers[number], buffers.changes, buffers.events
-    handle_of, handles = buffers.handle_of[number], buffers.handles[number]
-    found, first, gliding = 0, len(events), False
-    for index in range(_find_wanted(buffers, number, rows, every_row)):
-        row = wide(buffers.wanted_rows[index])
-        handle, change = handle_of[row] - 1, wide(changes[row])
-        gliding |= change & GLIDING != 0
-        if handle < 0:
-            handle = _take_handle(viewer, handles, row)
-            handle_of[row], code = handle + 1, SHOW
-        elif change & RENEWED:
-            code = SHOW
-        elif change & ~GLIDING:
-            code = SHOW + (change & ~GLIDING)
-        else:
-            continue
-        events[handle] = code + 1
-        found, first = found + 1, min(first, handle)
-
-    state, wanted, is_candidate = buffers.state, buffers.wanted, buffers.is_candidate
-    by_handle = every_row or viewer.handles < state.candidates
-    for index in range(viewer.handles if by_handle else state.candidates):
-        row = wide(handles[index].row if by_handle else buffers.candidates[index])
-        handle = handle_of[row] - 1
-        is_held = handle == index if by_handle else handle >= 0
-        if is_held and wanted[row] != state.number and (every_row or is_candidate[row]):
-            events[handle] = HIDE + 1
-            found, first = found + 1, min(first, handle)
-    return found, first, gliding
+def _fit_window(windows: Rows, number: int, camera: Rows, share: float) -> bool:
+    """Returns whether it has moved."""
+    left, top, width, height = camera[0], camera[1], camera[2], camera[3]
+    margin, has_moved = width * share, False
+    sides = left - margin, top - margin, left + width + margin, top + height + margin
+    for side in range(4):
+        has_moved |= windows[side, number] != sides[side]
+        windows[side, number] = sides[side]
+    return has_moved
 
 
 @kernel
-def _find_wanted(buffers: Buffers, number: int, rows: int, every_row: bool) -> int:
-    """Start a pass, fill `wanted_rows`, and return their count."""
-    state, bounds, admitted = buffers.state, buffers.bounds, buffers.admitted[number]
-    wanted, wanted_rows, carriers = buffers.wanted, buffers.wanted_rows, buffers.carriers
-    grouped, ends = buffers.grouped[wide(every_row)], buffers.group_ends[wide(every_row)]
-    if not state.grouped[wide(every_row)]:
-        state.grouped[wide(every_row)] = True
-        _group(buffers, grouped, ends, rows, every_row)
-    left, top, right, bottom = buffers.viewers[number].window
-    state.number = now = state.number + 1
-    count = 0
-    for audience in range(len(admitted)):
-        if not admitted[audience]:
-            continue
-        for index in range(ends[audience - 1] if audience else 0, ends[audience]):
-            row = wide(grouped[index])
-            overlaps = (bounds[row, LEFT] < right) & (bounds[row, RIGHT] > left)
-            if overlaps & (bounds[row, TOP] < bottom) & (bounds[row, BOTTOM] > top):
-                while row >= 0 and wanted[row] != now:  # it is drawn with its ancestors' poses
-                    wanted[row], wanted_rows[count] = now, row
-                    row, count = wide(carriers[row]), count + 1
-    return count
-
-
-@kernel
-def _group(buffers: Buffers, grouped: Rows, ends: Rows, rows: int, every_row: bool) -> None:
-    """A counting sort by audience."""
-    audience_of, candidates = buffers.audience_of, buffers.candidates
-    count = rows if every_row else buffers.state.candidates
-    for audience in range(len(ends)):
-        ends[audience] = 0
-    for index in range(count):
-        ends[audience_of[index if every_row else candidates[index]]] += 1
-    start = 0
-    for audience in range(len(ends)):
-        ends[audience], start = start, start + ends[audience]
-    for index in range(count):
-        row = index if every_row else wide(candidates[index])
-        grouped[ends[audience_of[row]]] = row
-        ends[audience_of[row]] += 1
+def _overlapping(bounds: Rows, windows: Rows, first: int, asked: int) -> int:
+    """Those of a mask whose windows overlap these bounds. A private node costs only its viewers."""
+    left, top, right, bottom = bounds[LEFT], bounds[TOP], bounds[RIGHT], bounds[BOTTOM]
+    found = 0
+    for bit in range(lowest_bit(asked), bit_length(asked)):
+        number = np.uint64(first + bit)  # which spares a check for an index from the end
+        across = (left < windows[RIGHT, number]) & (right > windows[LEFT, number])
+        down = (top < windows[BOTTOM, number]) & (bottom > windows[TOP, number])
+        found |= wide(across & down) << bit
+    return found & asked
 
 
 @kernel

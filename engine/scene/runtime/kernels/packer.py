@@ -1,9 +1,9 @@
 """Writes frames, up to their entries and patches, which it lists in `parts` for Python to add."""
 
 from engine.jit import kernel, wide
-from engine.scene.runtime.kernels.bits import put_bits, put_signed, put_unsigned, put_varint
-from engine.scene.runtime.kernels.buffers import Buffers, Row, Rows
-from engine.scene.runtime.kernels.culling import aim, cull
+from engine.scene.runtime.kernels.bits import move_section, put_bits, put_signed, put_unsigned
+from engine.scene.runtime.kernels.buffers import BLOCK, BOTTOM, LEFT, RIGHT, TOP, Buffers, Row, Rows
+from engine.scene.runtime.kernels.culling import cull
 from engine.scene.runtime.kernels.records import put_records
 from engine.scene.runtime.kernels.survey import in_steps, survey
 from engine.scene.runtime.packing import CAMERA_STEPS, HAS_EFFECTS, HAS_PACKED, RESET, SHOW
@@ -16,49 +16,52 @@ def pack(buffers: Buffers, first: int, rows: int, tick: int, effects: int, keyfr
     """
     state, viewers, out = buffers.state, buffers.viewers, buffers.out
     if first == 0 and not keyframe:
-        survey(buffers, rows, tick)
+        any_moved = survey(buffers, rows, tick)
+        for block in range(len(buffers.held)):
+            cull(buffers, block, rows, tick, any_moved)
     state.frames = end = parts = 0
     for number in range(first, first + 1 if keyframe else len(viewers)):
         viewer = viewers[number]
         if not viewer.seated:
             continue
-        if len(out) - end < len(buffers.bits) or len(buffers.parts) - parts < rows:
+        if len(out) - end < 8 * len(buffers.bits) or len(buffers.parts) - parts < rows:
             return number
         if keyframe:
-            count, lowest, due = _show_all(buffers.events, viewer, buffers.handles[number]), 0, True
+            _show_all(viewer, buffers.handles[number])
             _reset(viewer, buffers.handles[number])
-        else:
-            every_row = aim(buffers, viewer) or viewer.stale
-            count, lowest, gliding = cull(buffers, number, rows, every_row)
-            # A browser draws no further than its newest frame, so a glide needs one on each tick.
-            due = viewer.due or count > 0 or (gliding and viewer.tick != tick)
-            viewer.stale = viewer.due = False
         # A client that has the target works out the camera from it.
-        follows = viewer.target >= 0 and buffers.handle_of[number, viewer.target] > 0
+        follows = viewer.target >= 0 and _has(buffers.held, viewer.target, number)
         pans = _has_moved(viewer, 2 if follows else 0)
-        after_effects = _put_effects(buffers, number, effects, end + 1)
-        if not (due or pans or after_effects > end + 1):
+        at = _put_effects(buffers, number, effects) if effects else 0
+        if not (keyframe or viewer.due or viewer.sections or viewer.events or pans or at):
             continue
-        out[end] = HAS_PACKED | RESET * viewer.reset | HAS_EFFECTS * (after_effects > end + 1)
-        at = _put_head(buffers.bits, viewer, tick, pans or viewer.reset)
-        at, parts = put_records(buffers, number, at, count, lowest, parts, tick)
-        end = _move_bits(buffers.bits, (at + 7) >> 3, out, after_effects)
+        out[end] = HAS_PACKED | RESET * viewer.reset | HAS_EFFECTS * (at > 0)
+        end = move_section(buffers.bits, at, out, end + 1) if at else end + 1
+        at, parts_before = _put_head(buffers.bits, viewer, tick, pans or viewer.reset), parts
+        at, parts = put_records(buffers, number, at, parts, tick)
+        end = move_section(buffers.bits, at, out, end)
         frame = buffers.frames[state.frames]
-        frame.viewer, frame.end, frame.parts_end = number, end, parts
+        frame.viewer, frame.end, frame.parts = number, end, parts - parts_before
         state.frames += 1
         if keyframe:  # which only some of those who share this viewer's frames will have had
             _reset(viewer, buffers.handles[number])
+        else:
+            frame.sections, viewer.sections, viewer.due = viewer.sections, 0, False
     return len(viewers)
 
 
 @kernel
-def _show_all(events: Rows, viewer: Row, handles: Rows) -> int:
-    count = 0
+def _has(masks: Rows, index: int, number: int) -> bool:
+    return bool(masks[number // BLOCK, index] >> number % BLOCK & 1)
+
+
+@kernel
+def _show_all(viewer: Row, handles: Rows) -> None:
+    viewer.first_event = 0
     for handle in range(viewer.handles):
         if handles[handle].used:
-            events[handle] = SHOW + 1
-            count += 1
-    return count
+            handles[handle].event = SHOW + 1
+            viewer.events += 1
 
 
 @kernel
@@ -93,25 +96,14 @@ def _put_head(bits: Rows, viewer: Row, tick: int, with_camera: bool) -> int:
 
 
 @kernel
-def _put_effects(buffers: Buffers, number: int, count: int, at: int) -> int:
-    """Those that reach a viewer, as a section of `out`, if there are any."""
-    left, top, right, bottom = buffers.viewers[number].window
-    admitted, bits = buffers.admitted[number], buffers.bits
-    length = 0
+def _put_effects(buffers: Buffers, number: int, count: int) -> int:
+    """Those that reach a viewer. Returns the next place in `bits`."""
+    window, at = buffers.windows[:, number], 0
     for index in range(count):
         effect = buffers.effects[index]
-        near = left <= effect.x <= right and top <= effect.y <= bottom
-        if admitted[effect.audience] and (near or not effect.placed):
+        across = window[LEFT] <= effect.x <= window[RIGHT]
+        near = across and window[TOP] <= effect.y <= window[BOTTOM]
+        if (near or not effect.placed) and _has(buffers.admitted, effect.audience, number):
             for byte in range(effect.length):
-                bits[length + byte] = effect.data[byte]
-            length += effect.length
-    return _move_bits(bits, length, buffers.out, at) if length else at
-
-
-@kernel
-def _move_bits(bits: Rows, length: int, out: Rows, at: int) -> int:
-    """Make a section of them, and leave zeros."""
-    at = put_varint(out, at, length)
-    for byte in range(length):
-        out[at + byte], bits[byte] = bits[byte], 0
-    return at + length
+                at = put_bits(buffers.bits, at, wide(effect.data[byte]), 8)
+    return at

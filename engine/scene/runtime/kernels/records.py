@@ -22,26 +22,25 @@ from engine.scene.runtime.packing import (
 
 
 @kernel
-def put_records(
-    buffers: Buffers, number: int, at: int, count: int, first: int, parts: int, tick: int
-) -> tuple[int, int]:
-    """Write and clear `events`. Returns the next place in `bits`, and in `parts`."""
-    bits, events, viewer = buffers.bits, buffers.events, buffers.viewers[number]
+def put_records(buffers: Buffers, number: int, at: int, parts: int, tick: int) -> tuple[int, int]:
+    """Write and clear its handles' events. Returns the next place in `bits`, and in `parts`."""
+    bits, viewer = buffers.bits, buffers.viewers[number]
     handles, memory = buffers.handles[number], buffers.memory[number]
+    count, viewer.events = viewer.events, 0
     at = put_unsigned(bits, at, count, 0)
-    before, handle = -1, first
+    before, handle = -1, viewer.first_event
     for _ in range(count):
-        while not events[handle]:
+        while not handles[handle].event:
             handle += 1
-        code, held = events[handle] - 1, handles[handle]
+        held = handles[handle]
+        code = held.event - 1
         row = wide(held.row)
         sent = buffers.sent[row]
         at = put_unsigned(bits, put_unsigned(bits, at, handle - before - 1, 0), code, 0)
-        before, events[handle] = handle, 0
+        before, held.event = handle, 0
         if code == HIDE:
             at = _put_hide(bits, at, viewer, memory, sent.last_description)
-            held.used, buffers.handle_of[number, row] = False, 0
-            viewer.first_free = min(viewer.first_free, handle)
+            held.used, viewer.first_free = False, min(viewer.first_free, handle)
             continue
         if code == SHOW:
             back = _recall(viewer, memory, sent.description)

@@ -6,16 +6,12 @@ from engine.jit import kernel, wide
 from engine.scene.pose import ANGLE, CHANNELS, EASE, END, SCALE, TO, X, Y
 from engine.scene.runtime.kernels.buffers import (
     ANYWHERE,
-    BOTTOM,
     BY_ENTRY,
     BY_PATCH,
     GLIDING,
-    LEFT,
     NOWHERE,
     RENEWED,
-    RIGHT,
     SAME,
-    TOP,
     TOUCHED,
     WATCHED,
     Buffers,
@@ -30,6 +26,7 @@ from engine.scene.runtime.packing import (
     STEPS,
     WIRE_CHANNELS,
 )
+from engine.scene.squish.wire import Point
 
 _FAR = 1e10  # beyond any number that an author can assign
 
@@ -41,36 +38,82 @@ def in_steps(value: float, steps: int) -> int:
 
 
 @kernel
-def survey(buffers: Buffers, rows: int, tick: int) -> None:
-    state, marks, candidates = buffers.state, buffers.marks, buffers.candidates
-    nodes, sent, changes = buffers.nodes, buffers.sent, buffers.changes
-    for index in range(state.candidates):
+def survey(buffers: Buffers, rows: int, tick: int) -> bool:
+    """Returns whether any node has changed, or glides."""
+    marks, candidates, culled = buffers.marks, buffers.candidates, buffers.culled
+    nodes, sent, places = buffers.nodes, buffers.sent, buffers.places
+    values, glides, anchors = buffers.values, buffers.glides, buffers.anchors
+    count, any_moved = _list_candidates(buffers, rows), False
+    for index in range(count):
         row = wide(candidates[index])
-        changes[row], sent[row].last_description = 0, sent[row].description
-        buffers.is_candidate[row] = False
-    state.grouped[0] = state.grouped[1] = False
+        if marks[row] == WATCHED and _is_still(places[row], values, glides, row, tick):
+            continue
+        node, place, known = nodes[row], places[row], culled[row]
+        any_moved = True
+        if buffers.ids[row] != node.id:
+            marks[row] = sent[row].id = 0
+            known.carrier = -1
+            _set(known.bounds, NOWHERE)
+            continue
+        known.has_moved = True
+        known.changes = _moves(sent[row], values, glides, anchors, row, tick)
+        _note_pose(place, values[row], sent[row].glides)
+        if marks[row] == TOUCHED:
+            known.changes |= _described(sent[row], node)
+            known.audience, known.carrier = node.audience, _carrier(nodes, row)
+            _note_outline(place, node, anchors[row, 0], anchors[row, 1])
+            marks[row] = WATCHED if known.carrier >= 0 or node.has_pose else 0
+    for index in range(count if any_moved else 0):
+        row = above = wide(candidates[index])
+        while above >= 0 and not culled[above].has_moved:
+            above = wide(culled[above].carrier)
+        if above >= 0:
+            _measure(places, culled, row, marks[row] == WATCHED, buffers.state.stretch)
+    return any_moved
+
+
+@kernel
+def _list_candidates(buffers: Buffers, rows: int) -> int:
+    """In place of the last, whose changes have been sent."""
+    marks, candidates, culled = buffers.marks, buffers.candidates, buffers.culled
+    for index in range(buffers.state.candidates):
+        row = wide(candidates[index])
+        known = culled[row]
+        if known.changes:
+            buffers.sent[row].last_description = buffers.sent[row].description
+        known.changes, known.is_candidate, known.has_moved = 0, False, False
     count = 0
     for row in range(rows):
         if marks[row]:
-            candidates[count], buffers.is_candidate[row] = row, True
+            candidates[count], culled[row].is_candidate = row, True
             count += 1
-    state.candidates = count
-    for index in range(count):
-        row = wide(candidates[index])
-        if buffers.ids[row] != nodes[row].id:
-            marks[row] = sent[row].id = 0
-            _set(buffers.bounds, row, NOWHERE)
-            continue
-        changes[row] = _moves(sent[row], buffers.values, buffers.glides, buffers.anchors, row, tick)
-        if marks[row] == TOUCHED:
-            changes[row] |= _described(sent[row], nodes[row])
-            buffers.audience_of[row] = nodes[row].audience
-            buffers.carriers[row] = carrier = _carrier(nodes, row)
-            marks[row] = WATCHED if carrier >= 0 or nodes[row].has_pose else 0
-    for index in range(count):
-        row = wide(candidates[index])
-        if sent[row].id:
-            _measure(buffers, row)
+    buffers.state.candidates = count
+    return count
+
+
+@kernel
+def _is_still(place: Row, values: Rows, glides: Rows, row: int, tick: int) -> bool:
+    still: bool = place.gliding_until < max(tick, 1)
+    for channel in range(CHANNELS):
+        still &= (values[row, channel] == place.pose[channel]) & (glides[row, channel, END] <= tick)
+    return still
+
+
+@kernel
+def _note_pose(place: Row, pose: Rows, glides: Rows) -> None:
+    if pose[ANGLE] != place.pose[ANGLE] or not (place.cos or place.sin):
+        radians = math.radians(pose[ANGLE])
+        place.cos, place.sin = math.cos(radians), math.sin(radians)
+    place.gliding_until = 0
+    for channel in range(CHANNELS):
+        place.pose[channel] = pose[channel]
+        place.gliding_until = max(place.gliding_until, glides[channel, END])
+
+
+@kernel
+def _note_outline(place: Row, node: Row, x: float, y: float) -> None:
+    _set(place.box, (node.box[0] + x, node.box[1] + y, node.box[2] + x, node.box[3] + y))
+    place.pivot[0], place.pivot[1], place.world = node.pivot[0] + x, node.pivot[1] + y, node.world
 
 
 @kernel
@@ -110,9 +153,6 @@ def _moves(sent: Row, values: Rows, glides: Rows, anchors: Rows, row: int, tick:
             goal = _goal(sent, now, anchors[row], channel, tick)
             sent.last_moves[channel] = sent.moves[channel]
             sent.moves[channel], sent.values[channel] = goal - sent.values[channel], goal
-    if now[ANGLE] != sent.turn[0] or not (sent.turn[1] or sent.turn[2]):
-        radians = math.radians(now[ANGLE])
-        sent.turn[0], sent.turn[1], sent.turn[2] = now[ANGLE], math.cos(radians), math.sin(radians)
     return changed
 
 
@@ -126,46 +166,43 @@ def _goal(sent: Row, pose: Rows, anchor: Rows, channel: int, tick: int) -> int:
 
 
 @kernel
-def _measure(buffers: Buffers, row: int) -> None:
+def _measure(places: Rows, culled: Rows, row: int, is_posed: bool, stretch: float) -> None:
     """The twin of `sees` in visibility.py."""
-    node = buffers.nodes[row]
-    x, y = buffers.anchors[row, 0], buffers.anchors[row, 1]
-    left, top, right, bottom = node.box[0] + x, node.box[1] + y, node.box[2] + x, node.box[3] + y
-    if buffers.marks[row] == WATCHED and math.isfinite(left):
-        x, y, across, down = in_layer(
-            buffers, row, (left + right) / 2, (top + bottom) / 2, right - left, bottom - top
-        )
+    box = places[row].box
+    left, top, right, bottom = box[0], box[1], box[2], box[3]
+    if is_posed and math.isfinite(left):
+        middle, size = ((left + right) / 2, (top + bottom) / 2), (right - left, bottom - top)
+        x, y, across, down = in_layer(places, culled, row, middle, size, stretch)
         left, top, right, bottom = x - across / 2, y - down / 2, x + across / 2, y + down / 2
-    if not node.world:  # then it is in every window, or in none
+    if not places[row].world:  # then it is in every window, or in none
         on_screen = left < 100 and top < 100 and right > 0 and bottom > 0
         left, top, right, bottom = ANYWHERE if on_screen else NOWHERE
-    _set(buffers.bounds, row, (left, top, right, bottom))
+    _set(culled[row].bounds, (left, top, right, bottom))
 
 
 @kernel
 def in_layer(
-    buffers: Buffers, row: int, x: float, y: float, width: float, height: float
+    places: Rows, culled: Rows, row: int, middle: Point, size: Point, screen_stretch: float
 ) -> tuple[float, float, float, float]:
     """The middle and size of the box around a node's box, once every pose is applied."""
-    nodes, values, anchors = buffers.nodes, buffers.values, buffers.anchors
-    stretch = 1.0 if nodes[row].world else buffers.state.stretch
+    (x, y), (width, height) = middle, size
+    stretch = 1.0 if places[row].world else screen_stretch
     cos, sin = 1.0, 0.0  # of all the turns together, times all the scales
     while row >= 0:
-        scale, turn = values[row, SCALE], buffers.sent[row].turn
-        if values[row, ANGLE] or scale != 1:
-            own_cos, own_sin = scale * turn[1], scale * turn[2]
-            pivot_x = anchors[row, 0] + nodes[row].pivot[0]
-            pivot_y = anchors[row, 1] + nodes[row].pivot[1]
-            across, down = x - pivot_x, (y - pivot_y) / stretch
-            x = pivot_x + across * own_cos - down * own_sin
-            y = pivot_y + (across * own_sin + down * own_cos) * stretch
+        place = places[row]
+        pose, pivot = place.pose, place.pivot
+        if pose[ANGLE] or pose[SCALE] != 1:
+            own_cos, own_sin = pose[SCALE] * place.cos, pose[SCALE] * place.sin
+            across, down = x - pivot[0], (y - pivot[1]) / stretch
+            x = pivot[0] + across * own_cos - down * own_sin
+            y = pivot[1] + (across * own_sin + down * own_cos) * stretch
             cos, sin = cos * own_cos - sin * own_sin, sin * own_cos + cos * own_sin
-        x, y = x + values[row, X], y + values[row, Y]
-        row = wide(buffers.carriers[row])
+        x, y = x + pose[X], y + pose[Y]
+        row = wide(culled[row].carrier)
     cos, sin, height = abs(cos), abs(sin), height / stretch
     return x, y, width * cos + height * sin, (width * sin + height * cos) * stretch
 
 
 @kernel
-def _set(bounds: Rows, row: int, box: tuple[float, ...]) -> None:
-    bounds[row, LEFT], bounds[row, TOP], bounds[row, RIGHT], bounds[row, BOTTOM] = box
+def _set(sides: Rows, box: tuple[float, ...]) -> None:
+    sides[0], sides[1], sides[2], sides[3] = box

@@ -27,6 +27,7 @@ class Workspace:
         self.anchors: Any = buffers.anchors.reshape(-1).data
         self.out: Any = buffers.out.data
         self.parts: Any = buffers.parts.data
+        self.state: Any = buffers.state.base.view("i8").data  # its count of frames is first
         self.frames: Any = buffers.frames.view("i8").data
         self.nodes, self.orders, self.viewers, self.effects = (
             each.reshape(-1).view("u1").data
