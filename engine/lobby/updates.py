@@ -45,7 +45,10 @@ class Updates:
         lobby, changes = self._lobby, self._lobby.changes
         if self._recording is not lobby.match:
             self._follow_match()
-        events, lobby_changed = self._take_events()
+        events: list[AddressedEvent] = []
+        lobby_changed = False
+        if changes.events or changes.players or changes.gone or changes.lobby or changes.votes:
+            events, lobby_changed = self._take_events()
         if lobby.has_chat:
             events += self._chat.take_events()
         texts = [(encode(event), to) for event, to in events] if events else []

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from engine.lobby import Snapshot
 from engine.refusals import Refusal
-from lobbies.transport.messages import Addressed, Control, LobbyUpdate, Reply, Request
+from lobbies.transport.messages import Addressed, Control, LobbyUpdate, Reply, Request, Steering
 
 REMEMBERED_REPLIES = 2000  # for each relay: more than it can send while one is being retried
 
@@ -23,6 +23,7 @@ class RelayLink:
     number: int = 0  # of the last update
     subscriptions: dict[int, "Subscription"] = field(default_factory=dict)  # by connection id
     connection_of: dict[int, int] = field(default_factory=dict)  # by member
+    steering: list[Steering] = field(default_factory=list)  # that the lobby has yet to get
     applied: dict[int, int] = field(default_factory=dict)  # for the next update
     replies: dict[int, Reply] = field(default_factory=dict)
 

@@ -80,7 +80,6 @@ class Runner:
         self.load = lobby.load  # as of the last command or heartbeat
         self._rates = lobby.rates
         self._cut_off = False
-        self._steering: list[tuple[str, list[m.Steering]]] = []
         # After a restore, whoever was connected has this long to find the lobby again.
         self._next_silence_check: float = lobby.now + SILENCE
         self._awaits_rejoins = True
@@ -101,7 +100,8 @@ class Runner:
 
     def steer(self, relay: str, steering: list[m.Steering]) -> None:
         """Queued, and applied in one batch before the next step or command."""
-        self._steering.append((relay, steering))
+        if link := self._router.links.get(relay):
+            link.steering += steering
         if self.asleep:
             self._guarded(self._wake, None)
 
@@ -208,7 +208,8 @@ class Runner:
         listed = {connection for connection, _, _ in heartbeat.connections}
         for connection in link.subscriptions.keys() - listed:
             self._disconnect(link.subscriptions[connection])
-        self._steer(link, heartbeat.connections)
+        link.steering += heartbeat.connections
+        self._steer(link)
         for subscription in filter(None, map(link.subscriptions.get, heartbeat.need_keyframes)):
             self._publish(self.lobby.apply(subscription.token, commands.Resync()))
             link.applied[subscription.connection] = subscription.steering & 0xFF
@@ -266,12 +267,13 @@ class Runner:
         self._wake()
         self._publish(self.lobby.apply(commands.SITE, command))
 
-    def _steer(self, link: RelayLink, steering: list[m.Steering]) -> None:
-        steer = self.lobby.steer
+    def _steer(self, link: RelayLink) -> None:
+        steer, subscriptions, applied = self.lobby.steer, link.subscriptions, link.applied
+        steering, link.steering = link.steering, []
         for connection, count, data in steering:
-            subscription = link.subscriptions.get(connection)
+            subscription = subscriptions.get(connection)
             if subscription is not None and subscription.steering < count:
-                subscription.steering, link.applied[connection] = count, count & 0xFF
+                subscription.steering, applied[connection] = count, count & 0xFF
                 steer(subscription.member, data)
 
     def _publish(self, output: Output) -> None:
@@ -309,11 +311,9 @@ class Runner:
             with self._guard:
                 if self.asleep:
                     self._skip_time_slept()
-                if self._steering:
-                    queued, self._steering = self._steering, []
-                    for relay, steering in queued:
-                        if link := self._router.links.get(relay):
-                            self._steer(link, steering)
+                for link in self._router.links.values():
+                    if link.steering:
+                        self._steer(link)
                 work(argument)
             if measured:
                 self.pacer.charge(self._guard, tick=tick)
