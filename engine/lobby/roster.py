@@ -124,16 +124,13 @@ class Roster:
         self.participants: dict[int, Member] = {}  # players, and those who sit out
         self.away: dict[int, Member] = {}  # all who are not here
         self.revision = 0  # goes up whenever someone comes, goes or changes their presence
+        self.connected = 0  # players who are here
         self._seed = seed
         self._tokens: dict[str, Member] = {}
         self._names: dict[str, Member] = {}
         self._looks: Counter[int] = Counter()
         for member in self.members.values():
             self._index(member)
-
-    @property
-    def connected(self) -> int:
-        return len(self.players) - sum(not each.watching for each in self.away.values())
 
     @property
     def viewer_count(self) -> int:
@@ -232,8 +229,10 @@ class Roster:
         if presence == "here":
             member.away_since, member.missed_end_at = None, 0
             del self.away[member.id]
+            self.connected += not member.watching
         elif member.id not in self.away:
             member.away_since, self.away[member.id] = now, member
+            self.connected -= not member.watching
 
     def remove(self, member: Member, why: Refusal | None = None) -> None:
         self._unindex(member)
@@ -299,9 +298,14 @@ class Roster:
                 self.participants[member.id] = member
         if member.away_since is not None:
             self.away[member.id] = member
+        self.connected += self._is_connected(member)
+
+    def _is_connected(self, member: Member) -> bool:
+        return member.id in self.players and member.id not in self.away
 
     def _unindex(self, member: Member) -> None:
         self.revision += 1
+        self.connected -= self._is_connected(member)
         if member.is_participant:
             del self._names[name_key(member.name)]
             self._looks[member.look] -= 1

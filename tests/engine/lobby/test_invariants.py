@@ -115,6 +115,11 @@ class Lobbies(RuleBasedStateMachine):
             assert core.phase != "WAITING" or not any(each.is_away for each in players)
 
     @invariant()
+    def the_connected_are_the_players_who_are_here(self):
+        for roster in (self.harness.core.roster, self.twin.core.roster):
+            assert roster.connected == sum(it.presence == "here" for it in roster.seated())
+
+    @invariant()
     def scores_and_remaining_orbs_add_up(self):
         game = self.harness.game
         dealt = ORBS if self.harness.core.state.match.started else 0
