@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
+from django.db import connection
+
 from accounts import bulk
 from accounts.apps import site_catalog
 from accounts.models import Player, SavedData
@@ -12,9 +14,15 @@ from engine.saved import SavedChange, with_change
 def load(identities: Collection[str]) -> defaultdict[str, dict[str, str]]:
     """By identity, and then by mode."""
     found: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    rows = SavedData.objects.filter(player__identity__in=identities).exclude(data="")
-    for identity, mode, data in rows.values_list("player__identity", "mode", "data"):
-        found[identity][mode] = data
+    with connection.cursor() as cursor:  # every join asks, and the ORM takes ten times as long
+        cursor.execute(
+            "SELECT identity, mode, data FROM accounts_saveddata"
+            " JOIN accounts_player ON accounts_player.id = player_id"
+            f" WHERE data <> '' AND identity IN ({', '.join(['%s'] * len(identities)) or 'NULL'})",
+            list(identities),
+        )
+        for identity, mode, data in cursor.fetchall():
+            found[identity][mode] = data
     return found
 
 

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 RECENT_SECONDS = 0.5  # for which a runner's count beats the directory's
 SEARCH_SECONDS = 8.0
+LISTING_GAP_SECONDS = 0.025  # between two readings of the directory, so that a crowd shares them
 # A new lobby that has closed is almost surely its game's fault, but someone may have been and gone.
 MAX_CLOSED_AT_ONCE = 2
 _TRY_ANOTHER = {"GAME_NOT_ACTIVE", "KICKED", "LOBBY_FULL", "SERVER_FULL", "USERNAME_TAKEN"}
@@ -36,6 +37,7 @@ class QuickPlay:
         self._query = query
         self._open_lobby = open_lobby
         self._shared: dict[object, asyncio.Future[Any]] = {}
+        self._next_listing_at = 0.0
         self._joining: Counter[int] = Counter()
         self._counts: dict[int, tuple[float, Membership]] = {}
 
@@ -50,7 +52,7 @@ class QuickPlay:
         has_opened, closed = False, 0
         deadline = monotonic() + SEARCH_SECONDS
         while monotonic() < deadline:
-            query = partial(self._query, partial(_list_lobbies, mode, preset))
+            query = partial(self._list, mode, preset)
             config, listings, sequence = await self._share((mode, preset), query)
             order = quick_play_order(
                 self._with_recent_counts(each) for each in listings if each.id not in tried
@@ -74,6 +76,12 @@ class QuickPlay:
             finally:
                 self._joining -= Counter([lobby])
         raise Refusal("TRY_AGAIN")
+
+    async def _list(self, mode: str | None, preset: str | None) -> Any:
+        if (early := self._next_listing_at - monotonic()) > 0:
+            await asyncio.sleep(early)
+        self._next_listing_at = monotonic() + LISTING_GAP_SECONDS
+        return await self._query(partial(_list_lobbies, mode, preset))
 
     async def _open(self, key: object, create: Callable[[], Lobby]) -> None:
         is_ours = key not in self._shared
