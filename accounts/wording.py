@@ -1,6 +1,8 @@
 """Puts what the engine and the games say into the language of the page."""
 
-from django.utils.translation import get_language, gettext, ngettext
+from collections.abc import Callable
+
+from django.utils.translation import get_language, ngettext, trans_real
 
 from accounts import catalogues
 from engine.game import Mode
@@ -21,5 +23,16 @@ def translated(text: str | Phrase, mode: Mode | None = None) -> str:
 
 def game_text(text: str, mode: Mode | None) -> str:
     """What a game declares, such as its title: from its own catalogue, or else from the site's."""
-    own = mode and catalogues.of_game(mode, get_language())["messages"].get(text)
-    return own if isinstance(own, str) else gettext(text)
+    return game_texts(mode)(text)
+
+
+def game_texts(mode: Mode | None) -> Callable[[str], str]:
+    """For many texts: finding the two catalogues costs far more than looking in them."""
+    own = catalogues.of_game(mode, get_language())["messages"] if mode else {}
+    gettext = trans_real.catalog().gettext
+
+    def look_up(text: str) -> str:
+        found = own.get(text)
+        return found if isinstance(found, str) else text and gettext(text)
+
+    return look_up

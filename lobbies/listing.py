@@ -7,7 +7,7 @@ from django.conf import settings
 
 from accounts.apps import site_catalog
 from accounts.templatetags.records import cover
-from accounts.wording import game_text
+from accounts.wording import game_text, game_texts
 from engine.settings import Field, Settings, Value, describe, resolve
 from lobbies.models import Preset
 from lobbies.presets import highest_choice, match_config, offered_presets
@@ -24,12 +24,13 @@ def title_of(preset: Preset) -> str:
 def _describe(preset: Preset) -> dict[str, Any]:
     mode, values = site_catalog().mode(preset.mode), match_config(preset).values
     fields = _fields(mode.settings, tuple(values.items()), settings.ORBGAME_MAX_PRIVATE_SEATS)
+    translate = game_texts(mode)
     return {
         "preset": preset.slug,
         "mode": mode.name,
-        "title": title_of(preset),
-        "blurb": game_text(mode.blurb, mode),
-        "howToPlay": game_text(mode.how_to_play, mode),
+        "title": translate(preset.title),
+        "blurb": translate(mode.blurb),
+        "howToPlay": translate(mode.how_to_play),
         "minPlayers": mode.min_players,
         "maxPlayers": next(high for it, _, high in fields if it.name == "max_players"),
         "minutes": mode.usual_minutes,
@@ -46,11 +47,9 @@ def _describe(preset: Preset) -> dict[str, Any]:
                 "value": value,
                 "low": field.low,
                 "high": high,
-                "label": game_text(field.label, mode),
-                "help": game_text(field.help, mode),
-                "choices": [
-                    (it, game_text(text, mode)) for it, text in field.choice_labels.items()
-                ],
+                "label": translate(field.label),
+                "help": translate(field.help),
+                "choices": [(it, translate(text)) for it, text in field.choice_labels.items()],
             }
             for field, value, high in fields
         ],
