@@ -1,5 +1,6 @@
 """The ASGI application: it routes to the pages or the game's socket, on any server."""
 
+import asyncio
 from typing import Any
 
 from lobbies.gateway.consumer import PlayConsumer
@@ -19,11 +20,14 @@ class Application:
         self.runtime = runtime
         self._pages = with_static_files(ThreadPoolHandler())
         self._proxies = Proxies()
+        self._arrival = asyncio.Lock()
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         if scope["type"] == "lifespan":
             await self._lifespan(receive, send)
             return
+        async with self._arrival:  # one at a time, or a crowd would all come before the next tick
+            await asyncio.sleep(0)
         gateway = self.runtime.gateway or await self.runtime.start()
         if scope["path"] in _PROBE_PATHS:  # they come by any name, and their answers hold no link
             scope = with_header(scope, "host", "localhost") | {"gateway": gateway}

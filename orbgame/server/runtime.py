@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 # How long a busy thread keeps the GIL from the event loop, each time that the loop lets go of it.
 GIL_SWITCH_SECONDS = 0.0005
 # A tick makes and frees thousands of objects. Python's own 700 would collect during each one.
-GC_THRESHOLDS = (20_000, 5, 5)
+# The middle generation is collected often, since at 100,000 objects that takes a whole tick.
+GC_THRESHOLDS = (10_000, 1, 30)
 SLOW_STOP_SECONDS = 2
 
 logger = logging.getLogger(__name__)

@@ -9,6 +9,7 @@ from django.core.signals import request_started
 from django.http import HttpResponse
 from django.urls import path
 
+from accounts.models import Switches
 from orbgame.server.handler import VIEWS_AT_ONCE, ThreadPoolHandler
 
 
@@ -32,7 +33,24 @@ def hanging_view(request, rest):
     return HttpResponse(answered.wait(60))
 
 
-urlpatterns = [path("", view), path("accounts/<path:rest>", hanging_view)]
+running = []
+
+
+def counting_view(request):
+    """Answers with how many run at once, after giving up the GIL for a query."""
+    running.append(request)
+    Switches.current()
+    at_once = len(running)
+    running.remove(request)
+    return HttpResponse(at_once)
+
+
+urlpatterns = [
+    path("", view),
+    path("count", counting_view),
+    path("accounts/<path:rest>", hanging_view),
+    path("slow/<path:rest>", hanging_view),
+]
 
 
 @pytest.mark.django_db(transaction=True)
@@ -54,15 +72,30 @@ async def test_middleware_and_views_run_together_on_a_few_lasting_threads(settin
 
 
 @pytest.mark.django_db(transaction=True)
+async def test_a_crowds_views_take_turns(settings, monkeypatch):
+    monkeypatch.setattr("orbgame.server.handler.TURN_SECONDS", 60)
+    settings.ROOT_URLCONF, settings.MIDDLEWARE = __name__, []
+    handler, headers = ThreadPoolHandler(), [(b"host", b"localhost")]
+    requests = [HttpCommunicator(handler, "GET", "/count", headers=headers) for _ in range(20)]
+    answers = await asyncio.gather(*(each.get_response(timeout=60) for each in requests))
+    assert {each["body"] for each in answers} == {b"1"}
+    await asyncio.gather(*(each.wait(timeout=60) for each in requests))
+
+
+@pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize(
-    ("method", "address"),
-    [("POST", "/accounts/login/"), ("GET", "/accounts/github/login/callback/")],
+    ("method", "address", "count"),
+    [
+        ("POST", "/accounts/login/", 20),
+        ("GET", "/accounts/github/login/callback/", 20),
+        ("GET", "/slow/page", VIEWS_AT_ONCE - 1),
+    ],
 )
-async def test_a_page_is_served_while_many_sign_ins_wait(settings, method, address):
+async def test_a_page_is_served_while_sign_ins_or_slow_pages_wait(settings, method, address, count):
     settings.ROOT_URLCONF, settings.MIDDLEWARE = __name__, [f"{__name__}.note_thread"]
     handler, headers = ThreadPoolHandler(), [(b"host", b"localhost")]
     answered.clear()
-    requests = [HttpCommunicator(handler, method, address, headers=headers) for _ in range(20)]
+    requests = [HttpCommunicator(handler, method, address, headers=headers) for _ in range(count)]
     requests.append(HttpCommunicator(handler, "GET", "/", headers=headers))
     *sign_ins, page = (asyncio.create_task(each.get_response(timeout=90)) for each in requests)
     assert (await page)["status"] == 200
