@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
-from benchmarks import action
+from benchmarks import action, disk
 from benchmarks.arena import AS_THE_PEERS
 from benchmarks.chat import chat
 from benchmarks.game_night import game_night
@@ -238,6 +238,14 @@ GROUPS = {
     "waiting": {
         "waiting-500": partial(waiting, lobbies=500),
         "waiting-5000": partial(waiting, lobbies=5000),
+    },
+    "disk": {
+        "disk-empty": partial(disk.writes, fill=disk.nobody),
+        "disk-race": partial(disk.writes, fill=disk.race),
+        "disk-arena": partial(disk.writes, fill=disk.arena),
+        "disk-tanks": partial(disk.writes, fill=disk.tanks),
+        "disk-race-postgres": partial(disk.writes, fill=disk.race, on_postgres=True),
+        "disk-arena-postgres": partial(disk.writes, fill=disk.arena, on_postgres=True),
     },
     "wide": {
         "pairs": partial(race, players=200, seats=2),
