@@ -23,7 +23,9 @@ class FastLobby:
 
     def __init__(self, lobby: Lobby, assignment: leases.Assignment) -> None:
         self.lobby, self._seconds, self._rng = lobby, 0, random.Random(1)
-        self._checkpointer = Checkpointer(lobby, assignment, lambda: self._seconds + process_time())
+        self._checkpointer = Checkpointer(
+            lobby, assignment, lambda: self._seconds + process_time(), set()
+        )
         self._headings = dict.fromkeys(lobby.people(), 0.0)
 
     def play(self, seconds: int, *, quickly: bool = False) -> None:
@@ -42,8 +44,11 @@ class FastLobby:
                 if step == 1 or not quickly:
                     self._checkpointer.add(self.lobby.step(0))
             self._seconds += 1
-            if write := self._checkpointer.take([], 0, final=False):
-                store.write([write])
+            self.save(final=False)
+
+    def save(self, *, final: bool) -> None:
+        if write := self._checkpointer.take([], 0, final=final):
+            store.write([write])
 
     def _turn(self) -> float:
         return self._rng.uniform(-0.8, 0.8)
@@ -57,9 +62,9 @@ def age_lobbies(minutes: int) -> None:
     """While no worker runs."""
     first, *others = models.Lobby.objects.order_by("id")
     assignment = assignment_of(first)
-    FastLobby(asyncio.run(restoring.restore(assignment)), assignment).play(
-        minutes * 60, quickly=True
-    )
+    fast = FastLobby(asyncio.run(restoring.restore(assignment)), assignment)
+    fast.play(minutes * 60, quickly=True)
+    fast.save(final=True)
     match = msgspec.msgpack.decode(models.Checkpoint.objects.get(lobby=first).state)["match"]
     log, dump = list(models.LogChunk.objects.filter(lobby=first)), first.dump
     for row in others:

@@ -3,12 +3,13 @@
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 
 from engine.lobby import LOBBY_LOAD
 
-LEASE = timedelta(seconds=2)  # four renewals; a killed worker's lobbies move after this long
+LEASE = timedelta(seconds=settings.ORBGAME_LEASE_SECONDS)
 
 
 class Preset(models.Model):
@@ -84,7 +85,7 @@ class Lobby(models.Model):
     first_match = models.JSONField(db_column="first_plan")  # engine.lobby.MatchConfig
     created = models.DateTimeField(db_default=Now())
 
-    owner = models.CharField("worker", max_length=100, blank=True, db_index=True)
+    owner = models.CharField("worker", max_length=100, blank=True)
     epoch = models.PositiveIntegerField(default=1)  # rises with each change of owner
     crashes = models.PositiveIntegerField(default=0)  # owners lost since it last ran well
 
@@ -107,6 +108,11 @@ class Lobby(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["preset", "sequence"], name="one_next_lobby")
         ]
+        indexes = [
+            # All that workers read twice a second, and that choosing a worker sums.
+            models.Index(fields=["owner", "epoch", "load", "id"], name="lobby_by_owner"),
+            models.Index(fields=["creator"], name="lobby_by_creator"),
+        ]
         default_permissions = ["add", "view"]
         permissions = [
             ("announce_lobby", "Can announce to lobbies"),
@@ -121,6 +127,8 @@ class Lobby(models.Model):
 
 
 class Checkpoint(models.Model):
+    """A lobby's last whole checkpoint. Its `CheckpointDiff` may be newer."""
+
     lobby = models.OneToOneField(Lobby, models.CASCADE, primary_key=True)
     state = models.BinaryField()
     now = models.BigIntegerField()  # the lobby's clock
@@ -134,6 +142,21 @@ class Checkpoint(models.Model):
 
     def __str__(self) -> str:
         return f"Checkpoint of lobby {self.lobby_id}"
+
+
+class CheckpointDiff(models.Model):
+    """See `lobbies.worker.diffs`. It is deleted whenever its base is replaced."""
+
+    lobby = models.OneToOneField(Lobby, models.CASCADE, primary_key=True)
+    now = models.BigIntegerField()
+    state = models.BinaryField()
+    records = models.BinaryField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Checkpoint diff of lobby {self.lobby_id}"
 
 
 class BroughtSets(models.Model):

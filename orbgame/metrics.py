@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import suppress
 
-import msgspec
 from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.db.models import Count, Sum
@@ -20,7 +19,7 @@ from prometheus_client.registry import Collector
 from lobbies.database import OUTAGE
 from lobbies.gateway.services import Gateway
 from lobbies.models import Lobby, Worker
-from lobbies.worker.stats import Stats
+from lobbies.worker.stats import stats_of
 
 _WORKER_STATS = {
     "ticks": (Counter, "Ticks of a lobby."),
@@ -79,7 +78,7 @@ def _cluster() -> Iterator[Metric]:
     for name, (kind, text) in _WORKER_STATS.items():
         family = kind(f"orbgame_{name}", text, labels=["worker"])
         for worker in workers:
-            family.add_metric([worker.id], getattr(msgspec.convert(worker.stats, Stats), name))
+            family.add_metric([worker.id], getattr(stats_of(worker), name))
         yield family
     totals = {f"total_{name}": total for name, (total, _) in _LOBBY_TOTALS.items()}
     rows = list(Lobby.objects.running().values("owner", "mode").annotate(**totals))

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-import msgspec
 from django.contrib import admin
 from django.contrib.messages import ERROR, WARNING
 from django.db.models import Count, F, QuerySet, Sum
@@ -16,7 +15,7 @@ from django.utils.html import format_html
 from lobbies import directory
 from lobbies.admin.console import ActionResult, Console, counted_lobbies, short_duration, wait_until
 from lobbies.models import Lobby, Worker
-from lobbies.worker.stats import Stats
+from lobbies.worker.stats import stats_of
 
 _FIGURES = ("state", "fullness", "lobbies", "players", "ticks", "faults", "age", "beat")
 _DRAIN = "lobbies.drain_worker"
@@ -108,12 +107,12 @@ class WorkerAdmin(Console):
         return f"{worker.seated:,}"
 
     def ticks(self, worker: Worker) -> str:
-        stats = msgspec.convert(worker.stats, Stats)
+        stats = stats_of(worker)
         mean = 1000 * stats.tick_seconds / max(stats.ticks, 1)
         return f"{stats.ticks:,} at {mean:.2f} ms, {stats.late_ticks:,} late"
 
     def faults(self, worker: Worker) -> str:
-        stats = msgspec.convert(worker.stats, Stats)
+        stats = stats_of(worker)
         counts = {
             "taken over": stats.failovers,
             "failed": stats.failed_lobbies,

@@ -13,17 +13,17 @@ Each change of owner raises the epoch, which fences the old owner's writes and f
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-import msgspec
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import Case, Count, F, Q, QuerySet, Sum, When
 from django.db.models.functions import Now
 
-from engine.lobby import LobbyConfig, Scorecard
+from engine.lobby import LobbyConfig
 from lobbies import directory
 from lobbies.database import brief_transaction
-from lobbies.models import Checkpoint, Lobby, Worker
+from lobbies.models import Lobby, Worker
+from lobbies.worker import diffs
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,14 @@ class Assignment:
     first_match: dict[str, Any]
     saved: tuple[bytes, int] | None  # its checkpoint and its clock
     relays: list[str]
-    fallback: list[Scorecard]
+    records: diffs.Records = field(default_factory=diffs.Records)
     brought: bytes = b""
 
 
 @dataclass(frozen=True)
 class LeaseState:
     owned: dict[int, int]  # lobby → epoch
+    alive: bool  # this worker's own lease
     draining: bool
     released: bool  # some lobby has no owner
     expired: bool  # some lease has run out
@@ -55,26 +56,47 @@ def renew(worker: str, capacity: int, stats: dict[str, Any]) -> None:
         Worker.objects.create(id=worker, heartbeat=Now(), capacity=capacity, stats=stats)
 
 
-def state(worker: str) -> LeaseState:
+def state(worker: str, running: dict[int, int]) -> LeaseState:
+    """`running` has the epoch of each lobby that the worker runs."""
     workers = dict(Worker.objects.alive().values_list("id", "draining"))
-    lobbies = Lobby.objects.exclude(owner__in=workers.keys() - {worker})
-    rows = list(lobbies.values_list("id", "owner", "epoch"))
+    by_owner = Lobby.objects.values("owner").annotate(Count("id"), Sum("id"), Sum("epoch"))
+    digests = {it.pop("owner"): tuple(it.values()) for it in by_owner}
     return LeaseState(
-        owned={lobby: epoch for lobby, owner, epoch in rows if owner == worker},
+        owned=_owned(worker, running, digests.get(worker, _digest({}))),
+        alive=worker in workers,
         draining=workers.get(worker, False),
-        released=any(not owner for _, owner, _ in rows),
-        expired=any(owner not in ("", worker) for _, owner, _ in rows),
+        released="" in digests,
+        expired=bool(digests.keys() - workers.keys() - {"", worker}),
     )
+
+
+def _owned(worker: str, running: dict[int, int], digest: tuple[int, ...]) -> dict[int, int]:
+    """Reads as few rows as it can, since there may be thousands: none, the new ones, or all."""
+    if _digest(running) == digest:
+        return running
+    rows = Lobby.objects.filter(owner=worker).values_list("id", "epoch")
+    with_new = running | dict(rows.filter(id__gt=max(running, default=0)))
+    return with_new if _digest(with_new) == digest else dict(rows)
+
+
+def _digest(owned: dict[int, int]) -> tuple[int, ...]:
+    return len(owned), sum(owned), sum(owned.values())
 
 
 def assignments(worker: str, lobbies: Collection[int]) -> list[Assignment]:
-    rows = Lobby.objects.filter(owner=worker, id__in=lobbies).select_related(
-        "checkpoint", "broughtsets"
-    )
-    return [_assignment(row, getattr(row, "checkpoint", None)) for row in rows]
+    rows = Lobby.objects.filter(owner=worker, id__in=lobbies)
+    with_saves = rows.select_related("checkpoint", "checkpointdiff", "broughtsets")
+    return [_assignment(row) for row in with_saves]
 
 
-def _assignment(row: Lobby, saved: Checkpoint | None) -> Assignment:
+def _assignment(row: Lobby) -> Assignment:
+    saved, relays, records = None, [], diffs.Records()
+    if whole := getattr(row, "checkpoint", None):
+        base = diffs.Base(bytes(whole.state), bytes(whole.fallback), relays := whole.relays)
+        newer = getattr(row, "checkpointdiff", None)
+        diff = newer and diffs.Diff(newer.now, bytes(newer.state), bytes(newer.records))
+        saved = diffs.read_state(base, diff), (diff or whole).now
+        records = diffs.read_records(base, diff)
     secret = bytes(row.secret)
     return Assignment(
         config=LobbyConfig(id=row.id, secret=secret, public=row.public, pinned=row.pinned),
@@ -83,18 +105,11 @@ def _assignment(row: Lobby, saved: Checkpoint | None) -> Assignment:
         epoch=row.epoch,
         crashes=row.crashes,
         first_match=row.first_match,
-        saved=(bytes(saved.state), saved.now) if saved else None,
-        relays=saved.relays if saved else [],
-        fallback=_fallback(saved),
+        saved=saved,
+        relays=relays,
+        records=records,
         brought=bytes(row.broughtsets.data) if hasattr(row, "broughtsets") else b"",
     )
-
-
-def _fallback(saved: Checkpoint | None) -> list[Scorecard]:
-    try:
-        return msgspec.msgpack.decode(saved.fallback, type=list[Scorecard]) if saved else []
-    except msgspec.DecodeError:  # one damaged row must not keep the other lobbies from running
-        return []
 
 
 @brief_transaction()

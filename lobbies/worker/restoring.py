@@ -43,7 +43,7 @@ async def restore(assignment: Assignment) -> Lobby:
         raise
     except Exception:
         logger.exception("Lobby %s cannot restore its match, and goes on without it", number)
-    return await on_thread(Lobby.salvage, *saved, assignment.fallback, assignment.brought)
+    return await on_thread(Lobby.salvage, *saved, assignment.records.fallback, assignment.brought)
 
 
 def _from_dump(lobby: int, given: Restore) -> Lobby | None:

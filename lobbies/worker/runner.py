@@ -52,6 +52,7 @@ class WorkerContext(Protocol):
     ticker: Ticker
     stats: Stats
     watchdog: Watchdog
+    unsaved: set[int]  # the lobbies that the checkpoint writer must ask
 
     def send(self, relay: str, update: m.LobbyUpdate) -> None: ...
 
@@ -71,7 +72,7 @@ class Runner:
         self._guard = worker.watchdog.guard(self.id)
         self._code = assignment.code
         self._router = Router(self.id, self.epoch, worker.send)
-        self._checkpointer = Checkpointer(lobby, assignment, worker.clock)
+        self._checkpointer = Checkpointer(lobby, assignment, worker.clock, worker.unsaved)
         self.reconciler = Reconciler(lobby)
         self.pacer = Pacer(self.id, worker.clock)
         self._tick_seconds = 0.0  # a moving average
@@ -328,6 +329,7 @@ class Runner:
     def _fail(self) -> None:
         logger.exception("Lobby %s on worker %s failed, and is closing", self.id, self._worker.id)
         self._worker.stats.failed_lobbies += 1
+        self._worker.unsaved.add(self.id)
         scene_loader().note_failure(self.lobby.summary().mode, sys.exception())
         with suppress(GameError), self._guard:  # reading the scores may run the game's code
             self._checkpointer.add(self.lobby.abort(BROKEN, self._checkpointer.fallback))

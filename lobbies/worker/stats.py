@@ -2,6 +2,8 @@
 
 import msgspec
 
+from lobbies.models import Worker
+
 
 class Stats(msgspec.Struct):
     version: int = 1  # of its messages on the layer; the first had no such field
@@ -13,3 +15,10 @@ class Stats(msgspec.Struct):
     unsaved_lobbies: int = 0  # waiting for the database
     extra_load: int = 0  # what its scene games cost, beyond the load of their members
     tasks: int = 0  # on its event loop
+
+
+running_here: dict[str, Stats] = {}  # by worker; an embedded one renews its lease too seldom
+
+
+def stats_of(worker: Worker) -> Stats:
+    return running_here.get(worker.id) or msgspec.convert(worker.stats, Stats)

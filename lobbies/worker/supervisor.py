@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from heapq import nsmallest
 from itertools import chain, repeat
-from math import ceil
+from math import ceil, inf
 from time import monotonic
 
 import msgspec
@@ -21,7 +21,7 @@ from accounts.apps import site_catalog
 from accounts.models import Switches
 from accounts.moderation.blocklist import Blocklist, blocklist
 from accounts.moderation.reconciliation import reconcile
-from engine.lobby import Lobby, MatchConfig, commands, replay_end
+from engine.lobby import Lobby, MatchConfig, commands
 from lobbies import directory, presets, pruning
 from lobbies.apps import scene_loader, watchdog
 from lobbies.database import OUTAGE, DatabaseThread, describe_outage
@@ -31,15 +31,16 @@ from lobbies.transport import messages as m
 from lobbies.transport.layer_client import LayerClient
 from lobbies.watchdog.monitor import DRY_RUN_CRASHES, FATAL_CRASHES
 from lobbies.worker import leases, pacing, recovery, restoring
+from lobbies.worker.checkpointer import closing_write
 from lobbies.worker.leases import Assignment
 from lobbies.worker.runner import Runner
-from lobbies.worker.stats import Stats
-from lobbies.worker.store import PendingWrite
+from lobbies.worker.stats import Stats, running_here
 from lobbies.worker.ticker import Ticker
 from lobbies.worker.writer import CheckpointWriter
 
 LEASE_SECONDS = LEASE.total_seconds()
-RENEW_SECONDS = LEASE_SECONDS / 4
+RENEW_SECONDS = 0.5  # between looks at the directory; a long lease is not renewed at each
+LOAD_TOLERANCE = 0.05  # of its capacity: a larger change in what scene games cost is stored at once
 STOP_SECONDS = 20  # that a stopping worker waits for the database; under systemd's and Compose's
 FIRST_PRUNE_SECONDS = 300  # so that a server that only runs for a lesson prunes too
 PRUNE_SECONDS = 3600
@@ -66,21 +67,26 @@ class Worker:
         self.ticker = Ticker(self.clock)
         self.watchdog = watchdog()
         self.stats = Stats(version=m.VERSION)
+        running_here[self.id] = self.stats
+        self.unsaved: set[int] = set()
         self._sole = sole
         self._set_up_process = set_up_process
         self._capacity: int = settings.ORBGAME_WORKER_CAPACITY
         self._runners: dict[int, Runner] = {}
         self._site: object = None  # the same object for as long as nothing in it changes
+        self._epochs: dict[int, int] = {}  # of `_runners`, to compare with the directory at once
+        self._stored_load = 0  # the `extra_load` in our lease
         self._adopting: dict[int, asyncio.Task[None]] = {}
         self._outbox: dict[str, list[m.LobbyUpdate]] = {}
         self._applied: deque[tuple[str, int]] = deque(maxlen=REMEMBERED_REQUESTS)
         self._woken = asyncio.Event()
-        self._contact_since = self._renewed_at = self._counted_at = 0.0
+        self._contact_since = self._counted_at = self._weighed_at = 0.0
+        self._renewed_at = -inf
         self._tasks: list[asyncio.Task[None]] = []
         self._database, self._store_database = DatabaseThread("lease"), DatabaseThread("store")
         self._outage: Exception | None = None  # why the lease could not be kept
         self._writer = CheckpointWriter(
-            self.id, self._runners, self._retire, self._store_database, self.clock
+            self.id, self._runners, self.unsaved, self._retire, self._store_database, self.clock
         )
         self._layer = LayerClient(m.worker_group(self.id), m.ToWorker, self._receive, self.clock)
 
@@ -120,6 +126,7 @@ class Worker:
         await self._layer.close()
         self._store_database.close()
         self._database.close()
+        running_here.pop(self.id, None)
         logger.info("Worker %s has stopped", self.id)
 
     # `WorkerContext`, which runners call.
@@ -183,7 +190,7 @@ class Worker:
             except OUTAGE as error:
                 if not self._outage:
                     logger.warning("Worker %s cannot use the database: %s", self.id, error)
-                self._outage, self._renewed_at = error, 0.0
+                self._outage, self._renewed_at = error, -inf
             else:
                 if self._outage:
                     logger.info("Worker %s has the database back", self.id)
@@ -196,23 +203,35 @@ class Worker:
             max(0, pacing.load(each.pacer, self._capacity) - each.lobby.load) for each in measured
         )
 
-    async def _renew(self) -> None:
+    def _update_stats(self) -> None:
+        self._weighed_at = monotonic()
         self._weigh_lobbies()
         self.stats.unsaved_lobbies = len(self._writer.pending)
         if monotonic() - self._counted_at > COUNT_TASKS_SECONDS:
             self.stats.tasks, self._counted_at = len(asyncio.all_tasks()), monotonic()
+
+    def _must_renew(self) -> bool:
+        if abs(self.stats.extra_load - self._stored_load) > LOAD_TOLERANCE * self._capacity:
+            return True
+        return monotonic() - self._renewed_at > LEASE_SECONDS / 4 - RENEW_SECONDS / 2
+
+    async def _renew(self) -> None:
         stats = msgspec.structs.asdict(self.stats)
         await self._database.run(leases.renew, self.id, self._capacity, stats)
         if monotonic() - self._renewed_at > LEASE_SECONDS:
             self._contact_since = monotonic()
-        self._renewed_at = monotonic()
+        self._renewed_at, self._stored_load = monotonic(), stats["extra_load"]
 
     async def _keep_lease(self) -> None:
-        if monotonic() - self._renewed_at > RENEW_SECONDS / 2:
+        if monotonic() - self._weighed_at > RENEW_SECONDS / 2:
+            self._update_stats()
+        if self._must_renew():
             await self._renew()
-        state = await self._database.run(leases.state, self.id)
-        for runner in list(self._runners.values()):
-            if state.owned.get(runner.id) != runner.epoch and not runner.lobby.closed:
+        state = await self._database.run(leases.state, self.id, self._epochs.copy())
+        if not state.alive:  # the machine was asleep, which our own clock does not count
+            await self._renew()
+        for number, _epoch in self._epochs.items() - state.owned.items():
+            if not (runner := self._runners[number]).lobby.closed:
                 logger.warning("Lobby %s has moved on from worker %s", runner.id, self.id)
                 self._retire(runner)
         must_drain = state.draining and bool(state.owned)
@@ -223,8 +242,7 @@ class Worker:
         sure = self._sole or (in_touch and monotonic() - self._contact_since >= 2 * LEASE_SECONDS)
         if state.released or (state.expired and sure):
             self._wake(await self._database.run(leases.reassign, expired=sure))
-        known = {*self._runners, *self._adopting, *self._writer.pending}
-        if new := state.owned.keys() - known:
+        if new := state.owned.keys() - self._epochs - {*self._adopting, *self._writer.pending}:
             self._blocklist = await self._database.run(blocklist)
             self._adopt_all(await self._database.run(leases.assignments, self.id, new))
         if self._runners:
@@ -339,21 +357,21 @@ class Worker:
             logger.exception("Lobby %s cannot run on worker %s, and is closing", number, self.id)
             scene_loader().note_failure(assignment.mode, sys.exception())
             self.stats.failed_lobbies += 1
-            ends = [replay_end(each) for each in assignment.fallback]
-            self._writer.add(PendingWrite(number, epoch, None, assignment.fallback, ends, True))
+            self._writer.add(closing_write(assignment))
             self._writer.save_soon()
             return
         if epoch > 1:
             logger.info("Lobby %s resumes on worker %s, at epoch %s", number, self.id, epoch)
         self._layer.set_member(m.lobby_group(number), True)
         self._runners[number] = runner = Runner(self, assignment, lobby)
+        self._epochs[number] = epoch
         if assignment.crashes:
             self.stats.failovers += 1
             runner.apply(commands.SkipIds())
 
     def _retire(self, runner: Runner) -> None:
         runner.discard()
-        del self._runners[runner.id]
+        del self._runners[runner.id], self._epochs[runner.id]
         self._layer.set_member(m.lobby_group(runner.id), False)
 
     async def _prune_forever(self) -> None:

@@ -27,6 +27,7 @@ class CheckpointWriter:
         self,
         worker: str,
         runners: dict[int, Runner],
+        unsaved: set[int],
         retire: Callable[[Runner], None],
         database: DatabaseThread,
         clock: Clock,
@@ -35,6 +36,7 @@ class CheckpointWriter:
         self.outage: Exception | None = None  # why the database took none of the last writes
         self._worker = worker
         self._runners = runners
+        self._unsaved = unsaved  # so that lobbies in which nothing happens cost nothing
         self._retire = retire
         self._database = database
         self._clock = clock
@@ -62,7 +64,9 @@ class CheckpointWriter:
             await wait(self._urgent, round_at - self._clock())
             if everyone := self._clock() >= round_at:
                 round_at = self._clock() + ROUND_SECONDS
-            await self._collect(each for each in self._runners.values() if everyone or each.urgent)
+            self._unsaved -= {lobby for lobby in self._unsaved if lobby not in self._runners}
+            runners = map(self._runners.__getitem__, sorted(self._unsaved))
+            await self._collect(each for each in runners if everyone or each.urgent)
             await self.flush()
             await asyncio.sleep(REST_SECONDS)
 

@@ -32,6 +32,10 @@ _SQLITE = {
 DATABASES = {"default": read("DATABASE_URL", _database, _SQLITE)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+# Four renewals. A killed worker's lobbies move after this long, but nothing waits for an embedded
+# worker's lease, so it can spare the disk.
+ORBGAME_LEASE_SECONDS = 2 if ORBGAME_REDIS_URLS else 120
+
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "lobbies.transport.layers.InProcessLayer"}}
 CACHES: dict[str, Any] = {
     "default": {

@@ -1,8 +1,8 @@
 import asyncio
 
-import msgspec
 import pytest
 
+from lobbies.worker import diffs
 from tests.support.playing import LONG_RACE, chase, frames, score, stand_still, start, stored
 from tests.support.services import SilentRelay
 from tests.support.tools import eventually
@@ -39,11 +39,16 @@ class Party:
 
     async def checkpointed(self):
         """Wait until a checkpoint holds Ada's score as it is now."""
-        query = "SELECT standings FROM lobbies_checkpoint ORDER BY lobby_id LIMIT 1"
+        query = (
+            "SELECT standings, records FROM lobbies_checkpoint "
+            "LEFT JOIN lobbies_checkpointdiff USING (lobby_id) ORDER BY lobby_id LIMIT 1"
+        )
 
         async def holds_it():
-            scorecards = msgspec.msgpack.decode((await self.sql(query))[0][0])
-            return scorecards and scorecards[0]["results"][0]["score"] == score(self.ada)
+            ((fallback, records),) = await self.sql(query)
+            diff = records and diffs.Diff(0, b"", records)
+            scorecards = diffs.read_records(diffs.Base(b"", fallback, []), diff).fallback
+            return scorecards and scorecards[0].results[0].score == score(self.ada)
 
         await eventually(holds_it, "a checkpoint")
         return score(self.ada)

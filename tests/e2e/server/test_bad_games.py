@@ -4,6 +4,7 @@ import asyncio
 import re
 import signal
 
+import psutil
 import pytest
 
 from tests.support.bad_games import ON_CLICK, ONE_C_CALL, click, write_bad_game
@@ -36,8 +37,8 @@ async def test_a_server_frozen_in_a_callback_blames_nobody(site, connect):
     ada = await connect(server)
     await ada.create("Ada", mode="bad")
     await click(server, ada)
-    expired = "SELECT 1 FROM lobbies_worker WHERE heartbeat < datetime('now', '-1 seconds')"
-    await eventually(lambda: site.sql(expired), "twice the time that a callback may take")
+    await eventually(lambda: psutil.Process(server.popen.pid).status() == psutil.STATUS_STOPPED)
+    await asyncio.sleep(1)  # twice the time that a callback may take
     assert site.sql("SELECT crashes FROM lobbies_lobby") == [(0,)]
     server.send(signal.SIGCONT)
     await eventually(lambda: "woken" in server.log)

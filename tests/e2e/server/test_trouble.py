@@ -8,7 +8,7 @@ from tests.support.playing import LONG_RACE, frames, start, stored
 from tests.support.refusals import refused
 from tests.support.tools import eventually
 
-ALIVE = "SELECT 1 FROM lobbies_worker WHERE heartbeat > datetime('now', '-3 seconds')"
+EXPIRE = "UPDATE lobbies_worker SET heartbeat = datetime('now', '-1 hour')"
 
 
 async def health_says(server, words):
@@ -28,7 +28,7 @@ async def test_a_full_disk_is_named_by_health_and_the_log_and_loses_no_result(si
     resource.prlimit(server.popen.pid, resource.RLIMIT_FSIZE, (4000, usual[1]))
     ada.send("end")
     await health_says(server, "disk is full")
-    await eventually(lambda: not site.sql(ALIVE), "the lease to run out")
+    site.sql(EXPIRE)
     await health_says(server, "disk is full")
     assert (await server.get("/health"))[0] == 503
     assert server.log.count("cannot save, and keeps trying") == 1

@@ -17,17 +17,19 @@ from tests.support.simulated import clock, elapse
 class RunnerHarness:
     id = "worker"
 
-    def __init__(self, number=7, *, pinned=False, after=None, mode="race", catalog=None):
+    def __init__(
+        self, number=7, *, pinned=False, after=None, mode="race", catalog=None, unsaved=None
+    ):
         """With `after`, it goes on from another harness's lobby."""
         self.clock, self.ticker, self.stats = clock, Ticker(clock), Stats()
-        self.watchdog = watchdog()
+        self.watchdog, self.unsaved = watchdog(), unsaved if unsaved is not None else set()
         self.updates, self.room, self.save_soon = [], True, lambda: None
         config = LobbyConfig(id=number, secret=b"secret", public=False, pinned=pinned)
         lobby = Lobby.open(config, MatchConfig(mode=mode), catalog or Catalog())
         if after:
             lobby = Lobby.restore(after.lobby.checkpoint(), after.lobby.now, Catalog())
         epoch, relays = (2, ["relay"]) if after else (1, [])
-        assignment = Assignment(config, "ABC234", mode, epoch, 0, {}, None, relays, [])
+        assignment = Assignment(config, "ABC234", mode, epoch, 0, {}, None, relays)
         self.lobby, self.runner = lobby, Runner(self, assignment, lobby)
         self._numbers = count(1)
 

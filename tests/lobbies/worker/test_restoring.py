@@ -21,7 +21,7 @@ from engine.lobby.replay import Kind, read_replay
 from engine.scene.runtime.inputs import InputState
 from engine.scene.runtime.simulation import Simulation
 from lobbies import directory
-from lobbies.models import Checkpoint, Dump, LogChunk, Replay, ReplayChunk
+from lobbies.models import Checkpoint, CheckpointDiff, Dump, LogChunk, Replay, ReplayChunk
 from lobbies.scenes import dumps
 from lobbies.scenes.loading import SceneLoader
 from lobbies.worker import history, leases, restoring, store
@@ -76,12 +76,18 @@ class SavedLobby(LobbyHarness):
         return assignment
 
     def _take_up(self):
-        self._checkpointer = Checkpointer(self.lobby, self._assignment(), lambda: self.seconds)
+        self._checkpointer = Checkpointer(
+            self.lobby, self._assignment(), lambda: self.seconds, set()
+        )
 
     def _deliver(self, output):
         super()._deliver(output)
         self._checkpointer.add(
-            Output(scorecards=output.scorecards, replay_chunks=output.replay_chunks)
+            Output(
+                scorecards=output.scorecards,
+                replay_chunks=output.replay_chunks,
+                names_retracted=output.names_retracted,
+            )
         )
 
     def take(self, final=False):
@@ -183,7 +189,8 @@ def test_neither_a_write_nor_a_restore_grows_with_the_age_of_a_match(saved):
 
     def size(write):
         log, dump = write.history.chunks, write.history.dump
-        return len(write.state[1].state) + len(log[0].data) + len(dump.data if dump else b"")
+        state = (write.state.diff or write.state.base).state
+        return len(state) + len(log[0].data) + len(dump.data if dump else b"")
 
     assert sum(map(size, harness.writes[-30:])) < 1.1 * sum(map(size, harness.writes[15:45]))
     before = ann.view.nodes
@@ -352,9 +359,12 @@ def test_a_retracted_name_leaves_the_history_and_its_match_still_comes_back(save
 
 
 def damage_the_game():
-    state = msgspec.msgpack.decode(Checkpoint.objects.get().state)
+    (assignment,) = leases.assignments("worker", [Checkpoint.objects.get().pk])
+    state, fallback = msgspec.msgpack.decode(assignment.saved[0]), assignment.records.fallback
     state["match"]["game"] = b"from a later version"
-    Checkpoint.objects.update(state=msgspec.msgpack.encode(state))
+    encode = msgspec.msgpack.encode
+    Checkpoint.objects.update(state=encode(state), fallback=encode(fallback))
+    CheckpointDiff.objects.all().delete()
 
 
 HIDDEN = game(module="TICKS = []", tick="TICKS.append(1)")  # the warm-up's ticks are not repeated

@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.models import Result
 from engine.lobby import MatchConfig
 from lobbies import directory, pruning
-from lobbies.models import Checkpoint, Lobby, Replay, ReplayChunk, Worker
+from lobbies.models import LEASE, Checkpoint, Lobby, Replay, ReplayChunk, Worker
 from lobbies.worker import leases, store
 from tests.support.lobby import LobbyHarness
 from tests.support.refusals import refused
@@ -22,7 +22,7 @@ def start_workers(*names, capacity=100):
 
 
 def expire(name):
-    Worker.objects.filter(id=name).update(heartbeat=timezone.now() - timedelta(seconds=3))
+    Worker.objects.filter(id=name).update(heartbeat=timezone.now() - LEASE * 2)
 
 
 def finished_match(lobby):
@@ -30,12 +30,12 @@ def finished_match(lobby):
     harness.join("Ada")
     harness.start()
     harness.skip(10)
-    row = store.DirectoryRow(harness.lobby.summary(), crashes=0, tick_ms=0.1)
     saved = Checkpoint(
         lobby=lobby, state=harness.lobby.checkpoint(), now=0, relays=[], fallback=b""
     )
+    state = store.SavedState(harness.lobby.summary(), crashes=0, tick_ms=0.1, base=saved)
     scorecards, chunks = harness.scorecards, harness.replay_chunks
-    return store.PendingWrite(lobby.id, lobby.epoch, (row, saved), scorecards, chunks, closed=False)
+    return store.PendingWrite(lobby.id, lobby.epoch, state, scorecards, chunks, closed=False)
 
 
 def test_new_lobbies_go_to_the_least_loaded_worker_until_all_are_full():
@@ -116,3 +116,22 @@ def test_pruning_keeps_the_newest_replays_that_fit_and_none_that_is_too_old(monk
     monkeypatch.setattr(pruning, "MAX_STORED_REPLAY_BYTES", 25)
     pruning.prune()
     assert sorted(Replay.objects.values_list("key", flat=True)) == ["1", "2"]
+
+
+def test_a_worker_learns_of_each_change_to_its_lobbies_and_reads_no_row_without_one(
+    django_assert_num_queries,
+):
+    start_workers("a")
+    first, second = (directory.create_lobby(RACE, public=False).id for _ in range(2))
+    running = leases.state("a", {}).owned
+    assert running == {first: 1, second: 1}
+    with django_assert_num_queries(2):
+        assert leases.state("a", running) == leases.LeaseState(running, True, False, False, False)
+    third = directory.create_lobby(RACE, public=False).id
+    assert leases.state("a", running).owned == running | {third: 1}
+    Lobby.objects.filter(id=third).delete()
+    Lobby.objects.filter(id=first).update(epoch=3)
+    assert leases.state("a", running).owned == {first: 3, second: 1}
+    Lobby.objects.filter(id=first).update(owner="dead")
+    expire("a")
+    assert leases.state("a", running) == leases.LeaseState({second: 1}, False, False, False, True)

@@ -14,9 +14,12 @@ class WriterHarness:
 
     async def start(self):
         self.batches, self.outage, self.refused, self.seconds = [], None, None, 0
-        self.one, self.two = self.lobbies = RunnerHarness(1), RunnerHarness(2)
+        self.unsaved = set()
+        self.one, self.two = self.lobbies = [RunnerHarness(n, unsaved=self.unsaved) for n in (1, 2)]
         self.runners = {each.runner.id: each.runner for each in self.lobbies}
-        self.writer = CheckpointWriter("worker", self.runners, self.retire, self, clock)
+        self.writer = CheckpointWriter(
+            "worker", self.runners, self.unsaved, self.retire, self, clock
+        )
         self.task = asyncio.create_task(self.writer.run())
         for each in self.lobbies:
             each.save_soon = self.writer.save_soon
