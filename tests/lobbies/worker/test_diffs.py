@@ -58,7 +58,7 @@ class SavedLobby(LobbyHarness):
 
     def end_a_life(self):
         self.core.match.record(
-            Score(self.ada.member.id, score=1, place=1, life=1000 + self.seconds)
+            Score(player=self.ada.member.id, score=1, place=1, life=1000 + self.seconds)
         )
 
 
