@@ -135,8 +135,8 @@ if not typing.TYPE_CHECKING:  # where it would make any name pass
 def rgba(color: ColorLike, alpha: int | None = None) -> Color:
     """From three or four bytes, a name such as "sky blue", or "#rgb", "#rrggbb" or "#rrggbbaa"."""
     try:
-        red, green, blue, *rest = _parse(color) if isinstance(color, str) else bytes(tuple(color))
-        (own_alpha,) = rest or (255,)
+        parts = _parse(color) if isinstance(color, str) else bytes(tuple(color))
+        red, green, blue, own_alpha = (*parts, 255) if len(parts) == 3 else parts
         return red, green, blue, own_alpha if alpha is None else bytes([alpha])[0]
     except (KeyError, TypeError, ValueError):
         hint = did_you_mean(color, (name.lower().replace("_", " ") for name in NAMED))

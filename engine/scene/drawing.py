@@ -22,6 +22,7 @@ from engine.scene.squish.wire import (
 
 LINE_HEIGHT = 1.25  # times the size
 _TYPICAL_LETTER = 0.55  # times the size: the server has no fonts to measure with
+_FAR_SQUARED = check.MAX_NUMBER**2
 _SUB_TYPES = {"polygon": SubType.POLYGON, "circle": SubType.CIRCLE, "line": SubType.LINE}
 _ANCHORS = {"left": 0.0, "center": 0.5, "right": 1.0}
 
@@ -109,6 +110,8 @@ class Shape(Drawn):
     @property
     def y(self) -> float:
         points = self.points
+        if len(points) == 1:
+            return points[0][1]
         top = points[0][1] if points else 0.0
         for _, y in points:  # `min` takes several times as long
             if y < top:
@@ -152,16 +155,24 @@ class Shape(Drawn):
             coordinates=coordinates,
         )
 
+    def move_to(self, x: float, y: float) -> None:
+        points = self.points
+        left, top = points[0] if len(points) == 1 else (self.x, self.y)
+        if self._children:
+            self.move_by(x - left, y - top)
+        else:
+            self._shift(x - left, y - top)
+
     def _shift(self, dx: float, dy: float) -> None:
-        """As an assignment to `points`, in half the time, and frames need not compare outlines."""
-        before, moved, far = self.points, [], check.MAX_NUMBER
+        """As an assignment to `points`, but quicker, and frames need not compare outlines."""
+        before, moved = self.points, []
         for x, y in before:
-            x, y = x + dx, y + dy
-            if not (-far <= x <= far and -far <= y <= far and type(x) is type(y) is float):
-                self.points = [(x + dx, y + dy) for x, y in before]
-                return
-            moved.append((x, y))
-        if (points := tuple(moved)) != before:
+            moved.append((x + dx, y + dy))
+        x, y = moved[0] if moved else (0.0, 0.0)
+        # No other point can be much further out than the first.
+        if not (type(x) is type(y) is float and x * x + y * y < _FAR_SQUARED):
+            self.points = moved
+        elif (points := tuple(moved)) != before:
             self.__dict__["points"], self._cached_edges = points, None
             if graph := self.scene_graph:
                 graph.touched[self.id] = self

@@ -6,7 +6,6 @@ They are no part of a game's state, so no keyframe or digest has them.
 import struct
 from collections import deque
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from engine.scene import properties as check
 from engine.scene.colors import ColorLike, rgba
@@ -30,11 +29,9 @@ _byte = check.whole(1, 255)
 Reach = tuple[frozenset[int] | None, frozenset[int]]  # as in roles.py, which imports this
 
 
-class Effect(NamedTuple):
-    data: bytes
-    reach: Reach = (None, frozenset())
-    place: Point | None = None  # in the world, if only those near it get it
-    camera: object = None  # if only those who look through it get it
+# Its bytes, who may get it, its place in the world if only those near it get it, and a camera if
+# only those who look through that get it
+Effect = tuple[bytes, Reach, Point | None, object]
 
 
 class Effects:
@@ -49,19 +46,20 @@ class Effects:
         if place is None:
             data = LAYOUTS[SOUND].pack(SOUND, number)
         else:
-            data = LAYOUTS[SOUND_AT].pack(SOUND_AT, *_wrapped(place), number)
-        self.unsent.append(Effect(data, reach, place))
+            x, y = _wrapped(place)
+            data = LAYOUTS[SOUND_AT].pack(SOUND_AT, x, y, number)
+        self.unsent.append((data, reach, place, None))
 
     def burst(
         self, place: Point, color: ColorLike, count: int, radius: float, reach: Reach, world: bool
     ) -> None:
-        look = (*rgba(color)[:3], _byte(count), _byte(radius))
-        data = LAYOUTS[BURST].pack(BURST, *_wrapped(place), *look)
-        self.unsent.append(Effect(data, reach, place if world else None))
+        (red, green, blue, _), (x, y) = rgba(color), _wrapped(place)
+        data = LAYOUTS[BURST].pack(BURST, x, y, red, green, blue, _byte(count), _byte(radius))
+        self.unsent.append((data, reach, place if world else None, None))
 
     def shake(self, camera: object, strength: float, seconds: float) -> None:
         tenths = (_byte(check.number(each) * 10) for each in (strength, seconds))
-        self.unsent.append(Effect(LAYOUTS[SHAKE].pack(SHAKE, *tenths), camera=camera))
+        self.unsent.append((LAYOUTS[SHAKE].pack(SHAKE, *tenths), (None, frozenset()), None, camera))
 
 
 def _wrapped(place: Point) -> tuple[int, int]:

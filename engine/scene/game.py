@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from engine.scene import properties as check
 from engine.scene.assets import AssetId, kind_of
@@ -16,7 +16,7 @@ from engine.scene.graph import SceneGraph
 from engine.scene.layout.parts import Layout
 from engine.scene.layout.texts import Child
 from engine.scene.names import unmarked
-from engine.scene.nodes import Drawn, Layer, Node, Nodes, resolved
+from engine.scene.nodes import NOBODY, Drawn, Layer, Node, Nodes, resolved
 from engine.scene.players import Player
 from engine.scene.properties import Audience
 from engine.scene.roles import Host, Reach, RoleAttribute, Screen
@@ -137,7 +137,7 @@ class SceneGame:
         """Play a sound once, for some players or for everyone, or for those who see a place."""
         effects, field = self._scene_graph.effects, _field(self)
         if isinstance(at, Node):
-            place = at.point_in_layer(*at.pose_pivot()) if field.world else None
+            place = at._pivot_in_layer() if field.world else None
             effects.play(sound, _reach(self, audience, at), place)
         elif at is not None:
             effects.play(sound, _reach(self, audience, field), at if field.world else None)
@@ -223,7 +223,8 @@ class SceneGame:
             from engine.scene.motion.api import Motion  # it loads Numba
 
             graph.motion = Motion(graph, self._clock, self._world_size)
-        return cast("Motion", graph.motion)
+        motion: Motion = graph.motion
+        return motion
 
     def _new_camera(self, any_shape: bool = False) -> Camera:
         graph, fills = self._scene_graph, self.aspect_ratio is None
@@ -254,7 +255,7 @@ def _field(game: SceneGame) -> Layer:
 
 def _reach(game: SceneGame, audience: Audience, within: Node | None = None) -> Reach:
     """Those of an audience who get a node."""
-    allowed, never = within.full_reach() if within else (None, frozenset[int]())
+    allowed, never = within.full_reach() if within else (None, NOBODY)
     if audience is None:
         return allowed, never
     only, _ = resolved((check.ids(audience), frozenset()), game._scene_graph)

@@ -40,6 +40,7 @@ class SceneGraph:
         self.motion: Any = None  # a `Motion`, once the game has used one
         self.start_motion: Callable[[], Any]  # the game's, which returns it
         self.unindexed: dict[int, Node] | None = None  # changes, once a `Motion` wants them
+        self.indexed: dict[int, Any] = {}  # the nodes that it has, each with its sets
         self.aspect = aspect  # width over height
         self.layers: list[Layer] = []
         self.nodes: dict[int, Node] = {}
@@ -56,7 +57,7 @@ class SceneGraph:
         self._assets = assets
         self._last_id = last_id
         self._unsent: dict[int, Node] = {}
-        self._unheard: dict[int, Node] = {}
+        self.unheard: dict[int, Node] = {}
         self._unhashed: dict[int, Node] = {}
         self._hashes: dict[int, int] = {}
         self._digest = 0
@@ -90,14 +91,17 @@ class SceneGraph:
             raise ValueError(f"There is no image {key!r}. This game has: {known}.{hint}")
 
     def enter(self, root: Node) -> None:
-        customs = []
-        for node in root.walk():
+        entering = [*root.walk()] if root._children else [root]
+        for node in entering:
             if isinstance(node, Asset):
                 self.asset_kind(node.key)
-            if node.parent:
-                place = node.parent.place_of(node)
+            if parent := node.parent:
+                place = parent._children[node]
                 size = (place.bit_length() + 7) // 8
-                node.draw_order = b"%b%c%b" % (node.parent.draw_order, size, place.to_bytes(size))
+                node.draw_order = parent.draw_order + (size << 8 * size | place).to_bytes(size + 1)
+                node._pose_is_place = parent._pose_is_place and not parent._IS_POSED
+            else:
+                node._pose_is_place = self.stretch(node) == 1
             if len(node.draw_order) > MAX_ORDER_BYTES:
                 raise ValueError(f"{node} has too many ancestors: a scene may be 50 nodes deep.")
             if len(self.nodes) >= MAX_NODES:
@@ -108,14 +112,13 @@ class SceneGraph:
             node.scene_graph, node.cached_entry, node._cached_edges = self, None, None
             node.pose_row = self.poses.add(node.id, node.kept_pose)
             self.nodes[node.id] = self.touched[node.id] = node
+        for node in entering:  # afterwards, since one may add children
             if isinstance(node, Custom):
-                customs.append(node)
-        for node in customs:  # after the walk, since one may add children
-            node.entered_scene()
+                node.entered_scene()
 
     def exit(self, root: Node) -> None:
-        for node in root.walk():
-            node.scene_graph = node._cached_edges = None
+        for node in root.walk() if root._children else (root,):
+            node.scene_graph, node._cached_edges, node._pose_is_place = None, None, False
             node.kept_pose, node.pose_row = self.poses.remove(node.pose_row), -1
             self.touched[node.id] = self.nodes.pop(node.id)
 
@@ -133,7 +136,7 @@ class SceneGraph:
     def take_unheard(self) -> dict[int, Node]:
         """The nodes that changed since the game's listeners were last called."""
         self._distribute()
-        unheard, self._unheard = self._unheard, {}
+        unheard, self.unheard = self.unheard, {}
         return unheard
 
     def take_unindexed(self) -> dict[int, Node]:
@@ -159,7 +162,7 @@ class SceneGraph:
         """Each reader takes changes at its own pace, so each has its own copy of them."""
         if self.touched:
             self._unsent |= self.touched
-            self._unheard |= self.touched
+            self.unheard |= self.touched
             self._unhashed |= self.touched
             if self.unindexed is not None:
                 self.unindexed |= self.touched

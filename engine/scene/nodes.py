@@ -8,6 +8,7 @@ Authors keep attributes of their own on nodes, so the engine's avoid plain words
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from inspect import getattr_static
 from typing import TYPE_CHECKING, Any, Protocol, Self, SupportsIndex, TypedDict, TypeVar, Unpack
 
 from engine.scene import properties as check
@@ -16,7 +17,7 @@ from engine.scene.dragging import CHECKS as DRAG_CHECKS
 from engine.scene.dragging import DragAttribute, Draggers, OnDrop
 from engine.scene.geometry import Box
 from engine.scene.players import Player
-from engine.scene.pose import ANGLE, OPACITY, REST, SCALE, VISIBLE
+from engine.scene.pose import ANGLE, COLUMNS, OPACITY, REST, SCALE, VISIBLE
 from engine.scene.properties import Audience, Property, optional
 from engine.scene.roles import ROLES, Host, Reach, Screen, resolve
 from engine.scene.spelling import meant_by
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from engine.scene.pose_table import PoseTable
 
 MAX_INPUT_CHARACTERS = 500  # fits one message however it is escaped
+NOBODY = frozenset[int]()
+_FAR = check.MAX_NUMBER
 
 OnClick = Callable[[Player, float, float], object] | None
 OnHover = Callable[[Player, bool], object] | None
@@ -68,6 +71,8 @@ class Graph(Protocol):
     """What a node needs of the `SceneGraph` that it is in."""
 
     touched: dict[int, "Node"]
+    unheard: dict[int, "Node"]
+    indexed: dict[int, Any]
     screen: Screen
     host: Host
     poses: "PoseTable"
@@ -90,6 +95,8 @@ class _Audience(Property[Audience, frozenset[int] | None]):
         named_role = _names_role(node.audience)
         super().__set__(node, value)
         node.hidden_from = ()  # assigning an audience cancels any earlier `hide_for`
+        if node.scene_graph:
+            node.scene_graph.layout.scores_are_stale = True  # a board's rows depend on its readers
         if named_role != _names_role(node.audience):
             for each in node.walk():
                 each.property_changed("is_for_role")  # which its entry holds
@@ -106,31 +113,55 @@ class Node:
     _WORDS: tuple[str, ...] = ()  # those of them that players read
     _PLACES: tuple[str, ...] = ()  # those that may only move it, and so keep `cached_entry`
     _POSE_OPTIONS = {"angle": ANGLE, "scale": SCALE, "opacity": OPACITY}
-    pose_row = -1  # in the graph's pose table, while it is in a game
-    _cached_edges: object = None  # for `collisions`, until a property or its layer changes
-    kept_pose: tuple[float, ...] = REST  # while it is not
+    _IS_POSED = False  # its place is its pose, and its children are measured from there
+    _HEARS_OPTIONS = False  # `property_changed` is called while it is made, too
+    _BLANK: dict[str, Any]  # the attributes of a new one
+    _CHECKS: dict[str, Callable[[Any], Any]]  # of the properties that only keep what they are given
     name = Property(check.node_name, "")
     audience = _Audience(optional(check.ids), None)
     hidden_from = Property[Any, frozenset[int]](check.ids, frozenset())
 
+    id: int  # given when it first joins a game
+    parent: "Node | None"
+    scene_graph: Graph | None  # while it is in a game
+    id_owner: Graph | None  # the graph that gave it its id
+    draw_order: bytes  # sorts nodes into drawing order
+    pose_row: int  # in the graph's pose table, while it is in a game
+    kept_pose: tuple[float, ...]  # while it is not
+    cached_entry: object  # the frame builder's, until more than its place changes
+    _cached_edges: object  # for `collisions`, until a property or its layer changes
+    _pose_is_place: bool  # it is in a game, in square units, and inside no sprite or group
+    _children: dict["Node", int]  # child → how many had been added by then
+    _added: int
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        _prepare(cls)
+
     def __init__(self, **options: Unpack[NodeOptions]) -> None:
-        self.__dict__.update(self._DEFAULTS)
-        self.id = 0  # given when it first joins a game
-        self.parent: Node | None = None
-        self.scene_graph: Graph | None = None  # while it is in a game
-        self.id_owner: Graph | None = None  # the graph that gave it its id
-        self.draw_order = b""  # sorts nodes into drawing order
-        self.cached_entry: object = None  # the frame builder's, until more than its place changes
-        self._children: dict[Node, int] = {}  # child → how many had been added by then
-        self._added = 0
+        self._start_with(options)
+
+    def _start_with(self, options: Mapping[str, Any]) -> None:
+        values, checks, columns = self.__dict__, self._CHECKS, self._POSE_OPTIONS
+        values.update(self._BLANK)
+        values["_children"] = {}
         for name, value in options.items():
-            if name in self._DEFAULTS:
-                setattr(self, name, value)
-            elif name in self._POSE_OPTIONS:
-                self.set_pose_value(self._POSE_OPTIONS[name], value)
+            if name in checks:
+                try:
+                    if (kept := checks[name](value)) != values[name]:
+                        values[name] = kept
+                except (TypeError, ValueError) as error:
+                    raise check.refusal(self, name, error) from None
+            elif name in columns:
+                self.set_pose_value(columns[name], value)
             else:
-                hint = meant_by(type(self), name, [*self._DEFAULTS, *self._POSE_OPTIONS])
-                raise TypeError(f"{type(self).__name__} has no property {name!r}.{hint}")
+                self._take_option(name, value)
+
+    def _take_option(self, name: str, value: object) -> None:
+        if name not in self._DEFAULTS:
+            hint = meant_by(type(self), name, [*self._DEFAULTS, *self._POSE_OPTIONS])
+            raise TypeError(f"{type(self).__name__} has no property {name!r}.{hint}")
+        setattr(self, name, value)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name or self.id}>"
@@ -147,14 +178,14 @@ class Node:
         """Put a node in front of this one's other children, and return it."""
         if not isinstance(child, Node):
             raise TypeError(f"Only a node can be added, such as a Shape or a Text, not {child!r}.")
-        if child in self.lineage():
+        if child is self or (child._children and child in self.lineage()):
             raise ValueError(f"{child} cannot be put inside itself.")
         if isinstance(child, Layer):
             raise ValueError("A layer cannot be put inside a node. Use a Node as a group.")
-        child.remove()
+        if child.parent:
+            child.remove()
         child.parent = self
-        self._added += 1
-        self._children[child] = self._added
+        self._children[child] = self._added = self._added + 1
         if self.scene_graph:
             self.scene_graph.enter(child)
         return child
@@ -186,9 +217,6 @@ class Node:
         while parent := line[-1].parent:
             line.append(parent)
         return line
-
-    def place_of(self, child: "Node") -> int:
-        return self._children[child]
 
     def show_for(self, *players: SupportsIndex) -> None:
         """Add players to the audience. A node that is for everyone stays so."""
@@ -232,8 +260,8 @@ class Node:
         return self
 
     def pose_value(self, column: int) -> float:
-        graph = self.scene_graph
-        value: float = graph.poses.cells[self.pose_row, column] if graph else self.kept_pose[column]
+        graph, at = self.scene_graph, self.pose_row * COLUMNS + column
+        value: float = graph.poses.cells[at] if graph else self.kept_pose[column]
         return value
 
     def _checked_pose(self, column: int, given: Any) -> float:
@@ -241,17 +269,18 @@ class Node:
         try:
             return checked(given)
         except (TypeError, ValueError) as error:
-            raise ValueError(f"{type(self).__name__}.{name}: {error}") from None
+            raise check.refusal(self, name, error) from None
 
-    def set_pose_value(self, column: int, given: Any) -> None:
-        value = self._checked_pose(column, given)
-        if graph := self.scene_graph:
-            before = graph.poses.cells[self.pose_row, column]
-            graph.poses.set(self.pose_row, column, value)
-            if value != before:
-                self.property_changed(_POSE_CHECKS[column][0])
-        else:
+    def set_pose_value(self, column: int, value: Any) -> None:
+        if not (column <= ANGLE and type(value) is float and -_FAR <= value <= _FAR):
+            value = self._checked_pose(column, value)
+        if not (graph := self.scene_graph):
             self.kept_pose = (*self.kept_pose[:column], value, *self.kept_pose[column + 1 :])
+        elif graph.poses.set(self.pose_row, column, value):
+            if self._IS_POSED and column != VISIBLE and self.id not in graph.indexed:
+                graph.unheard[self.id] = self  # frames and digests read the pose table
+            else:
+                self.property_changed(_POSE_CHECKS[column][0])
 
     def pose_pivot(self) -> Point:
         """What it is turned and scaled about."""
@@ -259,18 +288,38 @@ class Node:
 
     def point_in_layer(self, x: float, y: float) -> Point:
         """Where a point of this node is drawn, once its pose and its ancestors' are applied."""
-        graph = self.scene_graph
+        poses = self.scene_graph.poses if self.scene_graph else None
         node: Node | None = self
         while node:
-            pose = graph.poses.values[node.pose_row].tolist() if graph else node.kept_pose
-            dx, dy, angle, scale, _, _ = pose
-            if angle or scale != 1:
-                (px, py), stretch = node.pose_pivot(), self.unit_stretch()
-                cos, sin = (scale * each(math.radians(angle)) for each in (math.cos, math.sin))
-                across, down = x - px, (y - py) / stretch
-                x, y = px + across * cos - down * sin, py + (across * sin + down * cos) * stretch
-            x, y, node = x + dx, y + dy, node.parent
+            row = node.pose_row
+            if not poses or poses.posed[row] or node._IS_POSED:
+                at = row * COLUMNS
+                dx, dy, angle, scale = poses.cells[at : at + 4] if poses else node.kept_pose[:4]
+                if angle or scale != 1:
+                    x, y = self._turned_about(x, y, node.pose_pivot(), angle, scale)
+                x, y = x + dx, y + dy
+            node = node.parent
         return x, y
+
+    def _pivot_in_layer(self) -> Point:
+        """Where its pivot is drawn."""
+        return self.point_in_layer(*self.pose_pivot())
+
+    def _was_never_posed(self) -> bool:
+        """Whether it is sure that no pose has ever moved its children from their own places."""
+        if not (self._pose_is_place and self.scene_graph) or self._IS_POSED:
+            return False
+        posed = self.scene_graph.poses.posed
+        node: Node | None = self
+        while node and not posed[node.pose_row]:
+            node = node.parent
+        return node is None
+
+    def _turned_about(self, x: float, y: float, pivot: Point, angle: float, scale: float) -> Point:
+        (px, py), stretch, turn = pivot, self.unit_stretch(), math.radians(angle)
+        cos, sin = scale * math.cos(turn), scale * math.sin(turn)
+        across, down = x - px, (y - py) / stretch
+        return px + across * cos - down * sin, py + (across * sin + down * cos) * stretch
 
     def box_in_layer(self, box: Box) -> Box:
         corners = [(x, y) for x in (box.x, box.right) for y in (box.y, box.bottom)]
@@ -284,12 +333,12 @@ class Node:
     def full_reach(self) -> Reach:
         """The only viewers who may get this node now (None is any), and those who may not."""
         only: frozenset[int] | None = None
-        never: frozenset[int] = frozenset()
+        never = NOBODY
         node: Node | None = self
         cells = self.scene_graph.poses.cells if self.scene_graph else None
         while node:
-            if not (node.kept_pose[VISIBLE] if cells is None else cells[node.pose_row, VISIBLE]):
-                return frozenset(), never
+            if not (cells[node.pose_row * COLUMNS + VISIBLE] if cells else node.kept_pose[VISIBLE]):
+                return NOBODY, never
             if node.audience is not None or node.hidden_from:
                 allowed, barred = node.own_reach()
                 if allowed is not None:
@@ -333,6 +382,16 @@ class Node:
     def _shift(self, dx: float, dy: float) -> None: ...
 
 
+def _prepare(kind: type[Node]) -> None:
+    """Work out once for a class what each new node would otherwise have to."""
+    unset = "parent", "scene_graph", "id_owner", "cached_entry", "_cached_edges", "_children"
+    own = {"id": 0, "draw_order": b"", "pose_row": -1, "kept_pose": REST, "_added": 0}
+    kind._BLANK = {**kind._DEFAULTS, **dict.fromkeys(unset), **own, "_pose_is_place": False}
+    found = {} if kind._HEARS_OPTIONS else {it: getattr_static(kind, it) for it in kind._DEFAULTS}
+    kind._CHECKS = {name: it.check for name, it in found.items() if type(it) is Property}
+
+
+_prepare(Node)
 Nodes = Node | Iterable[Node] | None
 
 
@@ -372,13 +431,15 @@ class Drawn(Node):
     on_drop = DragAttribute()
     marked_words: Mapping[str, str] = {}  # by property, with the marks after names
 
-    def __init__(self, **options: Any) -> None:
-        dragging = {name: options.pop(name) for name in DRAG_CHECKS if name in options}
-        super().__init__(**options)
-        for name, value in dragging.items():
+    def _take_option(self, name: str, value: object) -> None:
+        if name in DRAG_CHECKS:
             setattr(self, name, DRAG_CHECKS[name](value))
+        else:
+            super()._take_option(name, value)
 
     if TYPE_CHECKING:
+
+        def __init__(self, **options: Any) -> None: ...
 
         @property
         def x(self) -> float: ...

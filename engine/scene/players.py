@@ -1,7 +1,7 @@
 """A player, as a game's author sees them."""
 
 from collections.abc import Callable
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from engine.scene.camera import Camera
 from engine.scene.colors import rgba
@@ -44,10 +44,23 @@ class _Aim:
         return player._intent.angle if player else 0.0
 
 
+class _Score:
+    """Has no `__get__` at run time, so that reading is a plain look-up in the player's dict."""
+
+    def __set__(self, player: "Player", score: Any) -> None:
+        vars(player)["score"] = score
+        player._scene_graph.layout.scores_are_stale = True
+
+    if TYPE_CHECKING:
+
+        def __get__(self, player: "Player", owner: type) -> int: ...
+
+
 class Player:
     """Set `score` and move `camera`; the rest is kept up to date for you."""
 
     bot = False
+    score = _Score()
     _team_id = 0
     _progress: Progress
     _scene_graph: Any  # the `SceneGraph`, which imports this module
@@ -57,7 +70,7 @@ class Player:
         self._names = names
         self.color = LOOK_COLORS[look % len(LOOK_COLORS)]
         self.camera = camera
-        self.score = 0
+        vars(self)["score"] = 0
         self.away = False
         self.direction: Point = (0.0, 0.0)
         self.pointer: Point = (0.0, 0.0)

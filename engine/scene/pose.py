@@ -5,6 +5,7 @@ static/games/scene/poses.js is the twin of the channels and of easing.
 
 X, Y, ANGLE, SCALE, OPACITY, VISIBLE = range(6)  # the pose table's columns
 REST = (0.0, 0.0, 0.0, 1.0, 1.0, 1.0)
+COLUMNS = len(REST)
 CHANNELS = VISIBLE  # the columns before it travel, and can glide
 
 # A glide takes one channel from `FROM` at the tick `START` to `TO` at the tick `END`.

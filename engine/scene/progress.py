@@ -32,6 +32,7 @@ class Progress:
         self._leaderboards = {each.key: each for each in leaderboards}
         self._before = saved
         self._data: dict[str, Any] | None = None  # until the game reads it
+        self._checked: object = None  # a copy of it, as it last passed
 
     def record(self, key: str, value: float) -> None:
         if (board := self._leaderboards.get(key)) is None:
@@ -68,8 +69,8 @@ class Progress:
         return True
 
     def check_saved(self) -> None:
-        if self._data:
-            checked_json(self._data)
+        if self._data and self._data != self._checked:
+            self._checked = decode_saved(checked_json(self._data))
 
     def saved_change(self) -> SavedChange | None:
         """Raises `ValueError` if the data cannot be saved."""

@@ -33,7 +33,7 @@ class Property(Generic[Given, Kept]):
     """Has no `__get__` at run time, so that reading is a plain look-up in the node's dict."""
 
     def __init__(self, check: Callable[[Given], Kept], default: object) -> None:
-        self._check, self._default = check, default
+        self.check, self._default = check, default
 
     def __set_name__(self, owner: Any, name: str) -> None:
         self._name = name
@@ -42,9 +42,9 @@ class Property(Generic[Given, Kept]):
 
     def __set__(self, node: Owner, value: Given) -> None:
         try:
-            kept = self._check(value)
+            kept = self.check(value)
         except (TypeError, ValueError) as error:
-            raise ValueError(f"{type(node).__name__}.{self._name}: {error}") from None
+            raise refusal(node, self._name, error) from None
         name, values = self._name, node.__dict__
         if values[name] != kept:
             values[name] = kept
@@ -75,6 +75,10 @@ class Words(Property[Any, str]):
             node.property_changed(self._name)
 
 
+def refusal(node: object, name: str, error: Exception) -> ValueError:
+    return ValueError(f"{type(node).__name__}.{name}: {error}")
+
+
 def optional(check: Callable[[Given], Kept]) -> Callable[[Given | None], Kept | None]:
     return lambda value: None if value is None else check(value)
 
@@ -90,7 +94,8 @@ def number(value: float) -> float:
 
 def length(value: float) -> float:
     """A negative length is 0 and no error, so that a shrinking bar can simply run out."""
-    return max(number(value), 0.0)
+    value = number(value)
+    return 0.0 if value < 0 else value
 
 
 def share(value: float) -> float:
@@ -98,7 +103,12 @@ def share(value: float) -> float:
 
 
 def whole(low: int, high: int) -> Callable[[float], int]:
-    return lambda value: min(max(math.floor(number(value) + 0.5), low), high)
+    def check(value: float) -> int:
+        if type(value) is int and low <= value <= high:
+            return value
+        return min(max(math.floor(number(value) + 0.5), low), high)
+
+    return check
 
 
 def points(value: Iterable[Point]) -> Points:

@@ -1,8 +1,8 @@
 """Nodes whose place is their pose. Their children are measured from their origin."""
 
 import math
-from collections.abc import Callable, Iterable
-from typing import Any, Self, Unpack, overload
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Unpack
 
 from engine.scene import properties as check
 from engine.scene.colors import ColorLike, rgba
@@ -10,7 +10,7 @@ from engine.scene.custom import Custom
 from engine.scene.geometry import Box
 from engine.scene.nodes import Drawn, DrawnOptions, Node, NodeOptions, Nodes
 from engine.scene.players import Player
-from engine.scene.pose import ANGLE, OPACITY, SCALE, VISIBLE, X, Y
+from engine.scene.pose import ANGLE, COLUMNS, OPACITY, SCALE, VISIBLE, X, Y
 from engine.scene.properties import Property, optional
 from engine.scene.spelling import explain_absence, refuse_slips, refuse_synonyms
 from engine.scene.squish.wire import Point
@@ -34,36 +34,36 @@ class GroupOptions(NodeOptions, total=False):
     visible: bool
 
 
-class _Column:
+def _column(column: int) -> Any:
     """A property that is kept in the pose table."""
 
-    def __init__(self, column: int, kind: Callable[[float], Any] = float) -> None:
-        self._column, self._kind = column, kind
+    def read(node: Node) -> float:  # as `pose_value`, but games read these more than all else
+        graph = node.scene_graph
+        return (
+            graph.poses.cells[node.pose_row * COLUMNS + column] if graph else node.kept_pose[column]
+        )
 
-    def __set_name__(self, owner: Any, name: str) -> None:
-        owner._POSE_OPTIONS = owner._POSE_OPTIONS | {name: self._column}
-        refuse_slips(owner, name)
-
-    @overload
-    def __get__(self, node: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, node: Node, owner: type) -> float: ...
-    def __get__(self, node: Node | None, owner: type) -> Any:
-        return self if node is None else self._kind(node.pose_value(self._column))
-
-    def __set__(self, node: Node, value: float) -> None:
-        node.set_pose_value(self._column, value)
+    return property(read, lambda node, value: node.set_pose_value(column, value))
 
 
 class Posed(Custom):
+    _IS_POSED = True
     _PLACES = "x", "y", "angle", "scale", "opacity"
-    x = _Column(X)
-    y = _Column(Y)
-    angle = _Column(ANGLE)
-    scale = _Column(SCALE)
-    opacity = _Column(OPACITY)
-    visible = _Column(VISIBLE, bool)
+    _POSE_OPTIONS = Node._POSE_OPTIONS | {"x": X, "y": Y, "visible": VISIBLE}
+    x: float = _column(X)
+    y: float = _column(Y)
+    angle: float = _column(ANGLE)
+    scale: float = _column(SCALE)
+    opacity: float = _column(OPACITY)
     smooth = Property[bool, bool](bool, True)
+
+    @property
+    def visible(self) -> bool:
+        return bool(self.pose_value(VISIBLE))
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        self.set_pose_value(VISIBLE, visible)
 
     @property
     def box(self) -> Box:
@@ -77,7 +77,22 @@ class Posed(Custom):
         self.y += dy
 
     def move_to(self, x: float, y: float) -> None:
-        self.x, self.y = x, y
+        self.set_pose_value(X, x)
+        self.set_pose_value(Y, y)
+
+    def _start_at(self, x: float, y: float, options: Mapping[str, Any]) -> None:
+        self._start_with(options)
+        try:
+            self.kept_pose = (check.number(x), check.number(y)) + self.kept_pose[ANGLE:]  # noqa: RUF005
+        except (TypeError, ValueError):
+            self.move_to(x, y)  # which says what is wrong with which
+
+    def _pivot_in_layer(self) -> Point:
+        graph, parent = self.scene_graph, self.parent
+        if not (graph and parent and parent._was_never_posed()):
+            return self.point_in_layer(0, 0)
+        cells, at = graph.poses.cells, self.pose_row * COLUMNS
+        return cells[at + X], cells[at + Y]
 
     def launch(
         self,
@@ -105,18 +120,24 @@ class Posed(Custom):
 
     def nearest(self, others: Node | Iterable[Drawn], within: float = math.inf) -> Any:
         """Of a node's children, or of a list, the nearest other that is not hidden, or None."""
-        here, found = self.point_in_layer(0, 0), None
+        here, found, cells = self._pivot_in_layer(), None, None
+        if isinstance(others, Node) and others.scene_graph and others._was_never_posed():
+            cells = others.scene_graph.poses.cells  # which then has the places of its sprites
         for other in others._children if isinstance(others, Node) else others:
-            if not isinstance(other, Node):
+            if cells and other._IS_POSED:
+                at = other.pose_row * COLUMNS
+                distance = math.dist(here, (cells[at + X], cells[at + Y]))
+            elif isinstance(other, Node):
+                distance = math.dist(here, other._pivot_in_layer())
+            else:
                 raise TypeError(f"nearest takes nodes, such as sprites, not {other!r}.")
-            distance = math.dist(here, other.point_in_layer(*other.pose_pivot()))
             if distance < within and other is not self and other.pose_value(VISIBLE):
                 found, within = other, distance
         return found
 
     def _way_to(self, other: Drawn | Point) -> Point:
-        x, y = self.point_in_layer(0, 0)
-        there = other.point_in_layer(*other.pose_pivot()) if isinstance(other, Node) else other
+        x, y = self._pivot_in_layer()
+        there = other._pivot_in_layer() if isinstance(other, Node) else other
         try:
             return there[0] - x, there[1] - y
         except TypeError:
@@ -145,8 +166,8 @@ class Sprite(Posed):
     def __init__(
         self, key: str, x: float = 0, y: float = 0, **options: Unpack[SpriteOptions]
     ) -> None:
-        given: dict[str, Any] = {"key": key, "x": x, "y": y, **options}
-        super().__init__(**given)
+        self._start_at(x, y, options)
+        vars(self)["key"] = str(key)
 
     def entered_scene(self) -> None:
         assert self.scene_graph
@@ -175,8 +196,7 @@ class Group(Posed):
     def __init__(
         self, x: float = 0, y: float = 0, *children: Node, **options: Unpack[GroupOptions]
     ) -> None:
-        given: dict[str, Any] = {"x": x, "y": y, **options}
-        super().__init__(**given)
+        self._start_at(x, y, options)
         for child in children:
             self.add(child)
 
@@ -186,6 +206,7 @@ class Group(Posed):
         return Box.around([at for it in boxes for at in ((it.x, it.y), (it.right, it.bottom))])
 
 
+refuse_slips(Posed, *Posed._POSE_OPTIONS)
 refuse_synonyms(Posed, "angle", "rotation")
 refuse_synonyms(Sprite, "tint", "color", "colour", "fill")
 refuse_synonyms(Sprite, "size", "width", "height")

@@ -121,8 +121,10 @@ class Scoreboard(_Chart):
             else:
                 continue
             row.stand_for(key)
-            row.place, row.amount = place, amount
-            row.note = self.notes.get(key, "") if self.notes else ""
+            if row.place != place or row.amount != amount:
+                row.place, row.amount = place, amount
+            if self.notes or row.note:
+                row.note = self.notes.get(key, "") if self.notes else ""
         for row in spare.values():
             row.remove()
 
@@ -138,6 +140,7 @@ class Bars(_Chart):
     """With `answers` they have the colours and shapes of buttons. `right` is one's index."""
 
     WIRE_KIND = "bars"
+    _HEARS_OPTIONS = True
     _UNSENT = Element._UNSENT | {"counts", "answers", "right"}
     counts = Property[Amounts, Pairs](_pairs, ())
     answers = flag()

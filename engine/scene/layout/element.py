@@ -49,11 +49,9 @@ class Element(Custom):
     on_hover = _only_on("a drawn node")
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         unsent = cls._UNSENT.union(cls._WORDS)
         cls._FIELDS = {name: it for name, it in cls._DEFAULTS.items() if name not in unsent}
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
 
     def add(self, child: N) -> N:
         self._check_child(child)

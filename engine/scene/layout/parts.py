@@ -44,6 +44,7 @@ class Layout:
         self._layer = Layer()
         self._parts: dict[tuple[int | None, str | None], Part] = {}  # by audience and place
         self._scoreboards: dict[int, Scoreboard] = {}
+        self.scores_are_stale = False
 
     def show(
         self, to: str, audience: int | None, children: Iterable[Child], at: str | None
@@ -82,6 +83,7 @@ class Layout:
 
     def refresh_scores(self) -> None:
         """Once a tick, and not for each of the 250 answers that may come within it."""
+        self.scores_are_stale = False
         if self._scoreboards:
             self._scoreboards = {n: it for n, it in self._scoreboards.items() if it.scene_graph}
             scores = self._scores()

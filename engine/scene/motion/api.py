@@ -12,7 +12,7 @@ from engine.scene.motion.kernels import compiled
 from engine.scene.motion.kernels.sweeps import MISS
 from engine.scene.motion.kernels.tables import NO_SET
 from engine.scene.motion.shapes import check_placed, middle, outline
-from engine.scene.motion.shells import Course, Flight, OnHit
+from engine.scene.motion.shells import OnHit
 from engine.scene.motion.state import MotionState
 from engine.scene.nodes import Drawn, Node, Nodes
 from engine.scene.players import Player
@@ -20,7 +20,6 @@ from engine.scene.pose import SCALE
 from engine.scene.sprites import Posed
 from engine.scene.squish.wire import Point
 
-_MAX_FLIGHT_TICKS = 60_000
 _STANCE_SECONDS = 0.1  # of travel: jitter puts a predicted body up to this far from the server's
 
 
@@ -44,7 +43,9 @@ class Motion(MotionState):
     ) -> Body:
         if player._intent.has_left:  # such as from a timer that brings them back to life
             return Body(self, player, node)
-        self._check_movable(node, "controlled")
+        if node.scene_graph is not self.graph or not isinstance(node, Posed):
+            raise TypeError(f"{node} cannot be controlled. Use a Sprite or a Group.")
+        check_placed(node, "controlled")
         if jump and not gravity:
             raise ValueError("A jump needs gravity, such as gravity=300.")
         if (touches is None) != (on_touch is None):
@@ -84,20 +85,28 @@ class Motion(MotionState):
         by: Player | None,
         reach: float | None,
     ) -> None:
-        self._check_movable(node, "launched")
-        if node.id in self.colliders.body_ids:
+        colliders, poses = self.colliders, self.graph.poses
+        if not node._pose_is_place:
+            check_placed(node, "launched")
+        if node.id in colliders.body_ids:
             raise ValueError(f"{node} is controlled, so it cannot be launched. Push its body.")
-        if not amount("speed", speed):
+        if not (stride := amount("speed", speed) / self.clock.rate):
             raise ValueError("A launch needs a speed above 0.")
         if on_hit is not None:
             check_callback(on_hit, "shell", "target")
-        angle, stride = check.number(angle), speed / self.clock.rate
-        ticks = math.ceil(self._reach(reach, node.x, node.y, angle) / stride)
-        course = Course(angle, stride, min(max(ticks, 1), _MAX_FLIGHT_TICKS))
-        sets = self.colliders.set_of(solid, "solid"), self.colliders.set_of(hits, "hit", True)
-        self.shells.launch(Flight(node, on_hit), course, sets, *_shooter(by))
-        if by and (body := by._intent.body) and not type(by).bot:
-            body.launched.append((node.id, *sets))
+        across, down, radius = outline(node) or (0, 0, 0)
+        radius += across if across < down else down
+        course = check.number(angle), stride, _reach(reach), radius
+        solids, targets = colliders.set_of(solid, "solid"), colliders.set_of(hits, "hit", True)
+        (own, rewind), (width, height), row = _shooter(by), self.world(), node.pose_row
+        sets = solids.number if solids else NO_SET, targets.number if targets else NO_SET
+        index, names = self.shells.add(node, on_hit), (node.id, row, sets[0], sets[1], own)
+        table, tick = self.shells.table, poses.tick
+        compiled.launch(poses.gliding, table, index, names, course, rewind, tick, width, height)
+        poses.note_glide(row)
+        self.graph.touched[node.id] = node
+        if by and own and not type(by).bot:
+            by._intent.body.launched.append((node.id, solids, targets))
             self.restated[by.id] = by
 
     def shoot(
@@ -113,7 +122,8 @@ class Motion(MotionState):
         solids = self._number(solid, "solid")
         if player and own and isinstance(origin, Node) and origin.id == own:
             x, y = self._stance(player._intent.body, solids)
-        reach, turn = self._reach(reach, x, y, angle), math.radians(angle)
+        reach = min(_reach(reach), compiled.to_edge(x, y, angle, *self.world()))
+        turn = math.radians(angle)
         dx, dy = math.cos(turn) * reach, math.sin(turn) * reach
         skipped = own or (origin.id if isinstance(origin, Node) else 0)
         sets = solids, self._number(hits, "hit", True)
@@ -132,9 +142,9 @@ class Motion(MotionState):
             raise ValueError(f"A path is for a player who controls a node, not {player!r}.")
         solids = body.solids or self.colliders.set_of((), "solid")
         assert solids
-        space, node = self.space(), body.node
+        space, node, (x, y) = self.space(), body.node, middle(target)
         routes = self.paths.routes(solids, body.shape, self.world())
-        return compiled.way_to(space, routes, node.x, node.y, *middle(target))
+        return compiled.way_to(space, routes, node.x, node.y, x, y)
 
     def collisions(self, subject: Drawn, others: Node) -> list[Any]:
         if not isinstance(subject, Drawn):
@@ -162,25 +172,10 @@ class Motion(MotionState):
         group = self.colliders.set_of(nodes, use, rewinds)
         return group.number if group else NO_SET
 
-    def _reach(self, reach: float | None, x: float, y: float, angle: float) -> float:
-        """No further than the edge of the world."""
-        turn, most = math.radians(angle), math.inf
-        for at, way, size in zip(
-            (x, y), (math.cos(turn), math.sin(turn)), self.world(), strict=True
-        ):
-            if abs(way) > 1e-9:
-                most = min(most, max(((size if way > 0 else 0) - at) / way, 0.0))
-        return most if reach is None else min(most, amount("reach", reach, check.MAX_NUMBER))
-
     def _check_same_space(self, node: Node, other: Node) -> None:
         layer_of = self.graph.layer_of
         if other.scene_graph and layer_of(other).world != layer_of(node).world:
             raise ValueError(f"{node} cannot meet {other}: one is in the world, and one is not.")
-
-    def _check_movable(self, node: Node, use: str) -> None:
-        if node.scene_graph is not self.graph or not isinstance(node, Posed):
-            raise TypeError(f"{node} cannot be {use}. Use a Sprite or a Group.")
-        check_placed(node, use)
 
 
 def _part(name: str, node: Posed, given: Posed | bool | None) -> Posed | None:
@@ -189,6 +184,10 @@ def _part(name: str, node: Posed, given: Posed | bool | None) -> Posed | None:
     if not isinstance(given, Posed) or node not in (given, given.parent):
         raise ValueError(f"{name} must be True, {node}, or a sprite or group in it, not {given!r}.")
     return given
+
+
+def _reach(reach: float | None) -> float:
+    return math.inf if reach is None else amount("reach", reach, check.MAX_NUMBER)
 
 
 def _shooter(player: Player | None) -> tuple[int, float]:

@@ -12,7 +12,7 @@ from engine.scene.motion.kernels.movement import SKIN
 from engine.scene.motion.kernels.tables import BODY, NO_SET
 from engine.scene.motion.sets import NodeSet
 from engine.scene.motion.shapes import Outline, outline
-from engine.scene.nodes import Nodes
+from engine.scene.nodes import Node, Nodes
 from engine.scene.players import Player
 from engine.scene.spelling import explain_absence, refuse_slips, refuse_synonyms
 from engine.scene.sprites import Posed
@@ -20,6 +20,7 @@ from engine.scene.squish.wire import Point
 
 MAX_SPEED = 10_000  # units a second, and a second squared
 _CORNER = 0.4  # of half the shorter side, with gravity: a body slips past what it barely touches
+_NUMBERS = int, float
 _SLACK = 4 * SKIN  # so that a body fits a gap of exactly its size
 _LAUNCHES = 32  # of a player's shells between two frames, which their browser draws ahead
 
@@ -55,7 +56,7 @@ class _Number:
 
 
 def amount(name: str, value: float, most: float = MAX_SPEED) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
+    if type(value) is bool or not isinstance(value, _NUMBERS) or not 0 <= value <= most:
         raise ValueError(f"{name} must be a number from 0 to {most:,.0f}, not {value!r}.")
     return float(value)
 
@@ -81,6 +82,7 @@ class Body:
         self.launched = deque[tuple[int, NodeSet | None, NodeSet | None]](maxlen=_LAUNCHES)
         # Its own table until it is in play, and again once it is released.
         self.table, self.index = np.zeros(1, BODY), 0
+        self.shape: Outline = 0.0, 0.0, 0.0
         self._owner = owner
         self._size: float | Point | None = None
 
@@ -136,11 +138,6 @@ class Body:
         record["rising"] = record["coyote"] = 0
         self._owner.body_changed(self)
 
-    @property
-    def shape(self) -> Outline:
-        record = self.record
-        return float(record["half_width"]), float(record["half_height"]), float(record["radius"])
-
     def reshape(self) -> None:
         record, size = self.record, self._size
         if isinstance(size, tuple):
@@ -153,18 +150,20 @@ class Body:
             raise ValueError(f"{self.node} has no size. Put a sprite in it first, or give size=.")
         across, down = max(across - _SLACK, SKIN), max(down - _SLACK, SKIN)
         radius = min(across, down) * (_CORNER if record["gravity"] else is_round)
-        record["half_width"], record["half_height"] = across - radius, down - radius
-        record["radius"] = radius
+        self.shape = across - radius, down - radius, radius
+        record["half_width"], record["half_height"], record["radius"] = self.shape
         self.jumps = bool(record["gravity"] and (self.jumps or record["jump"]))
         self._owner.body_changed(self)
 
-    def locate(self) -> None:
+    def locate(self, part: Node) -> None:
         """A node has a new row each time that it is added to the scene."""
         record = self.record
-        record["node"], record["row"] = self.node.id, self.node.pose_row
-        for name, part in ("face", self.face), ("turret", self.turret):
-            if part:
-                record[name], record[f"{name}_row"] = part.id, part.pose_row
+        if part is self.node:
+            record["node"], record["row"] = part.id, part.pose_row
+        if part is self.face:
+            record["face"], record["face_row"] = part.id, part.pose_row
+        if part is self.turret:
+            record["turret"], record["turret_row"] = part.id, part.pose_row
 
 
 refuse_slips(Body, "size", "solid", "on_ground")

@@ -14,7 +14,7 @@ from engine.scene.graph import SceneGraph
 from engine.scene.intent import MAX_REWIND_SECONDS
 from engine.scene.motion.kernels import compiled, tables
 from engine.scene.motion.kernels.tables import BRANCH, NO_SET, Space, Table
-from engine.scene.motion.sets import NodeSet
+from engine.scene.motion.sets import FEW, NodeSet
 from engine.scene.motion.shapes import check_placed, members
 from engine.scene.nodes import Drawn, Node, Nodes
 from engine.scene.sprites import Group
@@ -34,7 +34,7 @@ class Colliders:
         self._most_sets = _SPARE_SETS
         self._latest = NO_SET  # its caller may want a second set before it uses this one
         self._rooted: dict[Node, list[NodeSet]] = {}
-        self._holding: dict[int, list[NodeSet]] = {}  # by node
+        self._holding: dict[int, list[NodeSet]] = graph.indexed
         kept, rows = math.ceil(MAX_REWIND_SECONDS * rate) + 2, len(graph.poses.ids)
         self._past: tuple[Table, Table, Table] = (
             np.zeros((kept, rows, 2)),
@@ -44,6 +44,7 @@ class Colliders:
         self._maps: list[tuple[TileMap, int]] = []  # each with the revision that is in the space
         self._space: Space | None = None
         self._fitted_at = self._sorted_at = -1
+        self._gliding_until = 0  # after this tick, only a step or the game moves a collider
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_space": None}  # a dump would part it from the arrays that it shares
@@ -51,12 +52,13 @@ class Colliders:
     def set_of(self, nodes: Nodes, use: str, rewinds: bool = False) -> NodeSet | None:
         if nodes is None:
             return None
-        roots = (nodes,) if isinstance(nodes, str) or not isinstance(nodes, Iterable) else (*nodes,)
+        is_many = hasattr(nodes, "__iter__") and not isinstance(nodes, str)
+        roots: tuple[Any, ...] = tuple(nodes) if is_many else (nodes,)  # type: ignore[arg-type]
         for root in roots:
             if not isinstance(root, Node):
                 raise TypeError(f"What is {use} must be a node or a list of nodes, not {root!r}.")
             # For a set that is known too, so that the cache cannot change what a game does.
-            if root.parent and (root.parent.parent or root.unit_stretch() != 1):
+            if not root._pose_is_place and root.parent:
                 check_placed(root, use)
         group = self._sets.get(roots) or self._new_set(roots)
         if rewinds and not group.rewinds:
@@ -66,62 +68,66 @@ class Colliders:
 
     def notice(self, nodes: Iterable[Node]) -> None:
         """Take in nodes that have changed, come or gone."""
+        rooted = self._rooted
         for node in nodes:
-            if node in self._rooted:
+            if node in rooted:
                 self.root_changes += 1
             parent = node.parent
             if isinstance(parent, Group) and next(iter(parent._children)) is node:
                 node = parent
             if isinstance(node, Drawn):
-                self._file(node)
+                groups: list[NodeSet] = []
+                above: Node | None = node if node.scene_graph is self.graph else None
+                while above:
+                    if above in rooted:
+                        groups += rooted[above]
+                    above = None if isinstance(above.parent, Drawn) else above.parent
+                if groups or node.id in self._holding:
+                    self._file(node, groups)
 
-    def space(self, fitted: bool = True) -> Space:
-        """Unless `fitted`, the kernel that gets it must call `refit` itself."""
-        space, poses = self._space, self.graph.poses
-        if space is None or space.poses is not poses.values or self._has_new_tiles():
+    def space(self) -> Space:
+        space, tick = self._space, self.graph.poses.tick
+        for tiles, revision in self._maps:
+            if tiles.revision != revision:
+                space = None
+        if space is None or space.poses is not self.graph.poses.values:
             space = self._space = self._pack()
             self._fitted_at = -1
-        if poses.tick >= self._sorted_at + _SORT_TICKS or self._sorted_at < 0:
-            self._sorted_at, self._fitted_at = poses.tick, -1
+        if tick >= self._sorted_at + _SORT_TICKS or self._sorted_at < 0:
+            self._sorted_at, self._fitted_at = tick, -1
             compiled.refit(space)
             for group in self._sets.values():
                 group.sort()
-        if fitted and self._fitted_at != poses.tick:
-            compiled.refit(space)
-        self._fitted_at = poses.tick
+        if self._fitted_at != tick:
+            if self._fitted_at < self._gliding_until:
+                compiled.refit(space)
+            self._fitted_at = tick
         return space
 
     def remember(self) -> None:
         """Note where everything is, as a tick ends."""
         poses = self.graph.poses
-        self._grow_past()
-        compiled.remember(poses.values, poses.ids, *self._past, poses.count, poses.tick)
+        if self._past[1].shape[1] < poses.count:
+            self._grow_past()
+        places, ids, clock = self._past
+        compiled.remember(poses.values, poses.ids, places, ids, clock, poses.count, poses.tick)
 
-    def _has_new_tiles(self) -> bool:
-        for tiles, revision in self._maps:  # noqa: SIM110 - `any` costs several times as much
-            if tiles.revision != revision:
-                return True
-        return False
-
-    def _file(self, node: Drawn) -> None:
-        groups: list[NodeSet] = []
-        above: Node | None = node if node.scene_graph is self.graph else None
-        while above and (above is node or not isinstance(above, Drawn)):
-            groups += self._rooted.get(above, ())
-            above = above.parent
+    def _file(self, node: Drawn, groups: list[NodeSet]) -> None:
         had = self._holding.pop(node.id, ())
-        if not (groups or had):
-            return
         for group in had:
             if group not in groups:
                 group.drop(node.id)
         for group in groups:
-            group.put(node, node.id in self.body_ids)
-        if groups:
-            self._holding[node.id] = groups
+            self._put(node, group)
         self._fitted_at = -1
         if any(group.resized for group in (*had, *groups)):
             self._space = None
+
+    def _put(self, node: Drawn, group: NodeSet) -> None:
+        self._holding.setdefault(node.id, []).append(group)
+        group.put(node, node.id in self.body_ids)
+        end = int(self.graph.poses.glide_ends[node.pose_row])
+        self._gliding_until = max(self._gliding_until, end)
 
     def _new_set(self, roots: tuple[Node, ...]) -> NodeSet:
         if len(self._sets) >= self._most_sets:
@@ -131,10 +137,9 @@ class Colliders:
         for root in roots:
             self._rooted.setdefault(root, []).append(group)
             for node in members(root) if root.scene_graph is self.graph else ():
-                self._holding.setdefault(node.id, []).append(group)
-                group.put(node, node.id in self.body_ids)
+                self._put(node, group)
         self._space = None
-        if len(group.records) > 4 * BRANCH:
+        if len(group.records) > FEW:
             self._sorted_at = -1
         return group
 
@@ -143,6 +148,7 @@ class Colliders:
         self._sets = {roots: it for roots, it in self._sets.items() if it.number in used}
         self._most_sets = 2 * len(self._sets) + _SPARE_SETS
         self._rooted, self._holding = _only(self._rooted, used), _only(self._holding, used)
+        self.graph.indexed = self._holding
 
     def _grow_past(self) -> None:
         places, ids, clock = self._past

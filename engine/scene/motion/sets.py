@@ -9,6 +9,9 @@ from engine.scene.motion.shapes import is_shown, outline
 from engine.scene.nodes import Drawn, Node
 from engine.scene.tiles import TileMap
 
+FEW = 4 * BRANCH  # nodes, which are as quick to search in any order
+_UNFITTED = (0,) * 7
+
 
 class NodeSet:
     def __init__(self, roots: tuple[Node, ...], number: int) -> None:
@@ -31,8 +34,8 @@ class NodeSet:
                 if not self._free:
                     self._grow()
                 self._places[node.id] = self._free.pop()
-            ids = node.id, node.pose_row, is_body, False
-            self.records[self._places[node.id]] = *node.pose_pivot(), *shape, 0, 0, 0, *ids
+            ids = node.id, node.pose_row, is_body, False, -1
+            self.records[self._places[node.id]] = *node.pose_pivot(), *shape, *_UNFITTED, *ids
         else:
             self.drop(node.id)
 
@@ -46,7 +49,7 @@ class NodeSet:
     def sort(self) -> None:
         """Put neighbours in one branch: strips across, each from top to bottom (STR packing)."""
         count = len(self._places)
-        if count <= BRANCH:
+        if count <= FEW:
             return
         records = self.records[self.records["node"] != 0]
         records = records[np.argsort(records["x"])]

@@ -28,7 +28,10 @@ def outline(node: Node) -> Outline | None:
 
 
 def is_shown(node: Node) -> bool:
-    return all(each.pose_value(VISIBLE) for each in node.lineage())
+    above: Node | None = node
+    while above and above.pose_value(VISIBLE):
+        above = above.parent
+    return above is None
 
 
 def members(root: Node) -> Iterator[Drawn]:
@@ -42,12 +45,13 @@ def members(root: Node) -> Iterator[Drawn]:
 
 def middle(place: Drawn | Point) -> Point:
     """In its layer's coordinates."""
-    if isinstance(place, Posed) and place.parent and place.parent.parent is None:
-        return place.x, place.y
     if isinstance(place, Drawn):
-        return place.point_in_layer(*place.pose_pivot())
+        if isinstance(place, Posed) and place.parent and place.parent.parent is None:
+            return place.x, place.y
+        return place._pivot_in_layer()
     try:
-        x, y = map(float, place)
+        x, y = place
+        x, y = float(x), float(y)
     except (TypeError, ValueError):
         raise TypeError(f"{place!r} must be a node, or a point such as (10, 20).") from None
     return check.number(x), check.number(y)

@@ -1,72 +1,41 @@
 """Nodes in straight flight. The pose table moves them, and the kernel finds what they meet."""
 
-import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from engine.scene.motion.kernels.tables import NO_SET, SHELL
-from engine.scene.motion.sets import NodeSet
-from engine.scene.motion.shapes import outline
-from engine.scene.pose import ANGLE, LINEAR, X, Y
+from engine.scene.motion.kernels import compiled
+from engine.scene.motion.kernels.tables import SHELL
 from engine.scene.pose_table import PoseTable, doubled
 from engine.scene.sprites import Posed
 
 OnHit = Callable[[Any, Any], object] | None
 
 
-class Flight(NamedTuple):
-    node: Posed
-    on_hit: OnHit
-
-
-class Course(NamedTuple):
-    angle: float
-    stride: float  # units a tick
-    ticks: int
-
-
 class Shells:
     def __init__(self, poses: PoseTable) -> None:
         self.table = np.zeros(16, SHELL)
-        self.flights: dict[int, Flight] = {}  # by row of the table
+        self.flights: dict[int, tuple[Posed, OnHit]] = {}  # by row of the table
+        self.rows: dict[int, int] = {}  # by node
         self._poses = poses
-        self._rows: dict[int, int] = {}  # by node
         self._free = list(reversed(range(len(self.table))))
 
-    def launch(
-        self,
-        flight: Flight,
-        course: Course,
-        sets: tuple[NodeSet | None, NodeSet | None],
-        owner: int,
-        rewind: float,
-    ) -> None:
-        node, poses, (angle, stride, ticks) = flight.node, self._poses, course
-        if node.id in self._rows:
-            self.forget(self._rows[node.id])
-        if not self._free:
-            self._free = list(reversed(range(len(self.table), 2 * len(self.table))))
-            self.table = doubled(self.table)
-        index = self._rows[node.id] = self._free.pop()
-        self.flights[index] = flight
-        x, y, row, turn = node.x, node.y, node.pose_row, math.radians(angle)
-        poses.set(row, ANGLE, angle % 360)
-        poses.glide(row, X, x + math.cos(turn) * stride * ticks, ticks, LINEAR)
-        poses.glide(row, Y, y + math.sin(turn) * stride * ticks, ticks, LINEAR)
-        across, down, radius = outline(node) or (0, 0, 0)
-        solids, targets = (each.number if each else NO_SET for each in sets)
-        place = x, y, (min(across, down) + radius) * node.scale, rewind
-        self.table[index] = *place, node.id, row, solids, targets, owner, poses.tick + ticks
+    def add(self, node: Posed, on_hit: OnHit) -> int:
+        """Its row, which the kernel that launches it fills."""
+        if (index := self.rows.get(node.id)) is None:
+            if not self._free:
+                self._free = list(reversed(range(len(self.table), 2 * len(self.table))))
+                self.table = doubled(self.table)
+            index = self.rows[node.id] = self._free.pop()
+        self.flights[index] = node, on_hit
+        return index
 
-    def forget(self, index: int) -> None:
-        del self._rows[self.flights.pop(index).node.id]
-        self.table["node"][index] = 0
-        self._free.append(index)
-
-    def is_flying(self, node: Posed) -> bool:
-        return node.id in self._rows
+    def land(self, index: int) -> bool:
+        """End a flight. False if the game has removed or moved the node already."""
+        node, _ = self.flights.pop(index)
+        self._free.append(self.rows.pop(node.id))
+        return compiled.land(self._poses.gliding, self.table, index, node.pose_row)
 
     def sets_in_use(self) -> set[int]:
         flying = self.table[self.table["node"] != 0]

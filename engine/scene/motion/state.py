@@ -1,7 +1,8 @@
 """All of one scene's movement. It is made when a game first needs it, and steps with the game."""
 
+import struct
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 from zlib import crc32
 
@@ -18,12 +19,12 @@ from engine.scene.motion.paths import Paths
 from engine.scene.motion.shapes import is_shown
 from engine.scene.motion.shells import Shells
 from engine.scene.players import Player
-from engine.scene.pose import END, X, Y
 from engine.scene.squish.wire import Point
 from engine.scene.timers import Clock
 
 _MAX_BODIES = 256  # one for each seat
 _EVENTS_PER_BODY = 3
+_EVENT = struct.Struct("3q")  # `tables.EVENT`, which NumPy is several times slower to read
 _DIGESTED = "speed", "vx", "vy", "coyote", "buffer", "reloading", "rising", "trigger"
 
 
@@ -41,6 +42,7 @@ class MotionState:
         self._intents = array("d", bytes(_MAX_BODIES * tables.INTENT.itemsize))
         self._parts: dict[int, Body] = {}  # by the id of each node that a body moves or turns
         self._movers: Movers | None = None
+        self._events = bytearray()  # which that holds
         graph.unindexed = {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -64,7 +66,8 @@ class MotionState:
         held = np.frombuffer(self._intents, tables.INTENT)[index]
         body.record["jumps"], body.record["fires"] = held["jumps"], held["fires"]
         self._parts |= {each.id: body for each in (body.node, body.face, body.turret) if each}
-        body.locate()
+        for part in filter(None, (body.node, body.face, body.turret)):
+            body.locate(part)
         self.colliders.body_ids.add(body.node.id)
         self.colliders.notice([body.node])
         self.body_changed(body)
@@ -87,35 +90,37 @@ class MotionState:
             body.player._intent.side_on = body.gravity > 0
             self.reconfigured[body.player.id] = self.restated[body.player.id] = body.player
 
-    def space(self, fitted: bool = True) -> Space:
+    def space(self) -> Space:
         """As the scene is at this moment."""
-        self.catch_up()
-        return self.colliders.space(fitted)
+        if self.graph.touched or self.graph.unindexed:
+            self.catch_up()
+        return self.colliders.space()
 
     def catch_up(self) -> None:
         graph = self.graph
         if graph.touched or graph.unindexed:
             changed = graph.take_unindexed()
             self.colliders.notice(changed.values())
-            for number in changed.keys() & self._parts.keys():
-                self._parts[number].locate()
+            for number in changed:
+                if number in self._parts:
+                    self._parts[number].locate(changed[number])
 
     def step(self) -> None:
-        space, movers, poses = self.space(fitted=False), self._movers, self.graph.poses
+        space, movers, poses = self.space(), self._movers, self.graph.poses
         if (
             not movers
             or movers.shells is not self.shells.table
             or movers.glides is not poses.glides
         ):
-            events = np.zeros(
-                _EVENTS_PER_BODY * len(self._table) + len(self.shells.table), tables.EVENT
-            )
+            most = _EVENTS_PER_BODY * len(self._table) + len(self.shells.table)
+            self._events = bytearray(most * _EVENT.size)
             intents = np.frombuffer(self._intents, tables.INTENT)
+            events = np.frombuffer(self._events, tables.EVENT)
             movers = Movers(self._table, intents, self.shells.table, poses.glides, events)
             self._movers = movers
         width, height = self.world()
         if count := compiled.step(space, movers, poses.tick, 1 / self.clock.rate, width, height):
-            self._handle(movers.events[:count].tolist())
+            self._handle(_EVENT.iter_unpack(self._events[: count * _EVENT.size]))
 
     def digest(self) -> int:
         bodies = [self._table[name][list(self.bodies)].tobytes() for name in _DIGESTED]
@@ -125,17 +130,17 @@ class MotionState:
         flying = self.shells.table[["node", "rewind", "end"]][list(self.shells.flights)].tolist()
         return crc32(b"".join([*bodies, repr((intents, flying)).encode()]))
 
-    def _handle(self, events: list[tuple[int, int, int]]) -> None:
+    def _handle(self, events: Iterable[tuple[int, ...]]) -> None:
         """A callback may change anything, so each event is checked when its turn comes."""
-        flights = self.shells.flights
-        subjects = [(flights if kind >= HIT else self.bodies)[index] for kind, index, _ in events]
-        for (kind, index, target), subject in zip(events, subjects, strict=True):
+        flights, bodies = self.shells.flights, self.bodies
+        due: list[Any] = [(it, (flights if it[0] >= HIT else bodies)[it[1]]) for it in events]
+        for (kind, index, target), subject in due:
             if self.clock.stopped:
                 return
-            if not isinstance(subject, Body):
+            if kind >= HIT:
                 if flights.get(index) is subject:
                     self._end_flight(index, kind == HIT, target)
-            elif self.bodies.get(index) is subject and subject.node.scene_graph:
+            elif subject.node.scene_graph and index in bodies and bodies[index] is subject:
                 if kind == CHANGED:
                     self.restated[subject.player.id] = subject.player
                 elif kind == FIRED and subject.on_fire:
@@ -156,17 +161,15 @@ class MotionState:
                 body.on_touch(body.player, other)
 
     def _end_flight(self, index: int, has_hit: bool, target: int) -> None:
-        shells, poses = self.shells, self.graph.poses
-        (node, on_hit), record = shells.flights[index], shells.table[index]
-        struck, row = self.graph.nodes.get(target), node.pose_row
-        if row < 0 or min(poses.glides[row, X, END], poses.glides[row, Y, END]) != record["end"]:
-            shells.forget(index)  # the game has removed or moved it
-        elif not target or (struck and is_shown(struck)):  # an earlier shell may have got there
-            shells.forget(index)
+        shells, struck = self.shells, self.graph.nodes.get(target)
+        if target and not (struck and is_shown(struck)):  # an earlier shell got there
+            return
+        node, on_hit = shells.flights[index]
+        if shells.land(index):
+            self.graph.touched[node.id] = node
             if has_hit and on_hit:
-                node.move_to(float(record["x"]), float(record["y"]))
                 on_hit(node, struck)
-            if not shells.is_flying(node):
+            if node.id not in shells.rows:
                 node.remove()
 
     def _sets_in_use(self) -> set[int]:

@@ -16,7 +16,6 @@ class InputKind(IntEnum):
     HOVER = 9
     CLICK = 10
     TYPE = 11
-    AIM = 12
     REWIND = 13
     STANCE = 14
     SCREEN = 30

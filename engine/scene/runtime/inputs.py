@@ -33,6 +33,7 @@ _HAS_AIM, _HAS_SEEN, _HAS_STANCE, _EARLY = 0x80, 0x40, 0x20, 0x1F
 _SIGHT = struct.Struct("<4H")  # aim, seen and stance; it is there if any of them is
 _SIGHT_AT = _STEERING.size + 1
 _SIGHT_END = _SIGHT_AT + _SIGHT.size
+_read_heading = struct.Struct(f"<2s{_SIGHT_AT - 2}s2H").unpack_from
 AIM_UNITS = 10  # in a degree
 SEEN_UNITS = 16  # in a step
 STANCE_UNITS = 32  # in one of the world's
@@ -96,11 +97,11 @@ class InputState(NamedTuple):
 
     @classmethod
     def decode(cls, data: bytes) -> Self:
-        """Malformed steering counts as nothing held. `read_heading` reads the aim and the step."""
+        """Malformed steering counts as nothing held. The sight is left to `split_steering`."""
         if len(data) not in _SIZES:
             return cls()
         direction, x, y, hovered, bits, presses, latest = _STEERING.unpack_from(data)
-        more = without_heading(data)[_STEERING.size - 2 :]
+        more = split_steering(data)[3][_STEERING.size - 2 :]
         return cls(
             decode_direction(direction),
             _on_screen(x, y),
@@ -138,17 +139,21 @@ class InputState(NamedTuple):
         return events[::-1]
 
 
-def read_heading(data: bytes) -> tuple[bytes, int | None, int | None]:
-    """The direction, the aim and the step that was seen, in the wire's units."""
+def split_steering(data: bytes) -> tuple[bytes, int | None, int | None, bytes]:
+    """The direction, the aim and the step that was seen, in the wire's units, and the rest.
+
+    The rest seldom changes.
+    """
     if len(data) not in _SIZES:
-        return b"", None, None
-    if len(data) < _SIGHT_END:
-        return data[:2], None, None
-    flags, (aim, seen, _, _) = data[_STEERING.size], _SIGHT.unpack_from(data, _SIGHT_AT)
+        return b"", None, None, b""
+    if len(data) < _SIGHT_END or (flags := data[_SIGHT_AT - 1]) <= _EARLY:
+        return data[:2], None, None, data[2:]
+    way, rest, aim, seen = _read_heading(data)
     return (
-        data[:2],
+        way,
         aim % (360 * AIM_UNITS) if flags & _HAS_AIM else None,
         seen if flags & _HAS_SEEN else None,
+        rest + data[_SIGHT_END:],
     )
 
 
@@ -161,13 +166,6 @@ def read_stance(data: bytes, near: Point) -> Point | None:
         for told, at in zip(_SIGHT.unpack_from(data, _SIGHT_AT)[2:], near, strict=True)
     )
     return x, y
-
-
-def without_heading(data: bytes) -> bytes:
-    """The rest of steering, which seldom changes."""
-    if len(data) >= _SIGHT_END and data[_STEERING.size] > _EARLY:
-        return data[2:_SIGHT_AT] + data[_SIGHT_END:]
-    return data[2:]
 
 
 def hundredths(point: Point) -> tuple[int, ...]:

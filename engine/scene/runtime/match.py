@@ -32,18 +32,14 @@ from engine.phrases import phrase
 from engine.refusals import Refusal
 from engine.scene.dragging import may_drop
 from engine.scene.game import SceneGame, ViewableGame
-from engine.scene.intent import FIRE, JUMP
 from engine.scene.nodes import Drawn
-from engine.scene.players import Player
 from engine.scene.roles import HOST, SCREEN
 from engine.scene.runtime.cameras import Director, ScreenShapes
 from engine.scene.runtime.download import offered_rows
 from engine.scene.runtime.drawings import act_on_canvas
-from engine.scene.runtime.heading import HeadingReader
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import (
     KEYS,
-    POINTER,
     Action,
     CanvasAction,
     Clear,
@@ -53,14 +49,13 @@ from engine.scene.runtime.inputs import (
     Mute,
     Resize,
     clean_text,
-    hundredths,
-    without_heading,
 )
 from engine.scene.runtime.lineup import Lineup
 from engine.scene.runtime.prediction import Prediction
 from engine.scene.runtime.scoring import player_scores, team_scores
 from engine.scene.runtime.simulation import InputLog, NotRepeatable, Simulation
 from engine.scene.runtime.spectators import FOLLOWERS, Spectators
+from engine.scene.runtime.steering import SteeringReader
 from engine.scene.runtime.uploads import MAX_NAME_CHARACTERS
 from engine.scene.runtime.viewer_state import ViewerState
 from engine.scene.runtime.visibility import clickable_box, sees
@@ -125,18 +120,11 @@ class SceneMatch(Game):
         self._game_class = game_class = loaded.game_class
         self.step_rate = self.snapshot_rate = game_class.tick_rate
         self._lineup = Lineup(game_class, settings, context)
-        self._hears_keys = bool(game_class.buttons) or self._overrides("on_key_down", "on_key_up")
-        self._hears_moves = self._overrides("on_pointer_move")
-        self._hears_pointer = self._overrides("on_pointer_down", "on_pointer_up", "on_pointer_move")
+        self._steering = SteeringReader(context, game_class)
         self._squish_ids: dict[int, int] = {}  # by player: one byte each, and reused
         self._spectators = Spectators()
         self._shapes = ScreenShapes()
         self._directors: dict[int, Director] = {}  # of the views that are no player's
-        # Each player's count, as last received. None until a newcomer or a new socket sends one,
-        # and missing after a restore, when old steering may come again.
-        self._presses: dict[int, int | None] = {}
-        self._headings = HeadingReader(context, game_class.tick_rate)
-        self._held: dict[int, bytes | None] = {}  # the last steering, without its heading
         self._viewers: dict[int, ViewerState] = {}  # by player or role, and the recorder's
         if saved:
             self._restore(msgspec.msgpack.decode(saved, type=_Saved))
@@ -145,7 +133,7 @@ class SceneMatch(Game):
 
     @property
     def over(self) -> bool:  # type: ignore[override]
-        return self.simulation.game.started and self.simulation.game.finished
+        return self.simulation.started and self.simulation.clock.stopped
 
     @property
     def may_dump(self) -> bool:  # type: ignore[override]
@@ -167,10 +155,7 @@ class SceneMatch(Game):
             "bundle": self._loaded.bundle_url,
             "hint": {"keys": keys, "touch": touch},
             "keyCodes": KEYS,
-            "steered": game_class.steered,
-            "hearsKeys": self._hears_keys,
-            "hearsPointer": self._hears_pointer,
-            "hearsMoves": self._hears_moves,
+            **self._steering.rules(),
             "buttons": dict(game_class.buttons),
             "teamList": [{"name": each.name, "look": each.look} for each in self.simulation.teams],
         }
@@ -182,22 +167,21 @@ class SceneMatch(Game):
         self.unwatch(player)
         taken = set(self._squish_ids.values())
         self._squish_ids[player] = next(n for n in count(1) if n not in taken)
-        self._presses[player] = None
+        self._steering.count_again(player)
         self._lineup.join(self.simulation, player, self._squish_ids)
         self._viewers[player] = ViewerState(player, self.simulation.players[player].camera)
 
     def leave(self, player: int) -> None:
         self.steer(player, b"")
-        del self._squish_ids[player], self._viewers[player], self._presses[player]
-        self._held.pop(player, None)
-        self._headings.forget(player)
+        del self._squish_ids[player], self._viewers[player]
+        self._steering.forget(player)
         self._shapes.forget(player)
         self._prediction.forget(player)
         self._lineup.leave(self.simulation, player, self._squish_ids)
 
     def set_away(self, player: int, away: bool) -> None:
         self.steer(player, b"")
-        self._presses[player] = None  # a reloaded page starts its count of presses again
+        self._steering.count_again(player)  # a reloaded page starts its count of presses again
         if self.simulation.players[player].away != away:
             self.simulation.do(InputKind.AWAY, player, away)
 
@@ -232,33 +216,11 @@ class SceneMatch(Game):
         self._hover_roles()
 
     def steer(self, player: int, data: bytes) -> None:
-        sim, rest = self.simulation, without_heading(data)
-        if rest == self._held.get(player) and not sim.game.finished:
-            self._headings.read(sim, player, data, False)
-            return
-        held = InputState.decode(data)
         if player in self._spectators.ids:
-            self._spectators.hovered[player] = held.hovered
+            self._spectators.hovered[player] = InputState.decode(data).hovered
             self._hover_roles()
-            return
-        who = sim.players[player]
-        last = self._presses.get(player, held.presses)
-        new_presses = held.early if last is None else (held.presses - last) % 256
-        self._presses[player] = held.presses
-        if sim.game.finished:
-            return
-        # The game may show or hide a hovered node at any time, so that is checked each time.
-        self._held[player] = None if held.hovered else rest
-        self._headings.read(sim, player, data, new_presses > 0)
-        if who.keys or held.keys or new_presses:
-            for key, down, place in held.events(who.keys, new_presses):
-                if self._listens_for(key):
-                    if place and data:
-                        self._point(who, place)
-                    sim.do(InputKind.PRESS if down else InputKind.RELEASE, player, key)
-        if data and self._hears_moves:
-            self._point(who, held.pointer)
-        self._hover(player, held.hovered)
+        elif (hovered := self._steering.read(self.simulation, player, data)) is not None:
+            self._hover(player, hovered)
 
     def act(self, player: int, action: Mapping[str, Any]) -> None:
         try:
@@ -323,17 +285,19 @@ class SceneMatch(Game):
         return self.simulation.names.loose - self.simulation.names.bots
 
     def step(self) -> None:
-        if not self.simulation.game.started and self._warm_up_is_over():
+        if not self.simulation.started and self._warm_up_is_over():
             self._begin(self._carryover(), started=False)
-        if self.simulation.clock.tick % self.step_rate == 0:
-            self._shapes.settle(self.simulation)
+        sim = self.simulation
+        if sim.clock.tick % self.step_rate == 0:
+            self._shapes.settle(sim)
             for player in *self._squish_ids, *self._lineup.bots:
                 name = self._context.player(player).name
-                if name != self.simulation.players[player].name:
-                    self.simulation.do(InputKind.RENAME, player, name)
-        self._headings.catch_up(self.simulation)
-        self.simulation.step()
-        if motion := self.simulation.graph.motion:
+                if name != sim.names.current[player]:
+                    sim.do(InputKind.RENAME, player, name)
+        if self._steering.unread:
+            self._steering.catch_up(sim)
+        sim.step()
+        if motion := sim.graph.motion:
             self._prediction.update(motion, self._viewers)
 
     def frames(self) -> Sequence[Frame]:
@@ -434,7 +398,7 @@ class SceneMatch(Game):
         if not started:
             seed = int.from_bytes(hashlib.blake2b(b"%d" % seed, digest_size=7).digest())
         self.simulation = Simulation(self._game_class, self._settings, seed, started)
-        self._held.clear()
+        self._steering.begin()
         self._lineup.seat_all(self.simulation, self._squish_ids)
         self._log_roles()
         self._shapes.carry_into(self.simulation)
@@ -446,7 +410,7 @@ class SceneMatch(Game):
             if carried.away:
                 self.simulation.do(InputKind.AWAY, player, True)
             elif any(carried.direction):
-                self.simulation.do(InputKind.STEER, player, encode_direction(*carried.direction))
+                self.simulation.steer(player, encode_direction(*carried.direction))
         if self._viewers:
             self._context.refresh()
         self._reset_frames()
@@ -501,10 +465,6 @@ class SceneMatch(Game):
         if hovered != self.simulation.hovered.get(viewer, 0):
             self.simulation.do(InputKind.HOVER, viewer, hovered)
 
-    def _point(self, who: Player, place: Point) -> None:
-        if place != who.pointer:
-            self.simulation.do(InputKind.POINT, who.id, *hundredths(place))
-
     def _visible_node(self, player: int, number: int) -> Drawn | None:
         """Without a seat, only one that was meant for that: others' callbacks expect a player."""
         node = self.simulation.node(number)
@@ -514,9 +474,3 @@ class SceneMatch(Game):
             return None
         viewer = self._viewers[player]
         return node if sees(node, viewer.player, viewer.camera, viewer.muted) else None
-
-    def _listens_for(self, key: str) -> bool:
-        return self._hears_pointer if key == POINTER else self._hears_keys or key in (JUMP, FIRE)
-
-    def _overrides(self, *methods: str) -> bool:
-        return any(getattr(self._game_class, m) is not getattr(SceneGame, m) for m in methods)

@@ -1,8 +1,8 @@
 """One instance of an author's game, and the log of inputs that can repeat it.
 
-Everything that reaches the game goes through `do` or `step`. An input is logged once it has been
-checked, so repeating it needs no lobby, viewer or frame. The log is given out in chunks, which are
-never changed. So they hold no name, only its place in a list that stays in the checkpoint.
+Everything that reaches the game goes through `do`, `steer` or `step`. An input is logged once it
+has been checked, so repeating it needs no lobby, viewer or frame. The log is given out in chunks,
+which are never changed. So they hold no name, only its place in a list that is in the checkpoint.
 """
 
 from collections.abc import Sequence
@@ -33,9 +33,9 @@ from engine.steering import decode_direction
 
 _WARM_UP_IDS = 1 << 31  # apart from the match's, so that a late click cannot hit one of its nodes
 _PACKER = msgspec.msgpack.Encoder()
+_pack_into = _PACKER.encode_into
 _NAMING = (InputKind.JOIN, InputKind.RENAME)
-# By far the commonest inputs. They run none of the game's code, so they take a shorter way.
-_HEADINGS = frozenset((InputKind.STEER, InputKind.AIM, InputKind.REWIND))
+_STEER = int(InputKind.STEER)  # which is quicker to look up and to pack
 
 
 class NotRepeatable(Exception):
@@ -68,6 +68,7 @@ class Simulation:
         self.spans: dict[int, list[int]] = {}  # each one's join tick, and leave tick if any
         self.bots: list[Bot] = []  # those who have not left
         self._bot_period = bot_period(game_class)
+        self._bot_turns: dict[int, list[Bot]] = {}  # by tick, modulo that: no tick has them all
         self.teams = teams_for_match(declared_teams(game_class))
         if self.teams:
             vars(game)["teams"] = self.teams
@@ -76,7 +77,7 @@ class Simulation:
         self.uploads = Uploads(self.graph)
         self.pictures = Pictures()
         self._retracted = False
-        self._seed, self._started = seed, started
+        self._seed, self.started = seed, started
         self._log = bytearray()
         self._count = self._logged_at = 0
         self._logged_names: list[tuple[int, str]] = []
@@ -124,7 +125,7 @@ class Simulation:
     def input_log(self) -> InputLog:
         return InputLog(
             self._seed,
-            self._started,
+            self.started,
             self.clock.tick,
             self._count,
             bytes(self._log),
@@ -168,7 +169,10 @@ class Simulation:
             self._step_to(self._logged_at + wait)
             if kind in _NAMING and isinstance(details[0], int):
                 details[0] = self._logged_names[details[0]][1]
-            self.do(kind, player, *details)
+            if kind == _STEER:
+                self.steer(player, *details)
+            else:
+                self.do(kind, player, *details)
 
     def _step_to(self, tick: int) -> None:
         while self.clock.tick < tick and not self.game.finished:
@@ -194,36 +198,47 @@ class Simulation:
         return {} if self._retracted else attribute_digests(self.game, self.players.values())
 
     def step(self) -> None:
-        game = self.game
-        if game.finished:
+        game, graph, clock = self.game, self.graph, self.clock
+        if clock.stopped:
             return
         with self.names:
-            self.graph.poses.advance()
-            self.clock.advance()
-            for bot in self.bots:  # in turns, so that no tick has them all
-                if not ((self.clock.tick + bot.id) % self._bot_period or game.finished):
+            graph.poses.advance()
+            clock.advance()
+            for bot in self._bot_turns.get(clock.tick % self._bot_period, ()):
+                if not clock.stopped:
                     game.on_bot_tick(bot)
-            if self.graph.motion and not game.finished:
-                self.graph.motion.step()
-            if not game.finished:
+            if graph.motion and not clock.stopped:
+                graph.motion.step()
+            if not clock.stopped:
                 game.on_tick()
-            self.graph.layout.refresh_scores()
-            if changed := self.graph.take_unheard():
+            if graph.layout.scores_are_stale:
+                graph.layout.refresh_scores()
+            if (changed := graph.take_unheard()) and game._listeners:
                 for listener in tuple(game._listeners):
                     listener([changed[number] for number in sorted(changed)])
-        if self.graph.motion:
-            self.graph.motion.colliders.remember()
-        if game.finished or not self.clock.tick % self.clock.rate:
+        if graph.motion:
+            graph.motion.colliders.remember()
+        if clock.stopped or not clock.tick % clock.rate:
             for player in self.players.values():
                 player._progress.check_saved()
 
+    def steer(self, player: int, way: bytes, aim: int | None = None) -> None:
+        """By far the commonest input. It runs none of the game's code, so it takes a short way."""
+        tick, who = self.clock.tick, self.players[player]
+        _pack_into((tick - self._logged_at, _STEER, player, way, aim), self._log, -1)
+        self._logged_at, self._count = tick, self._count + 1
+        if not self.clock.stopped:
+            x, y = decode_direction(way)
+            direction = who._intent.steer(x, y)
+            if self.graph.motion or self.game.steered:
+                who.direction = direction
+            if aim is not None:
+                who._intent.aim(aim / AIM_UNITS)
+
     def do(self, kind: int, player: int, *details: Any) -> None:
-        wait, self._logged_at = self.clock.tick - self._logged_at, self.clock.tick
-        _PACKER.encode_into((wait, kind, player, *details), self._log, -1)
-        self._count += 1
-        if kind in _HEADINGS and not self.game.finished:
-            self._input(kind, self.players[player], *details)
-            return
+        tick = self.clock.tick
+        _pack_into((tick - self._logged_at, kind, player, *details), self._log, -1)
+        self._logged_at, self._count = tick, self._count + 1
         self._log_has_names |= kind in _NAMING
         with self.names:
             if kind == InputKind.JOIN:
@@ -247,7 +262,7 @@ class Simulation:
 
     def do_for_bot(self, kind: int, bot: Bot, *details: Any) -> None:
         """Not logged: it comes from the game's own code, which a restore runs again."""
-        if bot in self.bots and not self.game.finished:
+        if not (bot._intent.has_left or self.clock.stopped):
             self._input(kind, bot, *details)
 
     def actor(self, number: int) -> Any:
@@ -315,6 +330,10 @@ class Simulation:
     def _set_players(self, players: tuple[Player, ...]) -> None:
         vars(self.game)["players"] = players
         self.bots = [each for each in players if isinstance(each, Bot)]
+        self._bot_turns = {}
+        for bot in self.bots:
+            self._bot_turns.setdefault(-bot.id % self._bot_period, []).append(bot)
+        self.graph.layout.scores_are_stale = True
         self.graph.team_members = gather(self.teams, players)
         if self.teams:
             self.graph.resend()
@@ -322,19 +341,6 @@ class Simulation:
     def _input(self, kind: int, player: Player, first: Any, *rest: Any) -> None:
         game = self.game
         match kind:
-            case InputKind.STEER:
-                direction = player._intent.steer(*decode_direction(first))
-                if game.steered or self.graph.motion:
-                    player.direction = direction
-            case InputKind.AIM:
-                player._intent.aim(first / AIM_UNITS)
-            case InputKind.REWIND:
-                player._intent.rewind = first / SEEN_UNITS
-            case InputKind.STANCE:
-                player._intent.stance = first, rest[0], self.clock.tick
-            case InputKind.POINT:
-                player.pointer = first / 100, rest[0] / 100
-                game.on_pointer_move(player, *player.pointer)
             case InputKind.PRESS:
                 player.keys.append(first)
                 player._intent.key(first, True)
@@ -349,6 +355,13 @@ class Simulation:
                     game.on_pointer_up(player, *player.pointer)
                 else:
                     game.on_key_up(player, first)
+            case InputKind.REWIND:
+                player._intent.rewind = first / SEEN_UNITS
+            case InputKind.STANCE:
+                player._intent.stance = first, rest[0], self.clock.tick
+            case InputKind.POINT:
+                player.pointer = first / 100, rest[0] / 100
+                game.on_pointer_move(player, *player.pointer)
             case InputKind.HOVER:
                 left, self.hovered[player.id] = self.hovered.get(player.id, 0), first
                 for number, over in (left, False), (first, True):

@@ -20,7 +20,7 @@ PAGES = (
 )
 FOR_THE_ENGINE = {
     *("any_point", "box_at", "cached_entry", "draw_order", "effect", "full_reach", "hidden_from"),
-    *("id_owner", "kind", "lineage", "marked_words", "place_of", "property_changed"),
+    *("id_owner", "kind", "lineage", "marked_words", "property_changed"),
     *("property_values", "scene_graph", "unit_stretch", "wire"),
     *("is_for_role", "own_reach"),
     *("box_in_layer", "kept_pose", "point_in_layer", "pose_pivot", "pose_row", "pose_value"),

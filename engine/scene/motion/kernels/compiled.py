@@ -3,9 +3,10 @@
 import numpy as np
 
 from engine.jit import Compiler
-from engine.scene import intent, pose
+from engine.scene import gliding, intent, pose
 from engine.scene.motion.kernels import (
     displacement,
+    flights,
     index,
     movement,
     rays,
@@ -15,9 +16,8 @@ from engine.scene.motion.kernels import (
     tables,
 )
 
-COMPILER = Compiler(
-    intent, pose, tables, sweeps, movement, index, rays, displacement, stepping, routes
-)
+_OWN = tables, sweeps, movement, index, rays, displacement, flights, stepping, routes
+COMPILER = Compiler(intent, pose, gliding, *_OWN)
 
 _SPACE = tables.Space(
     np.zeros((1, 1)),
@@ -41,6 +41,11 @@ _MOVERS = tables.Movers(
 )
 
 step = COMPILER.compile(stepping.step, _SPACE, _MOVERS, 0, 0.0, 0.0, 0.0)
+launch = COMPILER.compile(
+    flights.launch, gliding.EXAMPLE, _MOVERS.shells, 0, (0,) * 5, (0.0,) * 4, 0.0, 0, 0.0, 0.0
+)
+land = COMPILER.compile(flights.land, gliding.EXAMPLE, _MOVERS.shells, 0, 0)
+to_edge = COMPILER.compile(flights.to_edge, 0.0, 0.0, 0.0, 0.0, 0.0)
 remember = COMPILER.compile(index.remember, *_SPACE[:5], 0, 0)
 refit = COMPILER.compile(index.refit, _SPACE)
 strike = COMPILER.compile(rays.strike, _SPACE, 0, 0, (0.0,) * 4, 0.0, 0, 0.0)

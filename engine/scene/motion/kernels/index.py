@@ -26,6 +26,12 @@ def remember(
 
 
 @kernel
+def is_in_scene(space: Space, node: int, row: int) -> bool:
+    present: bool = node != 0 and row >= 0 and space.ids[row] == node
+    return present
+
+
+@kernel
 def refit(space: Space) -> None:
     for group in space.sets:
         group.layout = 0.0
@@ -52,16 +58,31 @@ def _place(space: Space, group: Record, branch: Record, each: Record) -> None:
         place = each.x + math.e * each.y + math.pi * across + math.tau * down + 1
         group.layout += place * math.sqrt(each.node)
     if group.rewinds:
-        for tick in range(len(space.past_ids)):
-            if space.past_ids[tick, each.row] == each.node:
-                past = space.past_places[tick, each.row]
-                _cover(branch, each.offset_x + past[X], each.offset_y + past[Y], across, down)
+        _trail(space, each)
+        _cover(branch, each.offset_x + each.left, each.offset_y + each.top, across, down)
+        _cover(branch, each.offset_x + each.right, each.offset_y + each.bottom, across, down)
 
 
 @kernel
-def _cover(branch: Record, x: float, y: float, across: float, down: float) -> None:
-    branch.left, branch.right = min(branch.left, x - across), max(branch.right, x + across)
-    branch.top, branch.bottom = min(branch.top, y - down), max(branch.bottom, y + down)
+def _trail(space: Space, each: Record) -> None:
+    """It mostly adds one tick. Now and then it starts again, so that old places drop out."""
+    now, kept = space.clock[0], len(space.past_ids)
+    first = each.trailed + 1
+    if each.trailed // kept != now // kept:
+        first = now + 1 - kept
+        each.left = each.right = space.poses[each.row, X]
+        each.top = each.bottom = space.poses[each.row, Y]
+    for tick in range(first, now + 1):
+        if space.past_ids[tick % kept, each.row] == each.node:
+            past = space.past_places[tick % kept, each.row]
+            _cover(each, past[X], past[Y], 0.0, 0.0)
+    each.trailed = now
+
+
+@kernel
+def _cover(box: Record, x: float, y: float, across: float, down: float) -> None:
+    box.left, box.right = min(box.left, x - across), max(box.right, x + across)
+    box.top, box.bottom = min(box.top, y - down), max(box.bottom, y + down)
 
 
 @kernel

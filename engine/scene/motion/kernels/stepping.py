@@ -4,21 +4,19 @@ import math
 
 from engine.jit import kernel
 from engine.scene.motion.kernels import displacement, movement
-from engine.scene.motion.kernels.index import add_near, refit, search
-from engine.scene.motion.kernels.rays import length, overlapping, strike
-from engine.scene.motion.kernels.sweeps import MISS
+from engine.scene.motion.kernels.flights import step_shell
+from engine.scene.motion.kernels.index import add_near, is_in_scene, refit, search
+from engine.scene.motion.kernels.rays import length, overlapping
 from engine.scene.motion.kernels.tables import (
     CHANGED,
     FIRED,
-    HIT,
-    SPENT,
     TOUCHED,
     Movers,
     Record,
     Space,
     Table,
 )
-from engine.scene.pose import ANGLE, END, X, Y
+from engine.scene.pose import ANGLE, X, Y
 
 TURN_RATE = 900.0  # degrees a second, at which a node turns to face the way that it goes
 TOUCH_MARGIN = 8 * movement.SKIN  # so that a body touches a solid that it is up against
@@ -30,13 +28,12 @@ _BLOCKED_TICKS = 4  # how often a browser hears that its body is still against s
 def step(
     space: Space, movers: Movers, tick: int, seconds: float, width: float, height: float
 ) -> int:
-    """Returns the number of events."""
+    """The index must fit, and fits again afterwards. Returns the number of events."""
     events, count = movers.events, 0
     # Bodies meet each other where they were as the step began, so none has the advantage.
-    refit(space)
     for index in range(len(movers.bodies)):
         body, intent = movers.bodies[index], movers.intents[index]
-        if _is_in_scene(space, body.node, body.row):
+        if is_in_scene(space, body.node, body.row):
             if _step_body(space, body, intent, tick, seconds, width, height) and body.watched:
                 count = _add_event(events, count, CHANGED, index, 0)
             _turn(space, body, intent, seconds)
@@ -46,21 +43,15 @@ def step(
     refit(space)
     for index in range(len(movers.bodies)):
         body = movers.bodies[index]
-        if _is_in_scene(space, body.node, body.row) and _touches_changed(space, body):
+        if is_in_scene(space, body.node, body.row) and _touches_changed(space, body):
             count = _add_event(events, count, TOUCHED, index, 0)
     for index in range(len(movers.shells)):
         shell = movers.shells[index]
         if shell.node:
-            kind, target = _step_shell(space, shell, movers.glides, tick)
+            kind, target = step_shell(space, shell, movers.glides, tick)
             if kind:
                 count = _add_event(events, count, kind, index, target)
     return count
-
-
-@kernel
-def _is_in_scene(space: Space, node: int, row: int) -> bool:
-    present: bool = node != 0 and row >= 0 and space.ids[row] == node
-    return present
 
 
 @kernel
@@ -117,7 +108,7 @@ def _unposed(body: Record) -> tuple[float, float, float, float, int]:
 @kernel
 def _turn(space: Space, body: Record, intent: Record, seconds: float) -> None:
     """A part's angle is measured from the body's, and a body with gravity faces left or right."""
-    if _is_in_scene(space, body.face, body.face_row):
+    if is_in_scene(space, body.face, body.face_row):
         pose = space.poses[body.face_row]
         if body.gravity > 0:
             if intent.x != 0:
@@ -126,7 +117,7 @@ def _turn(space: Space, body: Record, intent: Record, seconds: float) -> None:
             turn = (math.degrees(math.atan2(intent.y, intent.x)) - pose[ANGLE] + 180) % 360 - 180
             most = TURN_RATE * seconds
             pose[ANGLE] = (pose[ANGLE] + min(max(turn, -most), most)) % 360
-    if _is_in_scene(space, body.turret, body.turret_row):
+    if is_in_scene(space, body.turret, body.turret_row):
         carried = 0.0 if body.turret == body.node else space.poses[body.row, ANGLE]
         space.poses[body.turret_row, ANGLE] = (intent.angle - carried) % 360
 
@@ -155,23 +146,3 @@ def _touches_changed(space: Space, body: Record) -> bool:
     changed: bool = touched != body.touched
     body.touched = touched
     return changed
-
-
-@kernel
-def _step_shell(space: Space, shell: Record, glides: Table, tick: int) -> tuple[int, int]:
-    """The pose table has moved it already. Returns the kind of event, if any, and the target."""
-    if not _is_in_scene(space, shell.node, shell.row):
-        return SPENT, 0
-    if glides[shell.row, X, END] != shell.end or glides[shell.row, Y, END] != shell.end:
-        return SPENT, 0
-    x, y = shell.x, shell.y
-    dx, dy = space.poses[shell.row, X] - x, space.poses[shell.row, Y] - y
-    share, target = strike(
-        space, shell.solids, shell.targets, (x, y, dx, dy), shell.radius, shell.owner, shell.rewind
-    )
-    if share == MISS:
-        shell.x, shell.y = x + dx, y + dy
-        return SPENT if tick >= shell.end else 0, 0
-    share += movement.SKIN / max(length(dx, dy), movement.SKIN)  # just inside what it met
-    shell.x, shell.y = x + dx * share, y + dy * share
-    return HIT, target

@@ -25,9 +25,10 @@ BRANCH = 16  # colliders under one box of the index
 CHANGED, FIRED, TOUCHED, HIT, SPENT = range(5)  # kinds of event
 
 # A node in a set. `refit` works out the fields from `x` on, from those before and the node's pose.
+# Its edges are round where its pose has lately been, up to the tick `trailed`.
 COLLIDER = _record(
-    "offset_x offset_y half_width half_height radius x y scale",
-    "node row is_body present",
+    "offset_x offset_y half_width half_height radius x y scale left top right bottom",
+    "node row is_body present trailed",
 )
 BOUNDS = _record("left top right bottom")
 # Its colliders start at `BRANCH * first_branch`. `layout` is a checksum of where they are.
