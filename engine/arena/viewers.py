@@ -6,8 +6,8 @@ new one has something old enough to show. No switch, however quick, shows the pr
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
+import msgspec
 import numpy as np
 
 from engine.arena.delayed_stream import DelayedStream
@@ -115,13 +115,10 @@ class Viewers:
         return self._cameras
 
     def _encode(self, cameras: Rows, *, keyframe: bool) -> list[bytes]:
-        buffers, snapshots = self._buffers, []
-        while len(cameras):
-            done = compiled.encode(self._world, buffers, cameras, keyframe)
-            ends = [0, *buffers.ends[:done].tolist()]
-            data = buffers.out[: ends[-1]].tobytes()
-            snapshots += [data[start:end] for start, end in pairwise(ends)]
-            cameras = cameras[done:]
+        snapshots: list[bytes] = []
+        while (done := len(snapshots)) < len(cameras):
+            end = compiled.encode(self._world, self._buffers, cameras[done:], keyframe)
+            snapshots += msgspec.msgpack.decode(self._buffers.out.data[:end])
         return snapshots
 
     def _assign_streams(self) -> dict[DelayedStream, list[int]]:

@@ -44,8 +44,7 @@ class EncoderBuffers(NamedTuple):
     lists: Rows  # for each camera, the slots that its viewers know, in their order
     board: Rows
     kills: Rows
-    out: Rows
-    ends: Rows  # of each snapshot in `out`
+    out: Rows  # the snapshots as a msgpack array, which one call turns into a list of bytes
 
 
 def allocate_buffers(world: World, cameras: int) -> EncoderBuffers:
@@ -59,5 +58,4 @@ def allocate_buffers(world: World, cameras: int) -> EncoderBuffers:
         board=np.zeros(MAX_NUMBERS, np.int64),
         kills=np.zeros(MAX_NUMBERS, np.int64),
         out=np.empty(BATCH + longest, np.uint8),
-        ends=np.zeros(cameras, np.int64),
     )

@@ -1,6 +1,6 @@
 """Finding cells by place. The grid holds them as they were at the latest `index_cells`."""
 
-from engine.arena.kernels.world import NONE, Row, Rows, SpatialGrid
+from engine.arena.kernels.world import Row, Rows, SpatialGrid
 from engine.arena.wire import FREE
 from engine.jit import kernel
 
@@ -14,10 +14,10 @@ def _column(level: Row, at: float) -> int:
 
 @kernel
 def index_cells(grid: SpatialGrid, cells: Rows, slots: int) -> None:
+    """A counting sort, after which the cells of a row of tiles lie side by side."""
     levels, tiles = grid.levels, grid.tiles
-    for index in range(len(tiles)):
-        tiles[index].lightest = ANY_MASS
-        tiles[index].first = NONE
+    for tile in tiles:
+        tile.start, tile.lightest = 0, ANY_MASS
     for index in range(len(levels)):
         levels[index].widest = 0
     for slot in range(slots):
@@ -29,10 +29,19 @@ def index_cells(grid: SpatialGrid, cells: Rows, slots: int) -> None:
             index += 1
         level = levels[index]
         level.widest = max(level.widest, cell.radius)
-        tile = tiles[level.start + _column(level, cell.y) * level.columns + _column(level, cell.x)]
+        cell.tile = level.start + _column(level, cell.y) * level.columns + _column(level, cell.x)
+        tile = tiles[cell.tile]
         tile.lightest = min(tile.lightest, cell.mass)
-        cell.neighbour = tile.first
-        tile.first = slot
+        tile.start += 1
+    end = 0
+    for tile in tiles:
+        end += tile.start
+        tile.start = end
+    for slot in range(slots):
+        if cells[slot].kind != FREE:
+            tile = tiles[cells[slot].tile]
+            tile.start -= 1
+            grid.slots[tile.start] = slot
 
 
 @kernel
@@ -54,17 +63,15 @@ def find_touching(
         across, down = half_width + level.widest, half_height + level.widest
         left, right = _column(level, x - across), _column(level, x + across)
         for row in range(_column(level, y - down), _column(level, y + down) + 1):
-            for column in range(left, right + 1):
-                slot = grid.tiles[level.start + row * level.columns + column].first
-                while slot != NONE:
-                    cell = cells[slot]
-                    grid.found[count] = slot
-                    count += (abs(cell.x - x) <= half_width + cell.radius) & (
-                        abs(cell.y - y) <= half_height + cell.radius
-                    )
-                    if count == most:
-                        return most
-                    slot = cell.neighbour
+            tile = level.start + row * level.columns
+            for place in range(grid.tiles[tile + left].start, grid.tiles[tile + right + 1].start):
+                grid.found[count] = slot = grid.slots[place]
+                cell = cells[slot]
+                count += (abs(cell.x - x) <= half_width + cell.radius) & (
+                    abs(cell.y - y) <= half_height + cell.radius
+                )
+                if count == most:
+                    return most
     return count
 
 
@@ -78,16 +85,16 @@ def find_covered(grid: SpatialGrid, cells: Rows, over: Row) -> int:
         left, right = _column(level, x - radius), _column(level, x + radius)
         for row in range(_column(level, y - radius), _column(level, y + radius) + 1):
             for column in range(left, right + 1):
-                tile = grid.tiles[level.start + row * level.columns + column]
-                # This is what keeps a pile of equals from costing the square of their number.
-                slot = tile.first if tile.lightest < over.mass else NONE
-                while slot != NONE:
+                tile = level.start + row * level.columns + column
+                if grid.tiles[tile].lightest >= over.mass:
+                    continue  # this keeps a pile of equals from costing the square of their number
+                for place in range(grid.tiles[tile].start, grid.tiles[tile + 1].start):
+                    slot = grid.slots[place]
                     cell = cells[slot]
                     dx, dy = cell.x - x, cell.y - y
                     if (dx * dx + dy * dy < radius * radius) & (cell.mass < over.mass):
                         grid.found[count] = slot
                         count += cell.kind != FREE
-                    slot = cell.neighbour
         if 2 * radius <= level.tile:  # the coarser levels hold only wider cells
             break
     return count

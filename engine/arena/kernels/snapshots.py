@@ -13,6 +13,9 @@ from engine.arena.kernels.world import NONE, Row, Rows, World
 from engine.arena.wire import UNITS
 from engine.jit import kernel, wide
 
+_ARRAY, _BYTES = 0xDD, 0xC6  # msgpack's marks, each followed by a length of 32 bits
+_MARK_AND_LENGTH = 5
+
 Box = tuple[int, int, int, int]  # centre and half sizes, in the wire's units
 _HALF_WIDTH, _HALF_HEIGHT = map(wire.STATUS_FIELDS.index, ("half_width", "half_height"))
 
@@ -36,22 +39,22 @@ def close_frame(world: World, buffers: EncoderBuffers) -> None:
 
 
 def encode(world: World, buffers: EncoderBuffers, cameras: Rows, as_keyframe: bool) -> int:
-    """Write a snapshot of the latest frame for each camera that fits, and return how many did.
+    """Write a snapshot of the latest frame for each camera that fits. Return the bytes used.
 
     A camera that missed the frame before gets a keyframe. Encoding the same frame again as a
     keyframe keeps the order of the list, so viewers who have either snapshot can share the next.
     """
-    out, frame, at = buffers.out, world.state.frame - 1, 0
+    out, frame, at = buffers.out, world.state.frame - 1, _MARK_AND_LENGTH
     for index in range(len(cameras)):
         if at > BATCH:
-            return index
+            break
         camera, slots = buffers.cameras[cameras[index]], buffers.lists[cameras[index]]
         keyframe = as_keyframe or not camera.frame or camera.frame != frame - 1
         if keyframe and camera.frame != frame:
             camera.count = 0
         camera.frame = frame
         buffers.encoder.pass_id += 1
-        head = at
+        head = at + _MARK_AND_LENGTH
         out[head] = wire.KEYFRAME if keyframe else 0
         if keyframe:
             camera.x = camera.y = 0
@@ -78,8 +81,16 @@ def encode(world: World, buffers: EncoderBuffers, cameras: Rows, as_keyframe: bo
             out[head] |= wire.KILLS
             for each in range(buffers.encoder.kills):
                 at = _put(out, at, buffers.kills[each])
-        buffers.ends[index] = at
-    return len(cameras)
+        _put_length(out, head - _MARK_AND_LENGTH, wide(_BYTES), at - head)
+        _put_length(out, wide(0), wide(_ARRAY), index + 1)
+    return at
+
+
+@kernel
+def _put_length(out: Rows, at: int, mark: int, length: int) -> None:
+    out[at] = mark
+    for byte in range(4):
+        out[at + 4 - byte] = length >> 8 * byte & 0xFF
 
 
 @kernel

@@ -116,7 +116,7 @@ CELL = layout(
     pace="f8",
     pace_of="f8",  # the mass that `pace` was worked out for
     sibling="i4",
-    neighbour="i4",  # in its tile
+    tile="i4",
     safe="i4",  # it cannot be eaten up to and including this step
     ended="i4",  # the latest frame in which a cell in this slot was removed
     eater="i4",  # the slot that ate the first such cell of that frame
@@ -138,12 +138,14 @@ ORB_TILE = layout(first="i4", changed="i4", first_eaten="i4")
 
 # Cells are indexed by their centres, in coarser levels the wider they are.
 LEVEL = layout(tile="f8", per_pixel="f8", widest="f8", columns="i8", start="i8")
-CELL_TILE = layout(first="i4", lightest="i4")
+# A tile's cells are in `SpatialGrid.slots`, from its `start` up to the next tile's.
+CELL_TILE = layout(start="i4", lightest="i4")
 
 
 class SpatialGrid(NamedTuple):
     levels: Rows
-    tiles: Rows
+    tiles: Rows  # row by row in each level, and one more to end the last
+    slots: Rows  # by tile
     found: Rows  # the slots that the latest search found
 
 
@@ -220,4 +222,5 @@ def _grid(spec: WorldSpec, slots: int) -> SpatialGrid:
         columns = int(spec.size / tile) + 1
         levels[index] = tile, 1 / tile, 0, columns, start
         start += columns**2
-    return SpatialGrid(levels, np.zeros(start, CELL_TILE), np.zeros(slots, np.int32))
+    tiles = np.zeros(start + 1, CELL_TILE)
+    return SpatialGrid(levels, tiles, np.zeros(slots, np.int32), np.zeros(slots, np.int32))
