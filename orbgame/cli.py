@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import importlib
 import os
 import sys
@@ -15,9 +16,12 @@ _OWN_COMMANDS = {
     "serve": ("orbgame.server.command", "migrate, then serve the site and its games"),
     "loadtest": ("orbgame.loadtest", "play against a server with many real clients"),
 }
+# Starting makes objects that last. At Python's own 700, looking through them is a sixth of it.
+_GC_THRESHOLD = 50_000
 
 
 def main() -> None:
+    gc.set_threshold(_GC_THRESHOLD)
     common = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     common.add_argument("--data-dir", help="where the database and the secret key are kept")
     common.add_argument("--settings", help="a Django settings module that extends ours")
