@@ -8,7 +8,7 @@ NEWEST_PYTHON ?= 3.15
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --prefer-binary --editable
 UV := $(BIN)/uv --quiet
 
-.PHONY: run quick test lint bench environments wheels
+.PHONY: run quick test lint lint-python lint-js bench environments wheels
 
 run: .venv/installed
 	$(BIN)/python manage.py serve $(ARGS)
@@ -16,14 +16,19 @@ run: .venv/installed
 quick: .venv/installed-test
 	$(BIN)/pytest -n auto --dist worksteal --ignore tests/e2e --ignore tests/js $(ARGS)
 
+# A file's tests stay together, since they share a server or a browser. conftest.py orders the files.
 test: .venv/installed-test
-	$(BIN)/pytest -n $(TEST_JOBS) --dist worksteal $(ARGS)
+	$(BIN)/pytest -n $(TEST_JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
-lint: .venv/installed-lint node_modules/.package-lock.json
+lint: lint-python lint-js
+
+lint-python: .venv/installed-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-js: node_modules/.package-lock.json
 	npm run --silent lint
 
 bench: .venv/installed-test
