@@ -12,7 +12,7 @@ from tests.support.catalogues import languages  # noqa: F401
 from tests.support.in_process import in_process  # noqa: F401
 from tests.support.services import Postgres, Redis
 from tests.support.site import Site
-from tests.support.tools import KERNEL_CACHE, PATIENCE
+from tests.support.tools import KERNEL_CACHE, PATIENCE, ROOT
 
 os.environ["NUMBA_CACHE_DIR"] = str(KERNEL_CACHE)
 os.environ["NUMBA_BOUNDSCHECK"] = "1"  # in every test, and in the servers that they start
@@ -34,6 +34,20 @@ def pytest_xdist_setupnodes():
     fill_kernel_cache()
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The longest go first, so that none runs alone at the end.
+
+    Browsers' files alternate with servers' by name, since the first compute and the second wait.
+    """
+
+    def turn(item):
+        folders = item.path.relative_to(ROOT).parts
+        return ("cluster" not in folders, item.path.name) if "e2e" in folders else (2, "")
+
+    items.sort(key=turn)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
@@ -46,18 +60,29 @@ def pytest_runtest_makereport(item):
     return report
 
 
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    return Site(tmp_path_factory.mktemp("template")).prepare()
+
+
+@pytest.fixture(scope="session")
+def new_site(tmp_path_factory, template):
+    """`new_site(**env)` is for a fixture that outlasts a test, and which must close it."""
+    return lambda **env: Site(tmp_path_factory.mktemp("site"), template, **env)
+
+
 @pytest.fixture
-def site(tmp_path):
+def site(tmp_path, template):
     """An Orbgame of this test's own, with nothing running yet: call `site.serve()`."""
-    site = Site(tmp_path)
+    site = Site(tmp_path, template)
     yield site
     site.close()
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def server(new_site):
     """An embedded server that tests share. Quick play on it may meet another test's players."""
-    site = Site(tmp_path_factory.mktemp("server"), ORBGAME_CLIENTS_PER_ADDRESS=5000)
+    site = new_site(ORBGAME_CLIENTS_PER_ADDRESS=5000)
     yield site.serve()
     site.close()
 
@@ -69,6 +94,12 @@ def postgres():
     postgres.remove()
 
 
+@pytest.fixture(scope="session")
+def migrated_database(new_site, postgres):
+    new_site(DATABASE_URL=(url := postgres.new_database())).run("migrate").check_returncode()
+    return url
+
+
 @pytest.fixture
 def redis():
     redis = Redis()
@@ -77,10 +108,10 @@ def redis():
 
 
 @pytest.fixture
-def cluster(site, postgres, redis):
+def cluster(site, postgres, migrated_database, redis):
     """A `site` on PostgreSQL and Redis: call `.serve("--no-worker")` and `.worker()`."""
     site.env |= {
-        "DATABASE_URL": postgres.new_database(),
+        "DATABASE_URL": postgres.new_database(copy_of=migrated_database),
         "REDIS_URL": redis.url,
         "ORBGAME_SECRET_KEY": "shared by the processes of one test",
     }
@@ -122,7 +153,10 @@ async def open_page(browser):
     pages = []
 
     async def open_page(url=None, **options):
-        pages.append(page := await chromium.open_page(browser, url, **options))
+        pages.append(page := await chromium.open_page(browser, **options))
+        await page.add_init_script(chromium.SLOW_DISPLAY)
+        if url:
+            await page.goto(url)
         return page
 
     yield open_page

@@ -6,20 +6,45 @@ from contextlib import contextmanager
 from subprocess import PIPE
 from urllib.parse import urlsplit
 
-from tests.support.tools import PATIENCE, need, process_group
+from tests.support.tools import FRAME_RATE, PATIENCE, need, process_group, script
 
 DESKTOP = {"viewport": {"width": 960, "height": 600}}
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
+_DISABLED_FEATURES = [
+    # Each new window would load two pages for its address bar, which cost more than ours do.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    # Playwright's own, since this list replaces its list.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "SuppressFullscreenFromUnfocusedView",
+    "ThirdPartyStoragePartitioning",
+]
 # *.test names reach loopback, for playing under a name other than localhost. Others fail.
 ARGUMENTS = [
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, "
     "EXCLUDE 127.0.0.1",
     "--no-proxy-server",
     "--disable-gpu",
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
 ]
 # Gives a page `load("net/stream")`: the very module that it runs, by its versioned address.
 LOAD = """window.load = (path) =>
   import(document.querySelector("script[src]").src.replace("ui/swatch", path));"""
+# Chromium has no setting for its frame rate, so a page's callbacks are held back to some frames.
+SLOW_DISPLAY = f"({script('slow_display')})({FRAME_RATE})"
 
 
 @contextmanager

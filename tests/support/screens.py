@@ -2,7 +2,7 @@
 
 from contextlib import asynccontextmanager
 
-from tests.support.tools import ROOT, need_node
+from tests.support.tools import ROOT, need_node, script
 
 SCREENS = {
     "small phone": (320, 568),
@@ -22,7 +22,7 @@ LONG_NAMES = [
 ]
 
 # An expression, so that WebDriver can run it too.
-FAULTS = (ROOT / "tests/support/screen_faults.js").read_text().strip().removesuffix(";")
+FAULTS = script("screen_faults")
 
 
 async def faults(page, *, may_scroll=False):

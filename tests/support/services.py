@@ -79,11 +79,11 @@ class Postgres(Service):
     def url(self, database="postgres"):
         return f"postgres://orbgame@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
-        """The URL of an empty database."""
-        name = f"orbgame{next(self._names)}"
+    def new_database(self, copy_of="template1"):
+        """The URL of an empty database, or of a copy of the one at another URL."""
+        name, template = f"orbgame{next(self._names)}", copy_of.rpartition("/")[2]
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
     def answers(self):

@@ -3,13 +3,14 @@
 import asyncio
 import json
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import urllib.error
 import urllib.request
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 
 import psycopg
@@ -18,6 +19,13 @@ from django.utils.crypto import salted_hmac
 from tests.support.tools import KERNEL_CACHE, ROOT, free_port, wait_for
 
 _OURS = ("ORBGAME_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "PORT")
+_DATABASE = "orbgame.sqlite3"
+_PREPARE = """
+from django.templatetags.static import static
+from orbgame.server.preparation import migrate
+migrate()
+static("main.js")
+"""
 
 
 class Process:
@@ -81,10 +89,15 @@ class Process:
 
 
 class Site:
-    """`Site(folder, ORBGAME_URL=...)`: keywords are the environment of all its processes."""
+    """`Site(folder, ORBGAME_URL=...)`: keywords are the environment of all its processes.
 
-    def __init__(self, folder, **env):
+    With a `template`, a site that has been `prepare`d, `serve` and `worker` copy what their first
+    start would make, which is half of its time.
+    """
+
+    def __init__(self, folder, template=None, **env):
         self.folder, self.processes, self.numbers = folder, [], count(1)
+        self.template = template
         self.data = folder / "data"
         self.orbgame = [sys.executable, str(ROOT / "manage.py")]
         self.env = {name: v for name, v in os.environ.items() if not name.startswith(_OURS)} | {
@@ -96,12 +109,31 @@ class Site:
             **{name: str(value) for name, value in env.items()},
         }
 
+    def prepare(self):
+        """Migrate the database and collect the static files."""
+        self.python(_PREPARE)
+        return self
+
+    def copy_template(self):
+        """Whatever this site has made already stays."""
+        if not self.template:
+            return
+        for source in self.template.data.glob("cache/static/*"):
+            copy = self.data / source.relative_to(self.template.data)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                copy.symlink_to(source)
+        if "DATABASE_URL" not in self.env and not (self.data / _DATABASE).exists():
+            shutil.copy(self.template.data / _DATABASE, self.data)
+
     def serve(self, *arguments, port=None, **env):
+        self.copy_template()
         port = port or free_port()
         command = [*self.orbgame, "serve", "--port", str(port), *map(str, arguments)]
         return self.launch(command, "Play at", port, **env)
 
     def worker(self, **env):
+        self.copy_template()
         return self.launch([*self.orbgame, "runlobbies"], "is taking lobbies", **env)
 
     def launch(self, command, ready, port=None, **env):
@@ -136,7 +168,7 @@ class Site:
         if url := self.env.get("DATABASE_URL"):
             connection = psycopg.connect(url, autocommit=True)
         else:
-            file = self.data / "orbgame.sqlite3"
+            file = self.data / _DATABASE
             connection = sqlite3.connect(file, timeout=30, isolation_level=None)
         with closing(connection):
             cursor = connection.execute(statement)

@@ -16,6 +16,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 KERNEL_CACHE = ROOT / ".cache" / "kernels"
 PATIENCE = 90  # seconds; only a failing test waits this long, however busy the machine is
+FRAME_RATE = 15  # a second, in a browser: it draws in software, and at 60 takes most of a core
 
 
 def need(program, package, *folders):
@@ -24,6 +25,11 @@ def need(program, package, *folders):
     return next(filter(None, found), None) or pytest.skip(
         f"{program} is missing: sudo apt-get install {package}"
     )
+
+
+def script(name):
+    """A JavaScript file in this folder, as an expression."""
+    return Path(__file__).with_name(f"{name}.js").read_text().strip().removesuffix(";")
 
 
 def need_node(*packages):
@@ -45,8 +51,11 @@ def process_group(command, **options):
 
 
 def free_port():
+    """It is left in TIME_WAIT: for a minute, only a server that asks for it by number gets it."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+        with socket.create_connection(address := probe.getsockname()):
+            probe.accept()[0].close()
+        return address[1]
 
 
 def wait_for(condition, what="the condition", seconds=PATIENCE):

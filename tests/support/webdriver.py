@@ -11,7 +11,16 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.support.tools import PATIENCE, ROOT, eventually, free_port, need, process_group, wait_for
+from tests.support.tools import (
+    FRAME_RATE,
+    PATIENCE,
+    ROOT,
+    eventually,
+    free_port,
+    need,
+    process_group,
+    wait_for,
+)
 
 ARROWS = {(-1, 0): "\ue012", (0, -1): "\ue013", (1, 0): "\ue014", (0, 1): "\ue015"}
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
@@ -111,7 +120,7 @@ def firefox(folder, preferences=None):
     options = {
         "binary": need("firefox-esr", "firefox-esr"),
         "args": ["-headless"],
-        "prefs": _OFFLINE_FIREFOX | (preferences or {}),
+        "prefs": _OFFLINE_FIREFOX | {"layout.frame_rate": FRAME_RATE} | (preferences or {}),
     }
     port = free_port()
     command = [driver, f"--port={port}", "--websocket-port=0", f"--profile-root={folder}"]

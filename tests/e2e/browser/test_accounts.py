@@ -8,7 +8,6 @@ from playwright.async_api import expect
 
 from tests.accounts.factories import PASSWORD
 from tests.support.chromium import PHONE
-from tests.support.site import Site
 from tests.support.tools import ROOT, eventually, need_node
 
 with warnings.catch_warnings(record=True):  # of its own, which its library forces on
@@ -49,7 +48,7 @@ def without_its_cdn(response):
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def server(new_site):
     real = {"name": "Annabel Realname", "email": "annabel@example.org", "email_verified": True}
     person = oidc_provider_mock.User(sub="annabel-1", claims=real)
     with (
@@ -58,8 +57,7 @@ def server(tmp_path_factory):
     ):
         provider.app.after_request(without_its_cdn)
         patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
-        site = Site(
-            tmp_path_factory.mktemp("accounts"),
+        site = new_site(
             ORBGAME_OIDC_URL=f"http://localhost:{provider.server_port}",
             ORBGAME_OIDC_CLIENT_ID="orbgame",
             ORBGAME_OIDC_SECRET="secret",

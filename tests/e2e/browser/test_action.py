@@ -7,7 +7,6 @@ from tests.e2e.browser.network import FaultyProxy
 from tests.e2e.browser.racing import SMALL, button
 from tests.e2e.browser.test_scene_renderer import PIXEL
 from tests.support.chromium import PHONE
-from tests.support.site import Site
 from tests.support.tools import eventually
 
 GAMES = """
@@ -48,10 +47,10 @@ PAD = """navigator.getGamepads = () => [{
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("action")
+def server(new_site):
+    site = new_site()
+    folder = site.folder
     (folder / "yard.py").write_text(GAMES)
-    site = Site(folder)
     yield site.serve("--game", folder / "yard.py")
     site.close()
 

@@ -8,7 +8,6 @@ from tests.support.admin import sign_in
 from tests.support.chromium import PHONE
 from tests.support.playing import start
 from tests.support.screens import axe_violations, keyboard
-from tests.support.site import Site
 from tests.support.tools import eventually
 
 MARKUP = "<img src=x onerror=alert(1)> & <b>bold</b>"
@@ -24,8 +23,8 @@ IS_CLEAR = """() => {
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("chat"))
+def server(new_site):
+    site = new_site()
     yield site.serve()
     site.close()
 

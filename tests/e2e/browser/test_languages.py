@@ -11,13 +11,10 @@ from tests.accounts.factories import PASSWORD
 from tests.e2e.browser.racing import in_phase
 from tests.support import pseudo_language
 from tests.support.chromium import PHONE
-from tests.support.tools import ROOT
+from tests.support.tools import script
 
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}, "reduced_motion": "reduce"}
-UNMARKED, OVERFLOWING = (
-    (ROOT / f"tests/support/{name}_text.js").read_text().strip().removesuffix(";")
-    for name in ("unmarked", "overflowing")
-)
+UNMARKED, OVERFLOWING = script("unmarked_text"), script("overflowing_text")
 NOTE_PAINTED_TEXT = """
   window.painted = new Set();
   const { fillText } = CanvasRenderingContext2D.prototype;

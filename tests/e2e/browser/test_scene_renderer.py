@@ -9,7 +9,6 @@ from playwright.async_api import expect
 
 from tests.e2e.browser.network import FaultyProxy
 from tests.support.chromium import PHONE
-from tests.support.site import Site
 from tests.support.tools import ROOT, eventually, need
 
 GAME = """
@@ -100,14 +99,14 @@ for (const method of ["start", "stop"]) {
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("kinds")
+def server(new_site):
+    site = new_site()
+    folder = site.folder
     (folder / "kinds.py").write_text(GAME)
     (folder / "halves.svg").write_text(HALVES)
     shutil.copy(ROOT / "engine/scene/games/assets/gong.wav", folder / "tune.wav")
     ask = [need("fc-match", "fontconfig"), "--format=%{file}", "monospace"]
     shutil.copy(subprocess.check_output(ask, text=True), folder / "mono.ttf")
-    site = Site(folder)
     yield site.serve("--game", folder / "kinds.py")
     site.close()
 

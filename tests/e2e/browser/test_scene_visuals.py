@@ -4,7 +4,6 @@ import pytest
 from playwright.async_api import expect
 
 from tests.e2e.browser.test_scene_renderer import HALVES, PIXEL, VOICES, noted
-from tests.support.site import Site
 from tests.support.tools import eventually
 
 GAME = """
@@ -49,11 +48,11 @@ NAVY = (0, 0, 128)
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("poses")
+def server(new_site):
+    site = new_site()
+    folder = site.folder
     (folder / "poses.py").write_text(GAME)
     (folder / "halves.svg").write_text(HALVES)
-    site = Site(folder)
     yield site.serve("--game", folder / "poses.py")
     site.close()
 

@@ -30,8 +30,9 @@ def test_the_lowest_environment_has_exactly_the_declared_lower_bounds():
 
 @pytest.mark.parametrize("name", ["lowest", "newest"])
 async def test_it_compiles_plays_and_stops_cleanly_on_another_installation(
-    name, cluster, party, connect
+    name, cluster, postgres, party, connect
 ):
+    cluster.env["DATABASE_URL"], cluster.template = postgres.new_database(), None
     cluster.orbgame = [str(environment(name) / "bin" / "orbgame")]
     del cluster.env["NUMBA_CACHE_DIR"], cluster.env["NUMBA_BOUNDSCHECK"]  # as a user has them
     migrated = cluster.run("migrate")

@@ -29,7 +29,10 @@ def later_worker(cluster):
     return cluster.worker()
 
 
-async def test_players_on_two_web_processes_race_to_the_end_through_one_worker(cluster, connect):
+async def test_players_on_two_web_processes_race_to_the_end_through_one_worker(
+    cluster, postgres, connect
+):
+    cluster.env["DATABASE_URL"], cluster.template = postgres.new_database(), None  # a first start
     one, other = cluster.serve("--no-worker"), cluster.serve("--no-worker", "--server", "uvicorn")
     cluster.worker()
     ada, bob = await connect(one), await connect(other)

@@ -3,7 +3,6 @@
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import psycopg
 import pytest
 
 from tests.support.admin import LOBBIES, Visitor, sign_in
@@ -42,11 +41,8 @@ async def use_up_guesses(server, name, count=5):
 async def test_a_copy_of_a_site_with_the_same_settings_shares_no_lobby_and_no_throttle(
     cluster, postgres, connect
 ):
-    assert cluster.run("migrate").returncode == 0
-    original = cluster.env["DATABASE_URL"].rpartition("/")[2]
-    with psycopg.connect(postgres.url(), autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {original}_copy TEMPLATE {original}")
-    live, staging = cluster.serve(), cluster.serve(DATABASE_URL=postgres.url(f"{original}_copy"))
+    copy = postgres.new_database(copy_of=cluster.env["DATABASE_URL"])
+    live, staging = cluster.serve(), cluster.serve(DATABASE_URL=copy)
 
     ada, bob = await connect(live), await connect(staging)
     await ada.create("Ada")
@@ -118,8 +114,9 @@ async def test_play_and_signing_in_go_on_when_redis_goes_silent_and_then_away(
 
 
 async def test_a_site_moves_to_postgres_starts_and_plays_through_pgbouncer(
-    cluster, pgbouncer, party
+    cluster, postgres, pgbouncer, party
 ):
+    cluster.env["DATABASE_URL"] = postgres.new_database()
     database = cluster.env["DATABASE_URL"].rpartition("/")[2]
     cluster.sql(f"ALTER DATABASE {database} SET timezone = 'Asia/Tokyo'")
     cluster.env["DATABASE_URL"] = pgbouncer.url(cluster.env["DATABASE_URL"])
@@ -133,7 +130,7 @@ async def test_a_site_moves_to_postgres_starts_and_plays_through_pgbouncer(
     assert cluster.sql(f"SELECT objid FROM {locks} AND datname = '{database}'") == []
 
     pooled = cluster.env.pop("DATABASE_URL")
-    cluster.python(migrate)
+    cluster.copy_template()
     session = sign_in(cluster, Boss="all")["Boss"]
     cluster.env["DATABASE_URL"] = pooled
     for command in ("movetopostgres", "dumpdata"):  # the second reads with QuerySet.iterator()

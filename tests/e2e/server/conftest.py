@@ -4,12 +4,10 @@ from contextlib import AsyncExitStack
 import pytest
 import websockets
 
-from tests.support.site import Site
-
 
 @pytest.fixture(scope="session")
-def uvicorn_server(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("uvicorn"), ORBGAME_CLIENTS_PER_ADDRESS=5000)
+def uvicorn_server(new_site):
+    site = new_site(ORBGAME_CLIENTS_PER_ADDRESS=5000)
     yield site.serve("--server", "uvicorn")
     site.close()
 

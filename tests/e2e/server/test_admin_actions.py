@@ -16,7 +16,6 @@ from tests.support.admin import (
     preset_path,
     sign_in,
 )
-from tests.support.site import Site
 from tests.support.tools import eventually
 
 VIEWING = ["view_lobby", "view_preset", "view_worker"]
@@ -30,8 +29,8 @@ STAFF |= {"Boss": "all", "Pat": None, "Intern": []}
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("admin"), ORBGAME_MAX_PRIVATE_SEATS=20)
+def server(new_site):
+    site = new_site(ORBGAME_MAX_PRIVATE_SEATS=20)
     server = site.serve("--server", "uvicorn")
     server.fetch("/")  # which ships the presets
     server.sessions = sign_in(site, **STAFF)

@@ -1,6 +1,5 @@
 """Every way to start Orbgame, and what it says when it cannot."""
 
-import os
 import re
 import shutil
 import socket
@@ -8,13 +7,15 @@ import stat
 import subprocess
 import sys
 import sysconfig
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 import segno
+from numba.core.caching import UserProvidedCacheLocator
 
 from tests.support.playing import frames
-from tests.support.tools import ROOT, eventually, free_port, need
+from tests.support.tools import KERNEL_CACHE, ROOT, eventually, free_port, need
 
 SCRIPTS = Path(sys.executable).parent
 
@@ -64,6 +65,7 @@ async def test_stock_servers_give_a_playable_game(site, connect, kind):
         "daphne": ([SCRIPTS / "daphne", "-p", str(port), app], "Starting server at"),
         "uvicorn": ([SCRIPTS / "uvicorn", "--port", str(port), app], "Uvicorn running"),
     }[kind]
+    site.copy_template()
     process = site.launch(start, ready, port)
 
     def listening():
@@ -163,8 +165,7 @@ def test_the_migrations_match_the_models(site):
 async def test_an_install_from_a_wheel_or_from_git_plays(site, connect, tmp_path):
     """The dependencies are borrowed from this environment, so that no network is needed.
 
-    Only here are the kernels built as users get them, without bounds checks. The second install
-    takes the place of the first, so that it can start from the same cache.
+    So are the compiled kernels. `test_environments.py` compiles them as a user does.
     """
     need("git", "git")
     pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
@@ -172,17 +173,16 @@ async def test_an_install_from_a_wheel_or_from_git_plays(site, connect, tmp_path
     subprocess.run([*pip, "wheel", *offline, "-w", tmp_path, ROOT], check=True)
     (wheel,) = tmp_path.glob("*.whl")
     target = tmp_path / "installed"
-    env = {
-        "PYTHONPATH": f"{target}:{sysconfig.get_path('purelib')}",
-        "NUMBA_CACHE_DIR": tmp_path / "kernels",
-        "NUMBA_BOUNDSCHECK": 0,
-    }
+    cache, cached_in = tmp_path / "kernels", UserProvidedCacheLocator.get_suitable_cache_subpath
+    env = {"PYTHONPATH": f"{target}:{sysconfig.get_path('purelib')}", "NUMBA_CACHE_DIR": cache}
     for source in (wheel, f"git+{ROOT.as_uri()}"):
         install = [*pip, "install", *offline, "--no-compile", "--target", target, source]
         subprocess.run(install, check=True)
         for kernels in list(target.glob("engine/**/kernels")):
-            for file in kernels.iterdir():
-                os.utime(file, (0, 0))  # Numba's cache is keyed on this time too
+            module = ".".join((*kernels.relative_to(target).parts, "compiled"))
+            ours = cached_in(import_module(module).__file__)
+            theirs = cached_in(kernels / "compiled.py")
+            shutil.copytree(KERNEL_CACHE / ours, cache / theirs, dirs_exist_ok=True)
             (kernels / "__pycache__").touch()  # as if read-only: even root cannot cache here
         port = free_port()
         # -S keeps this environment's editable install, which is the checkout, off the path.

@@ -5,17 +5,15 @@ import requests
 import websockets
 
 from accounts.moderation import addresses
-from tests.support.site import Site
 from tests.support.tools import eventually
 
 URL = "https://play.test"
 
 
 @pytest.fixture(scope="module")
-def public(tmp_path_factory):
+def public(new_site):
     """Set up as the manual says for Fly.io."""
-    site = Site(
-        tmp_path_factory.mktemp("public"),
+    site = new_site(
         ORBGAME_URL=URL,
         ORBGAME_TRUSTED_PROXIES="private",
         ORBGAME_CLIENT_IP_HEADER="Fly-Client-IP",

@@ -13,7 +13,6 @@ from django.conf import settings
 from django.core.management import call_command
 from django.test import Client
 
-call_command("migrate", verbosity=0)
 call_command("check", deploy=True, fail_level="WARNING", stdout=open("check.txt", "w"))
 client = Client(SERVER_NAME="play.test")
 page = client.get("/accounts/signup/", secure=True).text
@@ -46,6 +45,7 @@ def test_each_configured_provider_gets_a_button_that_leads_to_it(site, broken_pr
         "ORBGAME_URL": "https://play.test",
         "ORBGAME_MAIL_URL": "smtp+tls://orbs:p%40ss@mail.test",
     }
+    site.copy_template()
     seen = json.loads(site.python(VISIT))  # which follows no redirect
     targets = {urlsplit(url).netloc: parse_qs(urlsplit(url).query) for url in seen["redirects"]}
     assert {host: query["client_id"] for host, query in targets.items()} == {
@@ -64,12 +64,10 @@ def test_each_configured_provider_gets_a_button_that_leads_to_it(site, broken_pr
 
 
 AT_STAND_INS = """
-from django.core.management import call_command
 from django.test.utils import setup_test_environment
 from tests.e2e.server import providers
 
 setup_test_environment()
-call_command("migrate", verbosity=0)
 providers.main()
 """
 
@@ -80,6 +78,7 @@ def test_each_provider_signs_in_to_the_end_and_its_account_can_be_deleted(site):
         site.env[f"ORBGAME_{name.upper()}_CLIENT_ID"] = name
         site.env[f"ORBGAME_{name.upper()}_SECRET"] = "secret"
     site.env |= {"ORBGAME_AUTH0_URL": "http://127.0.0.1", "NO_PROXY": "127.0.0.1"}
+    site.copy_template()
     assert site.python(AT_STAND_INS).split() == names
 
 

@@ -8,7 +8,6 @@ from contextlib import suppress
 import pytest
 
 from orbgame.server.limits import MAX_BODY_BYTES
-from tests.support.site import Site
 
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 OPENING = (
@@ -56,8 +55,8 @@ class Peer:
 
 
 @pytest.fixture(scope="module")
-def servers(tmp_path_factory):
-    sites = {name: Site(tmp_path_factory.mktemp(name)) for name in ("daphne", "uvicorn")}
+def servers(new_site):
+    sites = {name: new_site() for name in ("daphne", "uvicorn")}
     yield [site.serve("--server", name, "--no-worker") for name, site in sites.items()]
     for site in sites.values():
         site.close()
