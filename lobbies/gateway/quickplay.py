@@ -49,7 +49,7 @@ class QuickPlay:
         create: Callable[[MatchConfig, int], Lobby],
     ) -> None:
         tried: set[int] = set()
-        has_opened, closed = False, 0
+        opened, closed = None, 0
         deadline = monotonic() + SEARCH_SECONDS
         while monotonic() < deadline:
             query = partial(self._list, mode, preset)
@@ -57,11 +57,14 @@ class QuickPlay:
             order = quick_play_order(
                 self._with_recent_counts(each) for each in listings if each.id not in tried
             )
-            if not order:
-                await self._open((config.preset, sequence), partial(create, config, sequence))
-                has_opened = True
+            if order:
+                lobby = order[0].id
+            elif opened and opened.id not in tried:
+                lobby = opened.id  # full or closed already: its refusal says which
+            else:
+                key = (config.preset, sequence)
+                opened = await self._open(key, partial(create, config, sequence))
                 continue
-            lobby = order[0].id
             tried.add(lobby)
             self._joining[lobby] += 1
             try:
@@ -70,7 +73,7 @@ class QuickPlay:
             except Refusal as refusal:
                 if refusal.reason not in _TRY_ANOTHER:
                     raise
-                closed += has_opened and refusal.reason == "GAME_NOT_ACTIVE"
+                closed += opened is not None and refusal.reason == "GAME_NOT_ACTIVE"
                 if closed == MAX_CLOSED_AT_ONCE:
                     raise Refusal("GAME_NOT_ACTIVE", CANNOT_OPEN) from None
             finally:
@@ -83,13 +86,14 @@ class QuickPlay:
         self._next_listing_at = monotonic() + LISTING_GAP_SECONDS
         return await self._query(partial(_list_lobbies, mode, preset))
 
-    async def _open(self, key: object, create: Callable[[], Lobby]) -> None:
+    async def _open(self, key: object, create: Callable[[], Lobby]) -> Lobby | None:
         is_ours = key not in self._shared
         try:
-            await self._share(key, partial(self._open_lobby, create))
+            return await self._share(key, partial(self._open_lobby, create))
         except Refusal as refusal:
             if is_ours or refusal.reason != "RATE_LIMITED":  # else the limit was someone else's
                 raise
+        return None
 
     async def _share(self, key: object, work: Callable[[], Awaitable[T]]) -> T:
         """Those who ask for the same thing at the same time get one answer."""
