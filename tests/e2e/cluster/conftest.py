@@ -63,9 +63,9 @@ class Party:
         for each in self.everyone:
             each.events.clear()
 
-    async def restarted(self):
+    async def restarted(self, *only):
         """Wait until everyone has had a new keyframe, since `forget_events`."""
-        for each in self.everyone:
+        for each in only or self.everyone:
             await each.event("state")
         await self.ada.frame()
 

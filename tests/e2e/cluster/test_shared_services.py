@@ -94,7 +94,7 @@ async def test_play_and_signing_in_go_on_when_redis_goes_silent_and_then_away(
     await party.begin(web)
     party.forget_events()
     relay.silenced |= relay.clients
-    await party.restarted()
+    await party.restarted(party.ada, party.bob, party.cell)  # a still maze may lose no update
     await party.check_play_goes_on()
     assert all("Redis (REDIS_URL)" in each.log for each in (web, worker))
 

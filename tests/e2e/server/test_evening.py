@@ -91,7 +91,7 @@ class Evening:
 
     async def skip(self, seconds):
         for link in self.runner._router.links.values():
-            link.heard_at += seconds * SECOND  # as if heartbeats had gone on
+            link.silent_at += seconds * SECOND  # as if heartbeats had gone on
         self.runner._guarded(self.runner._tick, seconds * self.runner.lobby.rates[0])
         await self.settle()
 
