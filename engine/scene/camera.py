@@ -80,6 +80,12 @@ class Camera:
             return self._target.point_in_layer(0, 0)
         return self._center or (0, 0)
 
+    def _checksummed(self) -> tuple[float, ...]:
+        """All that `box` comes from, but for the poses of nodes in the scene."""
+        if self._target and self._target.pose_row >= 0:
+            return *self._box, self._target.id, *self._world()
+        return tuple(self.box)
+
     def _described(self) -> tuple[float, ...]:
         """Its left, top and width; or if it fills any screen, its centre and width."""
         return (*self._center_now(), self._width) if self._fills else self.box[:3]

@@ -40,7 +40,7 @@ class SignedPickler:
         self._modules = modules
         # A dump refers to these by position, which the first checksum vouches for.
         self._things = list(self._state.things.values())
-        self._positions = {id(thing): position for position, thing in enumerate(self._things)}
+        self._positions = {id(it): (position, it) for position, it in enumerate(self._things)}
         source = _hash(Path(each.__file__) for each in modules if each.__file__)
         self._salt = f"scene dump {_platform()} {source} {self._state.first_checksum}"
 
@@ -50,7 +50,8 @@ class SignedPickler:
     def dump(self, simulation: Simulation) -> bytes:
         if self._state.changes() or not self._state.can_be_watched:
             raise NotRepeatable("it keeps state in a module or a class")
-        file, shared = _Compressor(), self._positions | {id(simulation.game.settings): _SETTINGS}
+        settings = simulation.game.settings
+        file, shared = _Compressor(), self._positions | {id(settings): (_SETTINGS, settings)}
         ScenePickler(file, self._modules, shared).dump(simulation)
         data = file.finish()
         return self._signature(data) + data

@@ -6,6 +6,7 @@ the `__builtins__` through which a game imports the modules beside it.
 
 import marshal
 import pickle
+import struct
 import sys
 from collections.abc import Iterable, Mapping
 from importlib import import_module
@@ -15,23 +16,29 @@ from typing import Any
 from engine.scene import Player
 
 _FUNCTION_STATE = ("__defaults__", "__kwdefaults__", "__dict__", "__name__", "__qualname__")
+_LOAD_SHARED = pickle.BININT + b"%b" + pickle.BINPERSID + pickle.MEMOIZE + pickle.POP
+_TAUGHT = Player, MethodType, FunctionType, CellType, CodeType, ModuleType
+
+Shared = Mapping[int, tuple[int, object]]  # by `id`: a thing's number, and the thing
 
 
 class ScenePickler(pickle.Pickler):
-    def __init__(self, file: Any, modules: Iterable[ModuleType], shared: Mapping[int, int]) -> None:
+    def __init__(self, file: Any, modules: Iterable[ModuleType], shared: Shared) -> None:
         """`modules` are the game's own, which `sys.modules` loses when the game is saved again.
 
-        `shared` has, by `id`, the numbers of the things to refer to and not to copy.
+        `shared` things are referred to and not copied. `persistent_load` gets their numbers.
         """
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
         self._modules = {each.__name__: each for each in modules}
-        self._shared = shared
-
-    def persistent_id(self, thing: object) -> int | None:
-        return self._shared.get(id(thing))
+        # `persistent_id` would be a call for every object and number. So the pickle starts by
+        # having each of those things loaded and memoized, and then refers to them as to any other.
+        self.memo = {id(it): (index, it) for index, (_, it) in enumerate(shared.values())}
+        file.write(b"".join(_LOAD_SHARED % struct.pack("<i", it) for it, _ in shared.values()))
 
     def reducer_override(self, thing: Any) -> Any:
         """Whatever may lead back to a thing is set only once that thing exists."""
+        if not isinstance(thing, _TAUGHT):
+            return NotImplemented
         match thing:
             case Player():  # a set needs its hash, which is its id, before the rest is loaded
                 return _player, (type(thing), thing.id), vars(thing)

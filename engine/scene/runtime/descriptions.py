@@ -7,6 +7,7 @@ differ by a patch.
 import struct
 from collections.abc import Callable
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
@@ -27,6 +28,7 @@ from engine.scene.runtime.wire_numbers import (
     moved,
     with_numbers,
 )
+from engine.scene.sprites import Sprite
 from engine.scene.squish.wire import Color, Point, SubType, Version
 
 Reword = Callable[[str], str]
@@ -36,6 +38,7 @@ _LARGEST = SPAN - 2  # of a node that fits in squish from an origin of its own, 
 _NO_ANCHOR = 0.0, 0.0
 _NOTHING: dict[str, Any] = {}
 _PACKER = msgspec.msgpack.Encoder()
+_sprite_properties = attrgetter(*sorted(Sprite._DEFAULTS.keys() - Drawn._DEFAULTS.keys()), "smooth")
 
 
 class Description(NamedTuple):
@@ -53,18 +56,36 @@ class Description(NamedTuple):
         return blake2b(_PACKER.encode(self), digest_size=16).digest()
 
 
+def likeness(node: Node) -> tuple[Any, ...] | None:
+    """Sprites in one layer for which this is equal have the same description and extent.
+
+    None for any other node, and for a sprite that players can use.
+    """
+    if not isinstance(node, Sprite) or node.label or _is_usable(node):
+        return None
+    properties: tuple[Any, ...] = _sprite_properties(node)
+    return properties
+
+
+def _is_usable(node: Drawn) -> object:
+    held = node.__dict__
+    may_drag = "draggable" in held or "on_drop" in held
+    return node.on_click or node.on_hover or node.on_input or may_drag
+
+
 def describe(node: Node, drawn: Node, world: bool, names: Names) -> tuple[Description, Point]:
     """A node's description and anchor. `drawn` is the node, or its copy in a scaled layer."""
     flags = wire.WORLD if world else 0
     if not isinstance(node, Drawn):
         return Description(flags, _NOTHING, ("node",)), _NO_ANCHOR
     flags |= wire.SMOOTH if node.smooth else 0
-    extras = drag_extras(node)
-    if node.on_click or node.on_hover or node.on_input:
+    extras = {}
+    if _is_usable(node):
+        extras = drag_extras(node)
         flags |= bool(node.on_click) * wire.CLICK | bool(node.on_hover) * wire.HOVER
         if node.on_input:
             extras["maxLength"] = node.max_length
-        if node.is_for_role():
+        if (node.on_click or node.on_hover or node.on_input) and node.is_for_role():
             extras["seatless"] = True
     if node.label:
         extras["label"] = node.marked_words.get("label", node.label)
@@ -82,9 +103,14 @@ def describe(node: Node, drawn: Node, world: bool, names: Names) -> tuple[Descri
         described, anchor = _asset(drawn, flags, extras)
     if described.words or node.marked_words:
         marked = [described.words, extras.get("label")]
-        if (shown := reworded(marked, names.shown)) != marked:
+        if _may_have_marks(marked) and (shown := reworded(marked, names.shown)) != marked:
             described = described._replace(shown=shown)
     return described, anchor
+
+
+def _may_have_marks(words: object) -> bool:
+    """They are all far outside ASCII."""
+    return not msgspec.json.encode(words).isascii()
 
 
 def _shape(node: Shape, flags: int, extras: dict[str, Any]) -> tuple[Description, Point]:

@@ -7,16 +7,18 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.scene.drawing import Shape
 from engine.scene.graph import SceneGraph
 from engine.scene.names import Names
 from engine.scene.nodes import Drawn, Node
+from engine.scene.pose import COLUMNS, VISIBLE
 from engine.scene.runtime.descriptions import (
     Description,
     describe,
     differs_by_patch,
+    likeness,
     write_entry,
     write_patch,
 )
@@ -40,6 +42,17 @@ _MAX_NUMBERED = 4096  # descriptions. Beyond that, numbering starts again with t
 _SPARE_AUDIENCES = 1024  # that no node has any more, before all are numbered again
 
 
+class _Form(NamedTuple):
+    """All that follows from a node's own properties and its layer."""
+
+    description: Description
+    anchor: Point
+    outline: tuple[float, ...]  # its box and its pivot, measured from its anchor
+    has_pose: bool
+    is_sound: bool
+    only_moves: bool  # whether `_follow_moves` can tell where it is
+
+
 @dataclass(slots=True)
 class _NodeRow:
     node: Node
@@ -47,6 +60,7 @@ class _NodeRow:
     order: bytes
     description: Description
     number: int  # of its description
+    audience: int | None  # of a child that has none of its own, if that is known
     anchor: Point
     before: Description  # which its patch starts from
     points: tuple[Point, ...] | None  # a shape's, as it was described
@@ -72,6 +86,7 @@ class NodeRows:
         self._by_row: dict[int, _NodeRow] = {}
         self._numbers: dict[bytes, int] = {}
         self._numbered = 0
+        self._sprites: dict[object, tuple[_Form, int]] = {}  # by likeness, each with its number
 
     def update(self) -> list[Node]:
         """Returns the nodes that have done more than move."""
@@ -85,8 +100,13 @@ class NodeRows:
             if node := graph.nodes.get(graph.poses.ids[graph.poses.newly_posed.pop()]):
                 graph.resend(node.walk())
         changed = self._follow_moves(graph.take_unsent().values())
+        by_id = self._by_id
         for node in changed:
-            self._forget(node)
+            known = by_id.get(node.id)
+            # The kernels see that it has left its row once that is marked.
+            if known and (node.scene_graph is not graph or node.pose_row != known.row):
+                space.marks[known.row] = TOUCHED
+                del by_id[node.id], self._by_row[known.row]
         for node in changed:
             if node.scene_graph is graph:
                 self._describe(node)
@@ -146,47 +166,63 @@ class NodeRows:
             known.entry = known.recorded_entry = b""
         return others
 
-    def _forget(self, node: Node) -> None:
-        """If it has left its row, which the kernels see once that is marked."""
-        known = self._by_id.get(node.id)
-        if known and (node.scene_graph is not self._graph or node.pose_row != known.row):
-            self._space.marks[known.row] = TOUCHED
-            del self._by_id[node.id], self._by_row[known.row]
-
     def _describe(self, node: Node) -> None:
-        graph, space, row, order = self._graph, self._space, node.pose_row, node.draw_order
-        world = graph.layer_of(node).world
-        drawn = scaled_by_layer(node) if isinstance(node, Drawn) else node
-        description, anchor = describe(node, drawn, world, self._names)
+        space, row, order, parent = self._space, node.pose_row, node.draw_order, node.parent
+        world = self._graph.layer_of(node).world
+        form, number = self._form_of(node, world)
+        description, anchor, outline, has_pose, sound, only_moves = form
         old = self._by_id.get(node.id)
         if old and old.order == order and old.description == description:
             change, number = SAME, old.number
         elif old and old.order == order and differs_by_patch(old.description, description):
             change, number = BY_PATCH, self._new_number()
         else:
-            change, number = BY_ENTRY, self._number_of(description)
+            change, number = BY_ENTRY, number or self._number_of(description)
+        audience = self._audience_of(node, sound)
         points = node.points if isinstance(node, Shape) else None
-        before = old.description if old else description
-        known = _NodeRow(node, row, order, description, number, anchor, before, points)
+        before, passed_on = old.description if old else description, None if sound else audience
+        known = _NodeRow(node, row, order, description, number, passed_on, anchor, before, points)
         self._by_id[node.id] = self._by_row[row] = known
-        only_moves = drawn is node and _has_anchor(node, description)
         node.cached_entry = known if only_moves else None
 
-        audience = self._viewers.number_of((node.full_reach(), sound := is_sound(node), None))
-        x, y = anchor
-        box, pivot = ANYWHERE if sound else _box(node, x, y), anchor
-        if has_pose := isinstance(node, Posed) or graph.poses.posed[row]:
-            pivot = drawn.pose_pivot()
-        if len(order) > space.sizes.order_bytes:
-            space.reserve(order_bytes=len(order))
-        parent = node.parent.pose_row if node.parent else -1
-        place = *box, pivot[0] - x, pivot[1] - y
-        fields = node.id, *place, number, parent, audience, world, has_pose, change, len(order)
+        length, above = len(order), parent.pose_row if parent else -1
+        if length > space.sizes.order_bytes:
+            space.reserve(order_bytes=length)
+        fields = node.id, *outline, number, above, audience, world, has_pose, change, length
         NODE_FORMAT.pack_into(space.nodes, row * NODE_FORMAT.size, *fields)
         start = row * space.sizes.order_bytes
-        space.orders[start : start + len(order)] = order
+        space.orders[start : start + length] = order
         space.anchors[2 * row], space.anchors[2 * row + 1] = anchor
         space.marks[row] = TOUCHED
+
+    def _form_of(self, node: Node, world: bool) -> tuple[_Form, int]:
+        """With the number of its description, or 0 if that is yet to be looked up."""
+        if (like := likeness(node)) and (found := self._sprites.get((like, world))):
+            return found
+        drawn = scaled_by_layer(node) if isinstance(node, Drawn) else node
+        description, anchor = describe(node, drawn, world, self._names)
+        (x, y), sound = anchor, is_sound(node)
+        box, pivot = ANYWHERE if sound else _box(node, x, y), anchor
+        if has_pose := isinstance(node, Posed) or bool(self._graph.poses.posed[node.pose_row]):
+            pivot = drawn.pose_pivot()
+        outline = *box, pivot[0] - x, pivot[1] - y
+        only_moves = drawn is node and _has_anchor(node, description)
+        form = _Form(description, anchor, outline, has_pose, sound, only_moves)
+        if not like:
+            return form, 0
+        if len(self._sprites) == _MAX_NUMBERED:
+            self._sprites.clear()
+        found = self._sprites[like, world] = form, self._number_of(description)
+        return found
+
+    def _audience_of(self, node: Node, sound: bool) -> int:
+        """A change to a node's reach clears `cached_entry`, so a parent that has one is right."""
+        above: Any = node.parent and node.parent.cached_entry
+        if above and not (sound or node.audience is not None or node.hidden_from):
+            inherited: int | None = above.audience
+            if inherited is not None and self._graph.poses.cells[node.pose_row * COLUMNS + VISIBLE]:
+                return inherited
+        return self._viewers.number_of((node.full_reach(), sound, None))
 
     def _number_of(self, description: Description) -> int:
         key = description.key()
@@ -202,7 +238,6 @@ class NodeRows:
 
 
 def _has_anchor(node: Node, description: Description) -> bool:
-    """Whether `_follow_moves` can tell where it is."""
     if isinstance(node, Shape):
         return bool(description.data) and (node.kind != "circle" or len(node.points) == 1)
     return bool(description.data) or description.style[0] not in ("text", "asset")

@@ -21,7 +21,7 @@ from engine.scene.opt_ins import bot_period, declared_leaderboards, declared_tea
 from engine.scene.players import Player
 from engine.scene.progress import Progress
 from engine.scene.roles import HOST, SCREEN, Role
-from engine.scene.runtime.attributes import attribute_digests
+from engine.scene.runtime.attributes import AttributeDigests
 from engine.scene.runtime.bots import Bot
 from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import AIM_UNITS, POINTER, SEEN_UNITS
@@ -76,6 +76,7 @@ class Simulation:
         self.names = Names()
         self.uploads = Uploads(self.graph)
         self.pictures = Pictures()
+        self._attributes = AttributeDigests(game_class.__module__)
         self._retracted = False
         self._seed, self.started = seed, started
         self._log = bytearray()
@@ -156,7 +157,7 @@ class Simulation:
         scores = [str(each.score) for each in self.players.values()]
         scores += (str(each.score) for each in self.teams)
         scores += (repr(each._progress.in_use()) for each in self.players.values())
-        cameras = [tuple(each.camera.box) for each in self.players.values()]
+        cameras = [each.camera._checksummed() for each in self.players.values()]
         log = self.chunks, self._count, self._logged_names
         return _PACKER.encode((log, self.graph.digest(), scores, cameras, self.game.finished))
 
@@ -188,14 +189,14 @@ class Simulation:
             hash(game.random.getstate()[1]),  # of whole numbers, so the same in every process
             self.clock.tick,
             self.clock.due(),
-            [(each.id, str(each.score), tuple(each.camera.box)) for each in self.players.values()],
+            [(it.id, str(it.score), it.camera._checksummed()) for it in self.players.values()],
             [repr(unmarked(each) if isinstance(each, str) else each) for each in attributes],
         )
         return crc32(_PACKER.encode(state), self.graph.motion.digest() if self.graph.motion else 0)
 
     def _attribute_digests(self) -> dict[str, int]:
         """Empty once a name is retracted, since anything may have been made from it."""
-        return {} if self._retracted else attribute_digests(self.game, self.players.values())
+        return {} if self._retracted else self._attributes.of(self.game, self.players.values())
 
     def step(self) -> None:
         game, graph, clock = self.game, self.graph, self.clock

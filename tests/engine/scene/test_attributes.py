@@ -4,6 +4,7 @@ import pickle
 from collections import deque
 from dataclasses import dataclass
 from itertools import count
+from random import Random
 from threading import Lock
 from types import SimpleNamespace
 
@@ -11,6 +12,7 @@ import pytest
 
 from engine.scene import NotRepeatable, Text
 from engine.scene.runtime import attributes
+from engine.scene.runtime.attributes import AttributeDigests
 from tests.engine.scene.blank import started
 
 
@@ -88,11 +90,52 @@ def test_attributes_made_from_a_name_are_restored_after_it_is_retracted():
     assert ann.player.letters == {"Eve": ["E", "v", "e"]}
 
 
+def count_floats(monkeypatch):
+    hashed, pack = [], attributes._FLOAT.pack
+    counting = SimpleNamespace(pack=lambda it: hashed.append(it) or pack(it))
+    monkeypatch.setattr(attributes, "_FLOAT", counting)
+    return hashed
+
+
 def test_the_work_is_bounded_however_much_a_game_keeps(monkeypatch):
     _, game, _ = started("Ann")
-    game.cube = [[[0] * 40 for _ in range(40)] for _ in range(40)]
-    labelled = []
-    reading = attributes._reading
-    monkeypatch.setattr(attributes, "_reading", lambda kind: labelled.append(kind) or reading(kind))
-    attributes.attribute_digests(game, game.players)
-    assert 40 < len(labelled) < attributes.MAX_VALUES
+    game.cube = [[0.5, *([0.5] * 40 for _ in range(40))] for _ in range(40)]
+    hashed = count_floats(monkeypatch)
+    AttributeDigests(__name__).of(game, game.players)
+    assert 40 <= len(hashed) < attributes.MAX_VALUES
+
+
+def test_only_a_holder_that_has_changed_is_hashed_again(monkeypatch):
+    _, game, _ = started("Ann")
+    game.rows, digests = [[0.5] * 10 for _ in range(10)], AttributeDigests(__name__)
+    before = digests.of(game, game.players)
+    hashed = count_floats(monkeypatch)
+    game.rows[3][4] = 0.25
+    assert digests.of(game, game.players) != before
+    assert len(hashed) == 10
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_digests_do_not_depend_on_what_was_digested_before(seed):
+    rng, (_, game, _) = Random(seed), started("Ann")
+    node, digests = Text("", 1, 1), AttributeDigests(__name__)
+    game.held = held = [[], {}, set(), Box(0), node, bytearray(1)]
+    values = [0, 1, 1.0, True, "1", None, (1, 2), (1, (2, 3)), (node, 1), node, held[3]]
+    for _ in range(200):
+        key, value = rng.choice(values), rng.choice([*values, *held, ([1],)])
+        match rng.randrange(8):
+            case 0:
+                held[0][rng.randrange(3) :] = [value]
+            case 1:
+                held[1][key] = value
+            case 2:
+                held[2] ^= {key}
+            case 3:
+                setattr(rng.choice(held[3:5]), rng.choice("ab"), value)
+            case 4:
+                node.remove() if node.parent else game.root.add(node)
+            case 5:
+                node.x, held[5][0] = rng.random(), rng.randrange(9)
+            case 6:
+                held[rng.randrange(3)].clear()
+        assert digests.of(game, game.players) == AttributeDigests(__name__).of(game, game.players)
