@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
-from benchmarks import action, disk
+from benchmarks import action, disk, drawing
 from benchmarks.arena import AS_THE_PEERS
 from benchmarks.chat import chat
 from benchmarks.game_night import game_night
@@ -254,6 +254,13 @@ GROUPS = {
         "spectators": spectators,
         "split-cells": split_cells,
         "scene": scene,
+    },
+    "drawing": {
+        "drawing-crowd": drawing.crowded_arena,
+        "drawing-arena": partial(drawing.on_a_phone, mode="arena"),
+        # Slowly, so that the orbs outlast the measurement.
+        "drawing-race": partial(drawing.on_a_phone, mode="race", bots=9, orbCount=80, speed=50),
+        "drawing-tanks": partial(drawing.on_a_phone, mode="tanks", thumbs=2),
     },
     "party": {"quiz": quiz, "ink": ink, "game-night": game_night, "chat": chat},
 }

@@ -3,22 +3,21 @@
  *
  * @import {Shell} from "../contract.js"
  * @import {Camera} from "./camera.js"
- * @import {DrawnCell, DrawnOrb, Interpolation} from "./interpolation.js"
+ * @import {DrawnCell, Interpolation} from "./interpolation.js"
  * @import {Style} from "./shapes.js"
  * @import {Surface} from "../../render/surface.js"
  */
 
-import { LOOKS } from "../../render/looks.js";
 import { markedName } from "../../ui/wording.js";
 import { reducedMotion } from "../../render/surface.js";
 import { CARD, EDGE, FIELD, NIGHT, TEXT, lookOf } from "./palette.js";
 import { SWALLOW_STEPS } from "./interpolation.js";
+import { Orbs } from "./orbs.js";
 import { NAME_FITS, circle, drawBody, drawShield, drawVirus, outline } from "./shapes.js";
 import { Sprites } from "./sprites.js";
 import { PLAYER, VIRUS, isProtected, kindOf, teamOf } from "./view.js";
 
 const GRID = 100; // pixels of the world
-const GROW_IN_STEPS = 15;
 const CROWD = 50; // with more cells than this, small ones are drawn from sprites: faster, less smooth
 const LARGEST_COPIED = 48; // radius; this and the next are in CSS pixels
 const [SMALLEST_NAME, LARGEST_NAME] = [12, 44];
@@ -32,6 +31,7 @@ export class Painter {
   #surface;
   #context;
   #camera;
+  #orbs;
   #sprites = new Sprites();
 
   /** @param {Shell} shell @param {Surface} surface @param {Camera} camera */
@@ -40,12 +40,13 @@ export class Painter {
     this.#surface = surface;
     this.#context = surface.context;
     this.#camera = camera;
+    this.#orbs = new Orbs(shell.rules, surface, camera);
   }
 
   /** @param {Interpolation} interpolation */
   paint(interpolation) {
     this.#background();
-    this.#orbs(interpolation);
+    this.#orbs.draw(interpolation);
     /** @type {Map<number, DrawnCell>} */
     const largest = new Map();
     for (const each of interpolation.drawnCells)
@@ -82,34 +83,6 @@ export class Painter {
     }
   }
 
-  /** @param {Interpolation} interpolation */
-  #orbs({ view, eatenOrbs, step }) {
-    const [camera, context, reduced] = [this.#camera, this.#context, reducedMotion()];
-    const full = Math.max(this.#shell.rules.orbRadius * camera.scale, 2);
-    /** @type {number[][]} The x, y and radius of each orb, by colour. */
-    const batches = LOOKS.map(() => []);
-    const place = (/** @type {DrawnOrb} */ { x, y, from = -Infinity, until = Infinity, eater }) => {
-      const eaten = Math.max((step - until) / SWALLOW_STEPS, 0);
-      const radius =
-        full * Math.min(reduced ? +(step >= from) : (step - from) / GROW_IN_STEPS, 1 - eaten);
-      const pull = eater && !reduced ? eaten : 0;
-      const across = camera.screenX(x + ((eater?.x ?? x) - x) * pull);
-      const down = camera.screenY(y + ((eater?.y ?? y) - y) * pull);
-      // An orb's place is random, and so its colour is too.
-      if (radius > 0 && camera.shows(across, down, radius))
-        batches[(x + 5 * y) % LOOKS.length].push(across, down, radius);
-    };
-    view.orbs.forEach(place);
-    eatenOrbs.forEach(place);
-    for (const [look, batch] of batches.entries()) {
-      context.fillStyle = LOOKS[look].colour;
-      for (let at = 0; at < batch.length; at += 3) {
-        circle(context, batch[at], batch[at + 1], batch[at + 2]);
-        context.fill();
-      }
-    }
-  }
-
   /**
    * @param {Interpolation} interpolation @param {DrawnCell} drawn
    * @param {DrawnCell | undefined} subject
@@ -137,7 +110,7 @@ export class Painter {
     const copied =
       drawnCells.length > CROWD && radius < LARGEST_COPIED && style.rim !== "own" && !eaten;
     context.globalAlpha = isProtected(cell) || player?.away ? 0.65 : 1;
-    if (copied) this.#drawSprite(this.#sprites.body(style, radius, this.#surface.density), x, y);
+    if (copied) this.#surface.stamp(this.#sprites.body(style, radius, this.#surface.density), x, y);
     else drawBody(context, style, x, y, radius);
     context.globalAlpha = 1;
     if (kindOf(cell) !== PLAYER || eaten) return;
@@ -164,19 +137,6 @@ export class Painter {
 
   /** @param {string} text @param {number} x @param {number} y @param {number} size */
   #text(text, x, y, size) {
-    this.#drawSprite(this.#sprites.text(text, size, this.#surface.density), x, y);
-  }
-
-  /** On whole device pixels, or it would blur. @param {HTMLCanvasElement} sprite @param {number} x @param {number} y */
-  #drawSprite(sprite, x, y) {
-    const [{ density }, { width, height }] = [this.#surface, sprite];
-    const [left, top] = [Math.round(x * density - width / 2), Math.round(y * density - height / 2)];
-    this.#context.drawImage(
-      sprite,
-      left / density,
-      top / density,
-      width / density,
-      height / density,
-    );
+    this.#surface.stamp(this.#sprites.text(text, size, this.#surface.density), x, y);
   }
 }

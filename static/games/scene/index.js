@@ -126,7 +126,7 @@ class Scene {
     const target = this.#placements.origin(this.#view.following?.id ?? 0);
     const hasMoved = this.#viewport.aim(surface, step, target, this.#effects.shake);
     const moved = hasLeft || isPredicted || hasEffects || hasMoved || pictures.isPlaying;
-    const paintedFor = `${surface.width} ${surface.height} ${devicePixelRatio} ${this.#bundle.size}`;
+    const paintedFor = `${surface.width} ${surface.height} ${surface.nextDensity} ${this.#bundle.size}`;
     if (this.#changed) {
       this.#overlay?.update(this.#view);
       this.#transcribe();

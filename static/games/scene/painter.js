@@ -153,7 +153,14 @@ export class Painter {
     const { cos, sin } = placement;
     context.save();
     context.setTransform(cos, sin, -sin, cos, left, top);
-    paintChunk(context, entry, parent.entry, [scaleX * density, scaleY * density], this.pictures);
+    const { width, height } = context.canvas;
+    const squared = cos * cos + sin * sin;
+    const back = { ...AT_REST, cos: cos / squared, sin: -sin / squared };
+    const corners = [0, width].flatMap((at) =>
+      [0, height].map((to) => place(back, at - left, to - top)),
+    );
+    const scale = [scaleX * density, scaleY * density];
+    paintChunk(context, entry, parent.entry, scale, around(corners, 0), this.pictures);
     context.restore();
   }
 

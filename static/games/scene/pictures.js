@@ -11,18 +11,13 @@
  * @property {number} [fps] At which it plays along its frame's row.
  */
 
-import { element } from "../../ui/dom.js";
-import { reducedMotion } from "../../render/surface.js";
+import { blankCanvas, reducedMotion } from "../../render/surface.js";
 import { IMAGE } from "./bundle.js";
 import { drawShape, SHAPES } from "./shapes.js";
 
 const MAX_SIDE = 1024; // pixels; a larger picture is stretched
 const MAX_PIXELS = 8e6; // of all that are kept, as a tint may be new on every tick
 const PIXEL_ART = 3; // an image that is enlarged this much keeps its hard edges
-
-/** @param {number} width @param {number} height */
-const blankCanvas = (width, height) =>
-  /** @type {CanvasRenderingContext2D} */ (element("canvas", { width, height }).getContext("2d"));
 
 /** @param {number[]} color */
 export const cssColor = ([red, green, blue, alpha]) =>

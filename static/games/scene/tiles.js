@@ -4,10 +4,13 @@
  *
  * @import {Pictures} from "./pictures.js"
  * @import {Entry} from "./view.js"
+ * @import {Box} from "./viewport.js"
  */
 
 import { CHUNK } from "./frame-format.js";
 import { cssColor } from "./pictures.js";
+
+const ROUNDING = 2; // device pixels by which a tile may reach past its exact place
 
 /**
  * Tiles begin and end on whole device pixels, so that they have no seams and are plain copies.
@@ -15,37 +18,43 @@ import { cssColor } from "./pictures.js";
  * @param {Entry} chunk
  * @param {Entry} map
  * @param {number[]} scale Device pixels to a unit, across and down.
+ * @param {Box} seen What the canvas shows, in the context's coordinates.
  * @param {Pictures} pictures
  */
-export function paintChunk(context, chunk, map, [scaleX, scaleY], pictures) {
+export function paintChunk(context, chunk, map, [scaleX, scaleY], seen, pictures) {
   const { at, tileSize, looks } = map.fields ?? {};
   const { data = [], fields } = chunk;
   const [across, down] = [tileSize * scaleX, tileSize * scaleY];
-  const [lefts, tops] = [
-    edges(at[0] * scaleX, across, fields?.at[0]),
-    edges(at[1] * scaleY, down, fields?.at[1]),
-  ];
+  const columns = span(at[0] * scaleX, across, fields?.at[0], seen.x, seen.width);
+  const rows = span(at[1] * scaleY, down, fields?.at[1], seen.y, seen.height);
   const [width, height] = [Math.ceil(across), Math.ceil(down)];
   /** @type {(HTMLCanvasElement | undefined)[]} By kind. */
   const found = [];
-  for (let index = 0; index < data.length; index++) {
-    const [kind, column, row] = [data[index], index % CHUNK, Math.floor(index / CHUNK)];
-    const [look, left, top] = [looks[kind - 1], lefts[column], tops[row]];
-    if (look?.color) {
-      let end = column + 1;
-      for (; end < CHUNK && data[index + 1] === kind; end++) index++;
-      context.fillStyle = cssColor(look.color);
-      context.fillRect(left, top, lefts[end] - left, tops[row + 1] - top);
-    } else if (look) {
-      const picture = (found[kind] ??= pictures.get(look, width));
-      if (picture) context.drawImage(picture, left, top, width, height);
+  for (let row = rows.from; row < rows.to; row++) {
+    const top = rows.edge(row);
+    for (let column = columns.from; column < columns.to; column++) {
+      const kind = data[row * CHUNK + column];
+      const look = looks[kind - 1];
+      const left = columns.edge(column);
+      if (look?.color) {
+        while (column + 1 < columns.to && data[row * CHUNK + column + 1] === kind) column++;
+        context.fillStyle = cssColor(look.color);
+        context.fillRect(left, top, columns.edge(column + 1) - left, rows.edge(row + 1) - top);
+      } else if (look) {
+        const picture = (found[kind] ??= pictures.get(look, width));
+        if (picture) context.drawImage(picture, left, top, width, height);
+      }
     }
   }
 }
 
-/** @param {number} origin @param {number} size @param {number} first */
-const edges = (origin, size, first) =>
-  Array.from(
-    { length: CHUNK + 1 },
-    (_, at) => Math.round(origin) + Math.round((first + at) * size),
-  );
+/**
+ * Along one axis: which of a chunk's tiles may be seen, and where each begins.
+ * @param {number} origin The map's. @param {number} size A tile's. @param {number} first The chunk's first tile.
+ * @param {number} start @param {number} length Of what is seen.
+ */
+const span = (origin, size, first, start, length) => ({
+  from: Math.max(Math.floor((start - origin - ROUNDING) / size) - first, 0),
+  to: Math.min(Math.ceil((start + length - origin + ROUNDING) / size) - first, CHUNK),
+  edge: (/** @type {number} */ tile) => Math.round(origin) + Math.round((first + tile) * size),
+});
