@@ -112,6 +112,7 @@ class Node:
     _DEFAULTS: dict[str, Any] = {}  # each property adds its own
     _WORDS: tuple[str, ...] = ()  # those of them that players read
     _PLACES: tuple[str, ...] = ()  # those that may only move it, and so keep `cached_entry`
+    _INTERNALS: tuple[str, ...] = ()  # other attributes, that a restore need not compare
     _POSE_OPTIONS = {"angle": ANGLE, "scale": SCALE, "opacity": OPACITY}
     _IS_POSED = False  # its place is its pose, and its children are measured from there
     _HEARS_OPTIONS = False  # `property_changed` is called while it is made, too

@@ -27,6 +27,7 @@ class TileMap(Custom):
     """`rows` of characters. `tiles` says what each looks like, and `solid` lists the walls."""
 
     WIRE_KIND = "tilemap"
+    _INTERNALS = "_chunks", "_looks"
     x: float
     y: float
     tile_size: float

@@ -4,12 +4,15 @@ A dump refers to these things and does not copy them, so it is true only while t
 were loaded.
 """
 
+import gc
 import pickle
 from collections import deque
 from collections.abc import Iterable, Iterator
 from copy import copy
 from enum import Enum, EnumType
 from io import IOBase
+from itertools import chain
+from operator import is_
 from types import CellType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 from zlib import crc32
@@ -20,6 +23,7 @@ Place = tuple[str | int, ...]  # a module's name, and then names and positions
 
 _PLAIN = (str, int, float, bool, bytes, type(None))
 _MUTABLE = (list, dict, set, deque, bytearray)
+_CODE = (ModuleType, type, FunctionType)
 _UNSEEN = {"state": None}  # the parts of something that changes in ways that cannot be seen
 
 
@@ -40,6 +44,13 @@ class ModuleState:
             and (parts := self._parts(it)).keys() != {"__dict__"}  # which is a container
         }
         self.can_be_watched = not any(_equal(each, _UNSEEN) for each in self._watched.values())
+        # Most of what is watched is code, which is looked into only if it refers to something new.
+        self._objects = [at for at in self._watched if not isinstance(self.things[at], _CODE)]
+        code = [it for it in self.things.values() if isinstance(it, _CODE) and self._is_own(it)]
+        self._namespaces = list(map(vars, code))
+        self._functions = [each for each in code if isinstance(each, FunctionType)]
+        self._cells = [cell for each in self._functions for cell in each.__closure__ or ()]
+        self._referred = self._referred_to()
 
     def changes(self) -> int:
         """A checksum of whatever differs from when it was loaded, or 0 if nothing does."""
@@ -47,13 +58,26 @@ class ModuleState:
         if not _equal(self._containers, self._copies):
             containers = self._containers.items()
             changed = {at: it for at, it in containers if not _equal(it, self._copies[at])}
-        for at, before in self._watched.items():
-            parts = self._parts(self.things[at])
+        referred = self._referred_to()
+        is_same = len(referred) == len(self._referred) and all(map(is_, referred, self._referred))
+        count = len(changed)
+        for at in self._objects if is_same else self._watched:
+            before, parts = self._watched[at], self._parts(self.things[at])
             for key in before | parts:
                 old, new = before.get(key, ...), parts.get(key, ...)
                 if not (old is new or (type(old) in _PLAIN and _equal(old, new))):
                     changed[*at, key] = new
+        if len(changed) == count:  # then anything new is Python's own
+            self._referred = referred
         return (self._checksum(changed) or 1) if changed else 0
+
+    def _referred_to(self) -> list[object]:
+        names = chain.from_iterable(self._namespaces)
+        values = chain.from_iterable(each.values() for each in self._namespaces)
+        return [*names, *values, *gc.get_referents(*self._functions, *self._cells)]
+
+    def _is_own(self, code: Any) -> bool:
+        return (code.__name__ if isinstance(code, ModuleType) else code.__module__) in self._names
 
     def _checksum(self, roots: dict[Place, Any]) -> int:
         found = self._walk(roots, every_value=True)
@@ -90,11 +114,9 @@ class ModuleState:
                 return dict(enumerate([thing.id, *thing.property_values()]))
             case Player():
                 return {"id": thing.id}
-            case ModuleType() if thing.__name__ in self._names:
+            case ModuleType() | type() if self._is_own(thing):
                 return _named(thing)
-            case type() if thing.__module__ in self._names:
-                return _named(thing)
-            case FunctionType() if thing.__module__ in self._names:
+            case FunctionType() if self._is_own(thing):
                 cells = [
                     each.cell_contents for each in thing.__closure__ or () if each != CellType()
                 ]

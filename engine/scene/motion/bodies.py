@@ -1,5 +1,6 @@
 """A controlled node, as a game's author sees it."""
 
+import struct
 from collections import deque
 from collections.abc import Callable
 from typing import Any, Protocol, Self, overload
@@ -23,6 +24,17 @@ _CORNER = 0.4  # of half the shorter side, with gravity: a body slips past what 
 _NUMBERS = int, float
 _SLACK = 4 * SKIN  # so that a body fits a gap of exactly its size
 _LAUNCHES = 32  # of a player's shells between two frames, which their browser draws ahead
+
+
+def _reader(*names: str) -> struct.Struct:
+    """For fields of a body, in their order. NumPy is several times slower to read them."""
+    layout, fields = "=", BODY.fields or {}
+    for kind, offset, *_ in map(fields.__getitem__, names):
+        layout += f"{offset - struct.calcsize(layout)}x{'d' if kind == np.float64 else 'q'}"
+    return struct.Struct(layout)
+
+
+_UNPOSED = _reader("vx", "vy", "coyote", "buffer", "on_ground", "rising")
 
 
 class Owner(Protocol):
@@ -124,6 +136,11 @@ class Body:
         self.solids = self._owner.colliders.set_of(nodes, "solid")
         self.record["solids"] = self.solids.number if self.solids else NO_SET
         self._owner.body_changed(self)
+
+    def _unposed(self) -> tuple[float, ...]:
+        """The state that its pose does not hold."""
+        table: Any = self.table
+        return _UNPOSED.unpack_from(table, self.index * BODY.itemsize)
 
     def release(self) -> None:
         if self.player._intent.body is self:

@@ -4,7 +4,8 @@ They must be the same in every process and after a dump. So each is a sum, over 
 the value and the path to it, and a library's objects are left out. The walk takes a whole level at
 a time, so that where it stops does not depend on the order of a set.
 
-A *holder* is a value whose parts may change, such as a list or a node. Any other value is a *leaf*.
+A *holder* is a value whose parts may change, such as a list. Any other value is a *leaf*. A node is
+a leaf, known by its id, and also a holder if it has more than the graph's digest covers.
 A holder's leaves are hashed again only if its parts are no longer the very same objects.
 """
 
@@ -15,7 +16,7 @@ from dataclasses import is_dataclass
 from enum import Enum
 from functools import partial
 from itertools import filterfalse
-from operator import is_
+from operator import attrgetter, is_
 from types import NoneType, SimpleNamespace
 from typing import Any, NamedTuple
 from zlib import crc32
@@ -35,14 +36,9 @@ _CONTAINERS = (list, tuple, dict, set, frozenset, deque)
 _GAMES_OWN = {"settings", "random", "root", "players", "_scene_graph", "_clock", "_listeners"}
 _PLAYERS_OWN = {"id", "_names", "color", "camera", "score", "away", "direction", "pointer", "keys"}
 _PLAYERS_OWN |= {"_intent", "_progress", "_scene_graph", "_simulation"}
-_NODES_OWN = {
-    *vars(Node()),
-    "marked_words",
-    "_cached_edges",
-    "_may_be_bent",
-    "pose_row",
-    "kept_pose",
-}
+_TEAMS_OWN = {"name", "id", "look", "color", "_chosen_color", "_members"}
+_NODES_OWN = {*vars(Node()), "marked_words", "_may_be_bent"}
+_where = attrgetter("id", "scene_graph")
 
 _Found = tuple[str, int, Any]  # an attribute's name, the hash of a path from it, and a holder there
 _Opened = tuple[int, Collection[Any]]  # a holder's hash without its parts, and those
@@ -52,6 +48,8 @@ class _Summary(NamedTuple):
     contents: tuple[Any, ...]  # its parts, and their keys. They are kept alive, to be compared
     leaves: int  # the sum of their hashes
     holders: list[tuple[int, Any]]  # each with the hash of its key
+    nodes: list[Node]  # among its leaves
+    glance: list[Any]  # at those
 
 
 class AttributeDigests:
@@ -62,11 +60,14 @@ class AttributeDigests:
         self._hashers = _ByKind(self._hasher)
         self._openers = _ByKind(self._opener)
         self._summaries: dict[int, _Summary] = {}  # by the id of a holder
+        self._met: list[Node] = []  # those that the hashers came to
 
     def __reduce__(self) -> tuple[Any, ...]:
         return AttributeDigests, (self._module,)
 
-    def of(self, game: SceneGame, players: Iterable[Player]) -> dict[str, int]:
+    def of(
+        self, game: SceneGame, players: Iterable[Player], teams: Iterable[Team]
+    ) -> dict[str, int]:
         """By names such as `self.deck` and `player.hand`."""
         held = vars(game)
         found = [(f"self.{name}", 0, held[name]) for name in held.keys() - _GAMES_OWN]
@@ -76,12 +77,17 @@ class AttributeDigests:
                 found.append((f"player.{name}", each.id, held[name]))
             for name, it in each._progress.in_use().items():
                 found.append((f"player.{name}", each.id, it))
+        for team in teams:
+            held = vars(team)
+            found += ((f"team.{name}", team.id, held[name]) for name in held.keys() - _TEAMS_OWN)
         sums, level = dict.fromkeys(sorted({name for name, _, _ in found}), 0), []
         for name, path, thing in found:
             if (leaf := self._hashers[type(thing)](thing)) is None:
                 level.append((name, path, thing))
             else:
                 sums[name] += hash((path, leaf))
+            if self._met:
+                level += [(name, key, node) for key, node in self._take_met(path, [])]
         self._walk(level, sums)
         return {name: total % _MAX_WHOLE for name, total in sums.items()}
 
@@ -92,7 +98,7 @@ class AttributeDigests:
             opened, sizes = [], []
             for name, path, thing in level:
                 own, parts = openers[type(thing)](thing)
-                sums[name] += hash((path, own))
+                sums[name] += own and hash((path, own))
                 if parts and id(thing) not in seen:
                     opened.append((name, path, thing, parts))
                     sizes.append(len(parts))
@@ -115,31 +121,44 @@ class AttributeDigests:
         is_dict, is_set = isinstance(parts, dict), isinstance(parts, (set, frozenset))
         values = parts.values() if isinstance(parts, dict) else parts
         contents = (is_dict, is_set, *values, *(parts if is_dict else ()))
-        if old and len(contents) == len(old.contents) and all(map(is_, contents, old.contents)):
+        if (
+            old
+            and len(contents) == len(old.contents)
+            and all(map(is_, contents, old.contents))
+            and (not old.nodes or old.glance == _glance(old.nodes))
+        ):
             return old
-        hashers, leaves, holders = self._hashers, 0, []
-        keys: Iterable[Any] = range(len(parts))
-        if is_dict or is_set:
-            keys = [hashers[type(each)](each) for each in parts]
-            if None in keys:  # it is never reused, since a node's id may change
-                keys, contents = map(self._key, parts), ()
+        hashers, met, leaves, holders, nodes = self._hashers, self._met, 0, [], list[Node]()
+        keys: Iterable[int] = map(self._key, parts) if is_dict or is_set else range(len(parts))
         for key, part in zip(keys, values, strict=True):
             if (leaf := hashers[type(part)](part)) is None:
                 holders.append((key, part))
             else:
                 leaves += hash((key, leaf))
-        return _Summary(contents, leaves, holders)
+            if met:
+                holders += self._take_met(key, nodes)
+        return _Summary(contents, leaves, holders, nodes, _glance(nodes))
+
+    def _take_met(self, key: int, nodes: list[Node]) -> list[tuple[int, Node]]:
+        """Move them to `nodes`. Returns those that are holders, each with a key of its own."""
+        met = self._met
+        holders = [(hash((key, it.id)), it) for it in met if self._openers[type(it)](it)[1]]
+        nodes += met
+        met.clear()
+        return holders
 
     def _key(self, key: Any) -> int:
         leaf: int | None = self._hashers[type(key)](key)
         if leaf is not None:
             return leaf
-        if isinstance(key, tuple):
-            return hash(tuple(map(self._key, key[:_SHORT])))
-        return key.id if isinstance(key, Node) else 0
+        return hash(tuple(map(self._key, key[:_SHORT]))) if isinstance(key, tuple) else 0
 
     def _hasher(self, kind: type) -> Callable[[Any], int | None]:
         """It gives a leaf's hash, or None for a holder."""
+        if issubclass(kind, Node):
+            return self._meet
+        if issubclass(kind, Team):
+            return hash
         if issubclass(kind, Player):
             return lambda thing: crc32(b"id %d" % thing.id)
         if issubclass(kind, Enum):
@@ -147,16 +166,20 @@ class AttributeDigests:
         if issubclass(kind, str):  # a `Name` must not take this for the game's own slicing
             return lambda thing: crc32(str.__getitem__(thing, _START).encode("utf-8", "replace"))
         if issubclass(kind, int):
-            return lambda thing: crc32(b"%d" % thing if abs(thing) < _MAX_WHOLE else b"large")
+            return lambda thing: _MAX_WHOLE + thing if abs(thing) < _MAX_WHOLE else 0
         if issubclass(kind, float):
             return lambda thing: crc32(_FLOAT.pack(thing))
         if issubclass(kind, bytes):
             return lambda thing: crc32(thing[_START])
         if issubclass(kind, tuple):
             return self._short_tuple
-        if issubclass(kind, (*_CONTAINERS, Node, bytearray)) or self._has_state(kind):
+        if issubclass(kind, (*_CONTAINERS, bytearray)) or self._has_state(kind):
             return lambda _: None
         return lambda _: int(kind is NoneType)
+
+    def _meet(self, node: Node) -> int:
+        self._met.append(node)
+        return node.id
 
     def _short_tuple(self, parts: tuple[Any, ...]) -> int | None:
         """One that holds a tuple is a holder, so the work on a leaf is bounded."""
@@ -180,7 +203,7 @@ class AttributeDigests:
             is_own = kind.__module__.partition(".")[0] == self._module.partition(".")[0]
         # Whatever a class leaves out of its dump, such as a cache, is no part of its state.
         dumps_all = kind.__getstate__ is object.__getstate__
-        return dumps_all and (is_own or kind in (SimpleNamespace, Team))
+        return dumps_all and (is_own or kind is SimpleNamespace)
 
     def _opener(self, kind: type) -> Callable[[Any], _Opened]:
         if issubclass(kind, _CONTAINERS):
@@ -188,7 +211,7 @@ class AttributeDigests:
         if issubclass(kind, bytearray):
             return lambda thing: (crc32(thing[_START]), ())
         if issubclass(kind, Node):
-            return partial(_open_node, _NODES_OWN.union(kind._DEFAULTS))
+            return partial(_open_node, _NODES_OWN.union(kind._DEFAULTS, kind._INTERNALS))
         slots = (name for each in kind.__mro__ for name in getattr(each, "__slots__", ()))
         return partial(_open_object, [name for name in slots if not name.startswith("__")])
 
@@ -206,8 +229,13 @@ def _open_node(own_and_properties: set[str], node: Node) -> _Opened:
     """The graph's digest has the properties of those in the scene."""
     held, left_out = node.__dict__, own_and_properties if node.scene_graph else _NODES_OWN
     if left_out.issuperset(held):
-        return node.id, ()
-    return node.id, {name: held[name] for name in filterfalse(left_out.__contains__, held)}
+        return 0, ()
+    return 0, {name: held[name] for name in filterfalse(left_out.__contains__, held)}
+
+
+def _glance(nodes: list[Node]) -> list[Any]:
+    """It differs once any of them has a new id, or has become a holder."""
+    return [*map(_where, nodes), *map(len, map(vars, nodes))]
 
 
 def _open_object(slots: list[str], thing: object) -> _Opened:

@@ -64,14 +64,14 @@ class Prediction:
             motion.reconfigured.clear()
 
     def _state(self, body: "Body") -> bytes:
-        number, record = body.player.id, body.record
+        number = body.player.id
+        vx, vy, coyote, buffer, on_ground, rising = body._unposed()
         count = self._counts[number] = (self._counts.get(number, 0) + 1) % 256
-        flags = bool(record["on_ground"]) * _ON_GROUND | bool(record["rising"]) * _RISING
-        timers = int(record["coyote"] * 1000), int(record["buffer"] * 1000)
-        state = _STATE.pack(count, flags, record["vx"], record["vy"], *timers)
-        shells = struct.pack(f"<{len(body.launched)}I", *(each[0] for each in body.launched))
-        body.launched.clear()
-        return state + shells
+        flags = (_ON_GROUND if on_ground else 0) | (_RISING if rising else 0)
+        state = _STATE.pack(count, flags, vx, vy, int(coyote * 1000), int(buffer * 1000))
+        while body.launched:
+            state += body.launched.popleft()[0].to_bytes(4, "little")
+        return state
 
     def _tell(self, player: Player, world: Point) -> None:
         event: Event = {"type": "control", "body": None}

@@ -196,7 +196,9 @@ class Simulation:
 
     def _attribute_digests(self) -> dict[str, int]:
         """Empty once a name is retracted, since anything may have been made from it."""
-        return {} if self._retracted else self._attributes.of(self.game, self.players.values())
+        if self._retracted:
+            return {}
+        return self._attributes.of(self.game, self.players.values(), self.teams)
 
     def step(self) -> None:
         game, graph, clock = self.game, self.graph, self.clock

@@ -101,17 +101,17 @@ def test_the_work_is_bounded_however_much_a_game_keeps(monkeypatch):
     _, game, _ = started("Ann")
     game.cube = [[0.5, *([0.5] * 40 for _ in range(40))] for _ in range(40)]
     hashed = count_floats(monkeypatch)
-    AttributeDigests(__name__).of(game, game.players)
+    AttributeDigests(__name__).of(game, game.players, ())
     assert 40 <= len(hashed) < attributes.MAX_VALUES
 
 
 def test_only_a_holder_that_has_changed_is_hashed_again(monkeypatch):
     _, game, _ = started("Ann")
     game.rows, digests = [[0.5] * 10 for _ in range(10)], AttributeDigests(__name__)
-    before = digests.of(game, game.players)
+    before = digests.of(game, game.players, ())
     hashed = count_floats(monkeypatch)
     game.rows[3][4] = 0.25
-    assert digests.of(game, game.players) != before
+    assert digests.of(game, game.players, ()) != before
     assert len(hashed) == 10
 
 
@@ -138,4 +138,6 @@ def test_digests_do_not_depend_on_what_was_digested_before(seed):
                 node.x, held[5][0] = rng.random(), rng.randrange(9)
             case 6:
                 held[rng.randrange(3)].clear()
-        assert digests.of(game, game.players) == AttributeDigests(__name__).of(game, game.players)
+        assert digests.of(game, game.players, ()) == AttributeDigests(__name__).of(
+            game, game.players, ()
+        )

@@ -126,8 +126,9 @@ FRAME = _layout(viewer="i8", end="i8", parts="i8", sections="i8")
 
 class Buffers(NamedTuple):
     state: Row
-    values: Rows  # this and the next two are the pose table's
+    values: Rows  # this and the next three are the pose table's
     glides: Rows
+    glide_ends: Rows
     ids: Rows
     marks: Rows
     nodes: Rows
@@ -179,6 +180,7 @@ def allocate(table: Any, sizes: Sizes, old: Buffers | None = None) -> Buffers:
         state=old.state if old else np.zeros(1, STATE)[0],
         values=table.values,
         glides=table.glides,
+        glide_ends=table.glide_ends,
         ids=table.ids,
         marks=kept("marks", (rows,), np.uint8),
         nodes=kept("nodes", (rows,), NODE),

@@ -46,9 +46,11 @@ def survey(buffers: Buffers, rows: int, tick: int) -> bool:
     count, any_moved = _list_candidates(buffers, rows), False
     for index in range(count):
         row = wide(candidates[index])
-        if marks[row] == WATCHED and _is_still(places[row], values, glides, row, tick):
-            continue
         node, place, known = nodes[row], places[row], culled[row]
+        # Few rows glide, and the glides of the others are best left out of the processor's cache.
+        may_glide = buffers.glide_ends[row] > tick or place.gliding_until >= max(tick, 1)
+        if marks[row] == WATCHED and not may_glide and _is_still(place, values[row]):
+            continue
         any_moved = True
         if buffers.ids[row] != node.id:
             marks[row] = sent[row].id = 0
@@ -56,8 +58,9 @@ def survey(buffers: Buffers, rows: int, tick: int) -> bool:
             _set(known.bounds, NOWHERE)
             continue
         known.has_moved = True
-        known.changes = _moves(sent[row], values, glides, anchors, row, tick)
-        _note_pose(place, values[row], sent[row].glides)
+        known.changes = _note_glides(sent[row], place, glides[row], tick) if may_glide else 0
+        known.changes |= _moves(sent[row], values[row], anchors[row], tick, may_glide)
+        _note_pose(place, values[row])
         if marks[row] == TOUCHED:
             known.changes |= _described(sent[row], node)
             known.audience, known.carrier = node.audience, _carrier(nodes, row)
@@ -92,22 +95,20 @@ def _list_candidates(buffers: Buffers, rows: int) -> int:
 
 
 @kernel
-def _is_still(place: Row, values: Rows, glides: Rows, row: int, tick: int) -> bool:
-    still: bool = place.gliding_until < max(tick, 1)
+def _is_still(place: Row, pose: Rows) -> bool:
+    still = True
     for channel in range(CHANNELS):
-        still &= (values[row, channel] == place.pose[channel]) & (glides[row, channel, END] <= tick)
+        still &= pose[channel] == place.pose[channel]
     return still
 
 
 @kernel
-def _note_pose(place: Row, pose: Rows, glides: Rows) -> None:
+def _note_pose(place: Row, pose: Rows) -> None:
     if pose[ANGLE] != place.pose[ANGLE] or not (place.cos or place.sin):
         radians = math.radians(pose[ANGLE])
         place.cos, place.sin = math.cos(radians), math.sin(radians)
-    place.gliding_until = 0
     for channel in range(CHANNELS):
         place.pose[channel] = pose[channel]
-        place.gliding_until = max(place.gliding_until, glides[channel, END])
 
 
 @kernel
@@ -133,11 +134,10 @@ def _carrier(nodes: Rows, row: int) -> int:
 
 
 @kernel
-def _moves(sent: Row, values: Rows, glides: Rows, anchors: Rows, row: int, tick: int) -> int:
-    changed = 0
-    now = values[row]
+def _note_glides(sent: Row, place: Row, glides: Rows, tick: int) -> int:
+    changed = place.gliding_until = 0
     for channel in range(CHANNELS):
-        glide, known = glides[row, channel], sent.glides[channel]
+        glide, known = glides[channel], sent.glides[channel]
         if glide[END] > tick or known[END] > tick:
             for part in range(EASE + 1):
                 if known[part] != glide[part]:
@@ -145,23 +145,32 @@ def _moves(sent: Row, values: Rows, glides: Rows, anchors: Rows, row: int, tick:
                     changed |= RESTATED
         if known[END] >= tick > 0:
             changed |= GLIDING
+        place.gliding_until = max(place.gliding_until, known[END])
+    return changed
+
+
+@kernel
+def _moves(sent: Row, pose: Rows, anchor: Rows, tick: int, may_glide: bool) -> int:
+    changed = 0
     for channel in range(WIRE_CHANNELS):
-        if _goal(sent, now, anchors[row], channel, tick) != sent.values[channel]:
+        if _goal(sent, pose, anchor, channel, tick, may_glide) != sent.values[channel]:
             changed |= CHANGE_OF[channel]
     for channel in range(WIRE_CHANNELS):
         if changed & CHANGE_OF[channel]:
-            goal = _goal(sent, now, anchors[row], channel, tick)
+            goal = _goal(sent, pose, anchor, channel, tick, may_glide)
             sent.last_moves[channel] = sent.moves[channel]
             sent.moves[channel], sent.values[channel] = goal - sent.values[channel], goal
     return changed
 
 
 @kernel
-def _goal(sent: Row, pose: Rows, anchor: Rows, channel: int, tick: int) -> int:
+def _goal(sent: Row, pose: Rows, anchor: Rows, channel: int, tick: int, may_glide: bool) -> int:
     if channel >= CHANNELS:
         value = anchor[channel - ANCHOR_X]
+    elif may_glide and sent.glides[channel, END] > tick:
+        value = sent.glides[channel, TO]
     else:
-        value = sent.glides[channel, TO] if sent.glides[channel, END] > tick else pose[channel]
+        value = pose[channel]
     return in_steps(value, STEPS[channel])
 
 
