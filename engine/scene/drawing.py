@@ -1,8 +1,10 @@
 """The three kinds of node that a player sees or hears: shapes, texts and assets."""
 
+import math
+import warnings
 from collections.abc import Iterable
 from itertools import chain
-from typing import Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from engine.scene import properties as check
 from engine.scene.colors import WHITE, ColorLike, rgba
@@ -53,6 +55,33 @@ class AssetOptions(DrawnOptions, total=False):
     loop: bool
 
 
+class _Side:
+    """A shape's `width` or `height`. A game may keep its own, so assigning one only warns."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+        self._advice = (
+            f"Read box.{name}, and resize it with points = rectangle(x, y, width, height)."
+        )
+
+    def __get__(self, shape: "Shape | None", owner: type) -> Any:
+        if shape is None or self._name not in vars(shape):
+            raise AttributeError(f"{owner.__name__} has no {self._name!r}. {self._advice}")
+        return vars(shape)[self._name]
+
+    def __set__(self, shape: "Shape", value: object) -> None:
+        vars(shape)[self._name] = value
+        if not (isinstance(value, int | float) and vars(shape).get("points")):
+            return
+        if not math.isclose(value, getattr(shape.box, self._name), abs_tol=1e-6):
+            warning = f"Assigning a Shape's {self._name} does not resize it. {self._advice}"
+            warnings.warn(warning, stacklevel=2)
+
+    def __delete__(self, shape: "Shape") -> None:
+        self.__get__(shape, type(shape))
+        del vars(shape)[self._name]
+
+
 class Shape(Drawn):
     """A polygon. `Shape.rect`, `Shape.circle` and `Shape.line` make the others."""
 
@@ -65,6 +94,8 @@ class Shape(Drawn):
     color = Property(optional(rgba), None)
     border = Property(optional(check.whole(0, 255)), None)
     shadow = Property(optional(check.shadow), None)
+    if not TYPE_CHECKING:
+        width, height = _Side(), _Side()
 
     def __init__(
         self, points: Iterable[Point], *, radius: float = 0, **options: Unpack[ShapeOptions]
@@ -279,9 +310,3 @@ class Asset(_Placed):
 
 for _kind in Shape, Text, Asset:
     explain_absence(_kind, "launch", "Use a Sprite, or put it in a Group and launch that.")
-for _side in "width", "height":
-    explain_absence(
-        Shape,
-        _side,
-        f"Read box.{_side}, and resize it with points = rectangle(x, y, width, height).",
-    )

@@ -143,6 +143,9 @@ class Player:
     def __repr__(self) -> str:
         return f"<Player {self.name}>"
 
+    def __str__(self) -> str:
+        return format(self.name)
+
     def __index__(self) -> int:
         return self.id
 

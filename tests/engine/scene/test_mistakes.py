@@ -1,5 +1,6 @@
 """An author's mistake is named, and an author's own names are left alone."""
 
+import warnings
 from functools import partial
 from typing import Annotated, Literal
 
@@ -225,3 +226,17 @@ def test_any_callback_that_can_take_its_arguments_is_allowed():
     with_defaults = lambda player, x, y=0, card=1, *, suit=2: 0  # noqa: E731
     for call in lambda *_: 0, with_defaults, game.on_pointer_up, partial(max, 1), print:
         assert Text("", 1, 1, on_click=call).on_click == call
+
+
+@pytest.mark.parametrize("side", ["width", "height"])
+def test_assigning_a_shapes_side_warns_at_that_line_and_stays_the_games_own(side):
+    rect = Shape.rect(0.1, 0.1, 0.2, 0.2)
+    with pytest.warns(UserWarning, match=rf"{side} does not resize it.*rectangle") as warned:
+        setattr(rect, side, 20)
+    assert warned[0].filename == __file__
+    assert (getattr(rect, side), getattr(rect.box, side)) == (20, pytest.approx(0.2))
+    with warnings.catch_warnings(action="error"):
+        for own in 0.2, "wide", None:
+            setattr(rect, side, own)
+    delattr(rect, side)
+    assert not hasattr(rect, side)
