@@ -19,7 +19,8 @@ from engine.scene.players import Player
 from engine.scene.progress import checked_json
 from engine.scene.runtime.controls import Controls, Target
 from engine.scene.runtime.lineup import min_people
-from engine.scene.runtime.match import LoadedGame, SceneMatch
+from engine.scene.runtime.loaded import LoadedGame
+from engine.scene.runtime.match import SceneMatch
 from engine.scene.runtime.simulation import Simulation
 from engine.scene.runtime.view import SceneView
 from engine.scene.spelling import did_you_mean

@@ -19,7 +19,8 @@ from engine.scene.opt_ins import (
     declares_bots,
 )
 from engine.scene.runtime.lineup import min_people
-from engine.scene.runtime.match import LoadedGame, SceneMatch
+from engine.scene.runtime.loaded import LoadedGame
+from engine.scene.runtime.match import SceneMatch
 from engine.scene.runtime.references import name_filler
 from engine.scene.runtime.view import SceneView
 from engine.settings import Settings, about

@@ -21,7 +21,7 @@ from engine.game import Mode
 from engine.scene import SceneGame
 from engine.scene.declarations import check_declarations, unannotated_settings
 from engine.scene.modes import load_kernels, scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from lobbies.kernel_cache import fill_kernel_cache
 from lobbies.scenes.assets import load_bundle
 from lobbies.scenes.covers import Cover, cover_path, load_cover

@@ -4,7 +4,7 @@ from msgspec.structs import asdict
 
 from engine.scene import Driver, SceneGame
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from engine.settings import resolve
 
 TICKS = 5  # of the warm-up, and of the match

@@ -15,7 +15,7 @@ from accounts.results.storing import store
 from engine.saved import SavedChange, decode_saved, encode_saved
 from engine.scene import Leaderboard
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from tests.accounts.factories import (
     BOT,
     assert_totals_are_the_sum_of_results,

@@ -11,7 +11,7 @@ from accounts.models import Ban, BlockedWord, Player, Switches, User
 from engine.lobby import commands
 from engine.scene import Text
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from lobbies.gateway import joining
 from lobbies.worker import supervisor
 from lobbies.worker.runner import Runner

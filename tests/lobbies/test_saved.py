@@ -8,7 +8,7 @@ from accounts.models import SavedData
 from engine.lobby import SECOND
 from engine.scene import Text
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from tests.accounts.factories import guest
 from tests.engine.scene.blank import blank
 from tests.support.tools import eventually

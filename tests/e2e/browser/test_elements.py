@@ -5,7 +5,7 @@ from playwright.async_api import expect
 from engine.catalog import Catalog
 from engine.scene import Button, Column, Countdown, Feed, Field, GridLayout, Label, Title, bundle
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from tests.e2e.browser.attached import attach
 from tests.e2e.browser.gallery import ActionGallery, Gallery, ignore
 from tests.support import screens

@@ -10,7 +10,7 @@ from engine.catalog import Catalog
 from engine.lobby import commands
 from engine.scene.games.maze import Maze
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from tests.e2e.browser.attached import attach
 from tests.e2e.browser.racing import in_phase
 from tests.engine.arena.harness import ArenaHarness

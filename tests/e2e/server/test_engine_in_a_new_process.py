@@ -38,7 +38,7 @@ def test_a_scenes_checkpoint_is_restored_by_another_process():
     code = f"""
 from engine.scene.games.impostor import Impostor
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 mode = scene_mode(LoadedGame(Impostor))
 match = mode.create(None, mode.settings(), {driver.match.checkpoint()!r})
 print(match.simulation.game.word)"""

@@ -4,7 +4,7 @@ from engine.catalog import Catalog
 from engine.lobby import MatchConfig, commands
 from engine.scene import SceneGame, Team
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from tests.engine.scene.tug import Tug
 from tests.support.lobby import LobbyHarness
 

@@ -24,7 +24,7 @@ from engine.names import FORMER_PLAYER
 from engine.refusals import Refusal
 from engine.scene import Driver, SceneGame, Team
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from tests.support.lobby import LobbyHarness
 from tests.support.refusals import refused
 

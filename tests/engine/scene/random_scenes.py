@@ -59,7 +59,7 @@ class RandomScene:
                 yield viewer, frame, keyframe, self.truth(viewer)
 
     def camera(self, viewer):
-        return self.match._viewers[viewer].camera
+        return self.match._views.viewers[viewer].camera
 
     def truth(self, viewer):
         camera, posed = self.camera(viewer), self.graph.poses.posed

@@ -13,7 +13,7 @@ from engine.scene import Bot, Button, Driver, Shape, Team, Text, ViewableGame
 from engine.scene.declarations import BadDeclaration
 from engine.scene.modes import scene_mode
 from engine.scene.runtime.download import offered_rows
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from engine.scene.squish.encoding import wide
 from lobbies.scenes.dumps import SignedPickler
 from tests.engine.scene.blank import blank, started

@@ -14,7 +14,7 @@ from engine.scene.games.impostor import Impostor
 from engine.scene.games.maze import Maze
 from engine.scene.modes import scene_mode
 from engine.scene.runtime.frame_format import CLICK
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from engine.scene.squish.encoding import wide
 from tests.engine.scene.blank import blank
 from tests.support.lobby import LobbyHarness

@@ -16,7 +16,7 @@ from engine.lobby.replay import Kind, read_replay, with_names
 from engine.scene import Shape, Text, unsquish_scene
 from engine.scene.games import impostor, maze
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from engine.scene.runtime.view import SceneView
 from engine.scene.squish.encoding import wide
 from tests.engine.scene.blank import blank, started

@@ -198,7 +198,7 @@ def test_spectators_cost_no_frames_until_there_is_one():
     driver, game, ann = started("Ann")
     text = game.root.add(Text("a", 5, 5))
     driver.advance(0.1)
-    assert len(driver.match._viewers) == 1
+    assert len(driver.match._views.viewers) == 1
     spectator = driver.watch()
     text.text = "b"
     driver.advance(0.1)

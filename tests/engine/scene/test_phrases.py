@@ -5,7 +5,7 @@ from engine.lobby import Person, commands
 from engine.scene import Button, Label, SceneGame, Table, Text, WordList, is_right, phrase, plural
 from engine.scene.driver import Driver
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from tests.support.lobby import LobbyHarness
 
 

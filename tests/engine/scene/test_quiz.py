@@ -7,7 +7,7 @@ from engine.lobby.replay import read_replay
 from engine.scene import Driver
 from engine.scene.games.quiz import PAUSE_SECONDS, SETS, Quiz
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from tests.support.lobby import LobbyHarness
 
 ROWS = [(f"Ask {n}?", "Yay", "Nay", "Nope", "Never") for n in range(1, 4)]

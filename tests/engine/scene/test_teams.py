@@ -10,7 +10,7 @@ from engine.lobby import MatchConfig, commands
 from engine.scene import Driver, Team, Text, phrase
 from engine.scene.modes import scene_mode
 from engine.scene.players import LOOK_COLORS
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from tests.engine.scene.blank import blank, started
 from tests.engine.scene.test_lobby import playing
 from tests.support.lobby import LobbyHarness

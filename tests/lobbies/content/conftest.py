@@ -3,7 +3,7 @@ from django.core.cache import cache
 
 from accounts.apps import site_catalog
 from engine.scene.modes import scene_mode
-from engine.scene.runtime.match import LoadedGame
+from engine.scene.runtime.loaded import LoadedGame
 from lobbies.scenes.dumps import SignedPickler
 from tests.lobbies.content import games
 
