@@ -143,8 +143,9 @@ class Player:
     def __repr__(self) -> str:
         return f"<Player {self.name}>"
 
-    def __str__(self) -> str:
-        return format(self.name)
+    def _as_words(self) -> str:
+        """What a text shows when it is given a player."""
+        return self.name
 
     def __index__(self) -> int:
         return self.id

@@ -67,6 +67,8 @@ class Words(Property[Any, str]):
         owner._WORDS = (*owner._WORDS, name)
 
     def __set__(self, node: Any, value: object) -> None:
+        if as_words := getattr(type(value), "_as_words", None):
+            value = as_words(value)
         text = words(format(value) if isinstance(value, Name) else value)
         marked = unescaped(text)[: self._limit]
         super().__set__(node, marked)

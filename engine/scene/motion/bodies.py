@@ -28,7 +28,8 @@ _LAUNCHES = 32  # of a player's shells between two frames, which their browser d
 
 def _reader(*names: str) -> struct.Struct:
     """For fields of a body, in their order. NumPy is several times slower to read them."""
-    layout, fields = "=", BODY.fields or {}
+    layout = "="
+    fields: Any = BODY.fields
     for kind, offset, *_ in map(fields.__getitem__, names):
         layout += f"{offset - struct.calcsize(layout)}x{'d' if kind == np.float64 else 'q'}"
     return struct.Struct(layout)

@@ -36,7 +36,7 @@ class Bot(Player):
             return
         if isinstance(target, Drawn | tuple):
             if not self._intent.body:
-                raise ValueError(f"{self!r} controls no node to aim from.")
+                raise ValueError(f"{self} controls no node to aim from.")
             target = self._intent.body.node.angle_to(target)
         self._intent.aim(check.number(target))
 

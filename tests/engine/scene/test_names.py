@@ -76,7 +76,6 @@ def shown_and_reversed(player, other):
     [
         (lambda a, b: a.name, "Quilla", "Eve"),
         (lambda a, b: a, "Quilla", "Eve"),
-        (lambda a, b: f"{a} beat {b}", "Quilla beat Bob", "Eve beat Bob"),
         (lambda a, b: f"{a.name} beat {b.name}", "Quilla beat Bob", "Eve beat Bob"),
         (lambda a, b: "Go " + a.name + "/" + b.name, "Go Quilla/Bob", "Go Eve/Bob"),
         (lambda a, b: a.name.upper() + "!", "QUILLA!", "EVE!"),
