@@ -118,7 +118,8 @@ class SceneGraph:
 
     def exit(self, root: Node) -> None:
         for node in root.walk() if root._children else (root,):
-            node.scene_graph, node._cached_edges, node._pose_is_place = None, None, False
+            node.scene_graph, node._pose_is_place = None, False
+            node.cached_entry = node._cached_edges = None  # a cycle would wait for the collector
             node.kept_pose, node.pose_row = self.poses.remove(node.pose_row), -1
             self.touched[node.id] = self.nodes.pop(node.id)
 

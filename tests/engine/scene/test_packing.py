@@ -1,5 +1,6 @@
 """What frames carry, whatever a game does, and how little they spend on it."""
 
+import weakref
 from contextlib import suppress
 from random import Random
 
@@ -250,3 +251,13 @@ def test_nothing_is_compiled_after_warming():
     with event.install_recorder("numba:compiler_lock") as compilations:
         assert [*RandomScene(0).play(30)]
     assert not compilations.buffer
+
+
+def test_a_removed_node_is_freed_without_the_collector():
+    driver, game, _ = started("Ann")
+    node = weakref.ref(game.root.add(Text("a", 5, 5)))
+    driver.advance(0.1)
+    node().remove()
+    driver.advance(0.1)
+    driver.match.checkpoint()
+    assert node() is None
