@@ -1,5 +1,6 @@
 (rate) => {
   const onDisplayFrame = window.requestAnimationFrame.bind(window);
+  const after = window.setTimeout.bind(window); // some tests stop the page's own timers
   const waiting = new Map();
   let [lastId, lastFrame, isAsked] = [0, -Infinity, false];
 
@@ -18,7 +19,7 @@
   };
 
   window.requestAnimationFrame = (callback) => {
-    if (!isAsked) setTimeout(onDisplayFrame, lastFrame + 1000 / rate - performance.now(), frame);
+    if (!isAsked) after(onDisplayFrame, lastFrame + 1000 / rate - performance.now(), frame);
     isAsked = true;
     waiting.set(++lastId, callback);
     return lastId;
