@@ -9,7 +9,7 @@ an id that no player has. An id never passes to another person, and fits 32 bits
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -27,6 +27,21 @@ Frame = tuple[bytes, Sequence[int] | None]  # a payload and its viewers; None is
 MAX_STEERING_BYTES = 64
 RECORDER = 0  # the viewer id of the replay, whose frames and events must hold no name
 SPECTATORS = -1
+
+
+class OwnFrames(msgspec.Struct):
+    """Frames, most of them for one viewer each. In this form those are routed with no loop."""
+
+    viewers: Sequence[int]
+    payloads: Sequence[bytes]  # one for each of them
+    shared: Sequence[Frame]
+
+    def __iter__(self) -> Iterator[Frame]:
+        yield from zip(self.payloads, zip(self.viewers), strict=True)
+        yield from self.shared
+
+    def __len__(self) -> int:
+        return len(self.payloads) + len(self.shared)
 
 
 class Score(msgspec.Struct, kw_only=True):
@@ -252,7 +267,7 @@ class Game(ABC):
         """Advance by one step. Called while players wait and play, and not after the match."""
 
     @abstractmethod
-    def frames(self) -> Sequence[Frame]:
+    def frames(self) -> Sequence[Frame] | OwnFrames:
         """What changed since the last call. Each viewer is in one frame, or in none."""
 
     @abstractmethod

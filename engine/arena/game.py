@@ -20,7 +20,7 @@ from engine.arena.settings import (
 )
 from engine.arena.viewers import Viewers
 from engine.arena.wire import PLAY_AGAIN
-from engine.game import Event, Frame, Game, GameContext, Score, Team
+from engine.game import Event, Game, GameContext, OwnFrames, Score, Team
 from engine.refusals import Refusal
 
 SPECTATOR_DELAY = 3  # seconds, in public: too late for a spectator to help a friend
@@ -142,7 +142,7 @@ class Arena(Game):
             self._follow_lobby()
             self._update_board(standings.rank(world.seats))
 
-    def frames(self) -> Sequence[Frame]:
+    def frames(self) -> OwnFrames:
         return self._viewers.frames()
 
     def keyframe(self, viewer: int) -> bytes:

@@ -5,7 +5,6 @@ new one has something old enough to show. No switch, however quick, shows the pr
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 import msgspec
 import numpy as np
@@ -15,7 +14,7 @@ from engine.arena.kernels import compiled
 from engine.arena.kernels.buffers import allocate_buffers
 from engine.arena.kernels.world import Rows, World
 from engine.arena.settings import STEP_RATE
-from engine.game import Frame
+from engine.game import Frame, OwnFrames
 
 _LEADER_KEPT = 4 * STEP_RATE  # steps, so that a close contest does not keep switching the view
 _BAND = 4000  # pixels, about the height of a large player's view
@@ -37,7 +36,7 @@ class Viewers:
         self._stream_of: dict[int, DelayedStream] = {}  # spectator → what they are getting
         self._streams: dict[int | None, DelayedStream] = {None: self._leader}
         self._cameras: Rows | None = None  # of the players and then the streams; None if stale
-        self._recipients: list[tuple[int]] = []  # the viewers of those players' cameras
+        self._recipients: list[int] = []  # the viewers of those players' cameras
         self._must_assign = False
 
     def is_spectating(self, viewer: int) -> bool:
@@ -76,18 +75,19 @@ class Viewers:
         if free and camera["seat"] != leader:
             camera["seat"], self._leader_until = leader, step + _LEADER_KEPT
 
-    def frames(self) -> Sequence[Frame]:
+    def frames(self) -> OwnFrames:
         compiled.close_frame(self._world, self._buffers)
         switched = self._assign_streams() if self._must_assign else {}
         cameras = self._order_cameras() if self._cameras is None else self._cameras
         snapshots = self._encode(cameras, keyframe=False)
-        frames: list[Frame] = list(zip(snapshots, self._recipients, strict=False))
+        frames: list[Frame] = []
+        players = len(self._recipients)
 
         streams, step = self._streams.values(), int(self._world.state["step"])
         due = [stream.camera for stream in streams if stream.wants_keyframe]
         encoded = self._encode(np.array(due, np.int64), keyframe=True) if due else []
         keyframes = dict(zip(due, encoded, strict=True))
-        for stream, snapshot in zip(streams, snapshots[len(frames) :], strict=True):
+        for stream, snapshot in zip(streams, snapshots[players:], strict=True):
             stream.push(step, snapshot, keyframes.get(stream.camera))
             was_ready = stream.is_ready
             payload = stream.release(step - self._delay)
@@ -99,7 +99,7 @@ class Viewers:
             if newcomers:
                 stream.viewers += tuple(newcomers)
         self._buffers.encoder["board_is_new"] = self._buffers.encoder["kills"] = 0
-        return frames
+        return OwnFrames(self._recipients, snapshots[:players], frames)
 
     def keyframe(self, viewer: int) -> bytes:
         if viewer in self._targets or viewer not in self._seat_of:
@@ -110,7 +110,7 @@ class Viewers:
         """Neighbours are encoded together, while what they all see is in the processor's cache."""
         rows, seats = self._world.seats, np.fromiter(self._playing.values(), np.int64)
         seats = seats[np.lexsort((rows["x"][seats], rows["y"][seats] // _BAND))]
-        self._recipients = list(zip(rows["player"][seats].tolist()))
+        self._recipients = rows["player"][seats].tolist()
         self._cameras = np.append(seats, [each.camera for each in self._streams.values()])
         return self._cameras
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from engine.game import Frame
+from engine.game import Frame, OwnFrames
 from engine.lobby.evidence import Evidence
 from engine.lobby.outcome import Evening, Scorecard
 from engine.lobby.replay import ReplayChunk
@@ -57,7 +57,7 @@ class Snapshot(msgspec.Struct):
 
     step: int
     events: list[tuple[bytes, Collection[int] | None]]  # JSON and its viewers; None is all of them
-    frames: Sequence[Frame]
+    frames: Sequence[Frame] | OwnFrames
     state: bytes = b""  # the JSON that goes before each keyframe
     keyframes: dict[int, tuple[bytes, list[bytes]]] = {}  # with a recap
     # With the keyframes of those who have moved to or from a seat, so that no loss can hide that.

@@ -66,7 +66,7 @@ class LobbySubscription:
             connections = synced.values() if ids is None else map(synced.get, ids)
             send_frames(connections, repeat(payload), step)
         if own := update.own_frames:
-            send_frames(map(synced.get, own), own.values(), step)
+            send_frames(map(synced.get, own[0]), own[1], step)
         for id_, payload, recap in keyframes:
             if update.control and self._can_take_keyframe(id_):
                 if membership := update.control.memberships.get(id_):

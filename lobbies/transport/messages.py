@@ -119,7 +119,7 @@ class LobbyUpdate(msgspec.Struct, array_like=True):
     applied: dict[int, int] = {}  # connection id → number of the steering now in force
     events: list[Addressed] = []
     frames: list[Addressed] = []  # that several share
-    own_frames: dict[int, bytes] = {}  # by connection id
+    own_frames: tuple[list[int], list[bytes]] | None = None  # connection ids, and one for each
     control: Control | None = None
 
 

@@ -4,9 +4,11 @@ A member has at most one connection. Everything is routed by connection id, so a
 touch a resumed seat, and a rollback cannot hand one player another's view.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
+from engine.game import Frame, OwnFrames
 from engine.lobby import Snapshot
 from engine.refusals import Refusal
 from lobbies.transport.messages import Addressed, Control, LobbyUpdate, Reply, Request, Steering
@@ -38,6 +40,24 @@ class RelayLink:
             to.append((data, None))
         elif connections := [*filter(None, map(self.connection_of.get, viewers))]:
             to.append((data, connections))
+
+    def address_frames(self, frames: Sequence[Frame] | OwnFrames, update: LobbyUpdate) -> None:
+        connection_of = self.connection_of
+        connections: list[int] = []
+        payloads: list[bytes] = []
+        if isinstance(frames, OwnFrames):
+            found = [*map(connection_of.get, frames.viewers)]
+            connections += filter(None, found)
+            payloads += compress(frames.payloads, found)
+            frames = frames.shared
+        for frame, viewers in frames:
+            if viewers is None or len(viewers) != 1:
+                self.address(frame, viewers, update.frames)
+            elif connection := connection_of.get(viewers[0]):
+                connections.append(connection)
+                payloads.append(frame)
+        if connections:
+            update.own_frames = connections, payloads
 
     def keyframes(self, snapshot: Snapshot) -> Control | None:
         control = Control(state=snapshot.state)
@@ -115,15 +135,10 @@ class Router:
             )
             for text, viewers in snapshot.events:
                 link.address(text, viewers, update.events)
-            connection_of, own_frames = link.connection_of, update.own_frames
-            for frame, viewers in snapshot.frames:
-                if viewers is None or len(viewers) != 1:
-                    link.address(frame, viewers, update.frames)
-                elif connection := connection_of.get(viewers[0]):
-                    own_frames[connection] = frame
+            link.address_frames(snapshot.frames, update)
             if snapshot.keyframes:
                 update.control = link.keyframes(snapshot)
-            if own_frames or update.frames or update.events or update.control:
+            if update.own_frames or update.frames or update.events or update.control:
                 link.number += 1
                 link.applied = {}
                 self._send(link.relay, update)
