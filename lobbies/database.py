@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -76,6 +76,18 @@ def brief_transaction() -> Iterator[None]:
         yield
 
 
+def _run_reconnecting(job: Callable[[], T]) -> T:
+    was_open = connection.connection is not None
+    try:
+        return job()
+    except Error:
+        had_died = was_open and not (connection.connection and connection.is_usable())
+        connection.close()
+        if not had_died:
+            raise
+    return _run_reconnecting(job)
+
+
 class DatabaseThread:
     """Runs queries off the event loop, on one thread that keeps its connection."""
 
@@ -84,19 +96,8 @@ class DatabaseThread:
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """`work` runs twice if the connection that was kept turns out to have died meanwhile."""
-
-        def job() -> T:
-            was_open = connection.connection is not None
-            try:
-                return work(*args, **kwargs)
-            except Error:
-                had_died = was_open and not (connection.connection and connection.is_usable())
-                connection.close()
-                if not had_died:
-                    raise
-            return job()
-
-        return await asyncio.wrap_future(self._executor.submit(job))
+        job = partial(work, *args, **kwargs)
+        return await asyncio.wrap_future(self._executor.submit(_run_reconnecting, job))
 
     def close(self) -> None:
         self._executor.submit(lambda: connection.close())
