@@ -204,13 +204,17 @@ class Crowd:
             print(f"{times} × {problem}", file=sys.stderr)
 
     async def _steer_forever(self) -> None:
-        due, slot = monotonic(), 0
+        """Slots that fall due while the loop is busy go together, so that the load stays whole."""
+        rate = STEERS_PER_SECOND * STEER_SLOTS
+        done = int(monotonic() * rate)
         while True:
-            due = max(due + 1 / (STEERS_PER_SECOND * STEER_SLOTS), monotonic() - 0.1)
-            await asyncio.sleep(due - monotonic())
-            slot, now = (slot + 1) % STEER_SLOTS, monotonic()
-            for player in self.players[slot::STEER_SLOTS]:
-                player.wander(now)
+            await asyncio.sleep((done + 1) / rate - monotonic())
+            now = monotonic()
+            due = max(int(now * rate), done + 1)
+            for slot in range(max(done, due - STEER_SLOTS), due):
+                for player in self.players[slot % STEER_SLOTS :: STEER_SLOTS]:
+                    player.wander(now)
+            done = due
 
 
 def _p99_ms(seconds: "array[float]") -> float:
