@@ -36,7 +36,8 @@ class Viewers:
         self._stream_of: dict[int, DelayedStream] = {}  # spectator → what they are getting
         self._streams: dict[int | None, DelayedStream] = {None: self._leader}
         self._cameras: Rows | None = None  # of the players and then the streams; None if stale
-        self._recipients: list[int] = []  # the viewers of those players' cameras
+        self._recipients: list[int] = []  # the players, in the order that they came
+        self._places: list[int] = []  # of each one's camera in `_cameras`
         self._must_assign = False
 
     def is_spectating(self, viewer: int) -> bool:
@@ -81,13 +82,12 @@ class Viewers:
         cameras = self._order_cameras() if self._cameras is None else self._cameras
         snapshots = self._encode(cameras, keyframe=False)
         frames: list[Frame] = []
-        players = len(self._recipients)
 
         streams, step = self._streams.values(), int(self._world.state["step"])
         due = [stream.camera for stream in streams if stream.wants_keyframe]
         encoded = self._encode(np.array(due, np.int64), keyframe=True) if due else []
         keyframes = dict(zip(due, encoded, strict=True))
-        for stream, snapshot in zip(streams, snapshots[players:], strict=True):
+        for stream, snapshot in zip(streams, snapshots[len(self._places) :], strict=True):
             stream.push(step, snapshot, keyframes.get(stream.camera))
             was_ready = stream.is_ready
             payload = stream.release(step - self._delay)
@@ -99,7 +99,7 @@ class Viewers:
             if newcomers:
                 stream.viewers += tuple(newcomers)
         self._buffers.encoder["board_is_new"] = self._buffers.encoder["kills"] = 0
-        return OwnFrames(self._recipients, snapshots[:players], frames)
+        return OwnFrames(self._recipients, [*map(snapshots.__getitem__, self._places)], frames)
 
     def keyframe(self, viewer: int) -> bytes:
         if viewer in self._targets or viewer not in self._seat_of:
@@ -107,11 +107,14 @@ class Viewers:
         return self._encode(np.array([self._seat_of[viewer]], np.int64), keyframe=True)[0]
 
     def _order_cameras(self) -> Rows:
-        """Neighbours are encoded together, while what they all see is in the processor's cache."""
+        """Neighbours are encoded together, while what they all see is in the processor's cache.
+
+        Sending is quicker in the order that players came, which is that of their sockets in memory.
+        """
         rows, seats = self._world.seats, np.fromiter(self._playing.values(), np.int64)
-        seats = seats[np.lexsort((rows["x"][seats], rows["y"][seats] // _BAND))]
-        self._recipients = rows["player"][seats].tolist()
-        self._cameras = np.append(seats, [each.camera for each in self._streams.values()])
+        order = np.lexsort((rows["x"][seats], rows["y"][seats] // _BAND))
+        self._recipients, self._places = list(self._playing), order.argsort().tolist()
+        self._cameras = np.append(seats[order], [each.camera for each in self._streams.values()])
         return self._cameras
 
     def _encode(self, cameras: Rows, *, keyframe: bool) -> list[bytes]:
