@@ -1,6 +1,7 @@
 /** Runs the race's browser twins on vectors from the engine. */
 
 import { move } from "../../static/games/race/movement.js";
+import { NamePlaces } from "../../static/games/race/name-places.js";
 import { RaceView } from "../../static/games/race/view.js";
 import { decodeDirection, encodeDirection } from "../../static/input/direction.js";
 import { readReplay } from "../../static/net/replay.js";
@@ -9,6 +10,11 @@ export const encode = (headings) => headings.map((heading) => encodeDirection(he
 
 export const step = (cases) =>
   cases.map(({ from, steering, rules }) => move(from, decodeDirection(steering), rules));
+
+export function placeNames(racers, radius, height) {
+  const places = new NamePlaces(racers, radius);
+  return racers.map(({ x, y, width }) => places.take(x, y, width, height, false) ?? null);
+}
 
 /** The view after each frame of a replay. */
 export function decode(file) {

@@ -10,6 +10,7 @@ import { LOOKS, drawLook } from "../../render/looks.js";
 import { markedName } from "../../ui/wording.js";
 import { FONT, Surface, colour, directionOf, reducedMotion } from "../../render/surface.js";
 import { t } from "../../ui/language.js";
+import { NamePlaces } from "./name-places.js";
 
 const [NIGHT, FIELD, CARD, LINE, TEXT, GOLD] = [
   "night",
@@ -28,7 +29,6 @@ const SPARKS = 9;
 const SMALL_NAMES_BELOW = 0.4; // the camera's scale
 const WIDEST_NAME = 180; // CSS pixels
 const SMALLEST_ON_BIG_SCREEN = 7; // a racer's radius, in CSS pixels before the text's scale
-const LETTER_WIDTH = 0.52; // of the font's size, on average
 const ARROW = new Path2D("M7 0l-12 6l3-6l-3-6z");
 const CROWN = new Path2D("M-7 0l-2-10l5 4l4-7l4 7l5-4l-2 10z");
 
@@ -151,26 +151,28 @@ export class Painter {
     context.globalAlpha = 1;
     if (marked) this.#ring(x, y, radius + 4, TEXT);
     if (leads) this.#crown(x, y - radius - (marked ? 8 : 4));
-    if (emote) this.#write(emote, `28px ${FONT}`, x, y - radius - 50);
+    if (!emote) return;
+    this.#setFont(`28px ${FONT}`);
+    this.#write(emote, x, y - radius - 36);
   }
 
-  /** A name that would overlap an earlier one is left out. @param {DrawnRacer[]} racers */
+  /** @param {DrawnRacer[]} racers The first get the best places. */
   names(racers) {
+    const context = this.#context;
     const { textScale } = this.surface;
     const size = (this.#camera.scale < SMALL_NAMES_BELOW && textScale <= 1 ? 10 : 13) * textScale;
-    const below = this.#racerRadius() + 8;
-    /** @type {{x: number, y: number, half: number}[]} */
-    const written = [];
-    for (const { player, at, marked } of racers) {
+    const shown = racers.flatMap(({ player, at, marked }) => {
       const [x, y] = this.#camera.toScreen(at);
-      const text = markedName(player);
-      const half = Math.min(text.length * size * LETTER_WIDTH, WIDEST_NAME * textScale) / 2;
-      const covers = written.some(
-        (other) => Math.abs(other.y - y) < size && Math.abs(other.x - x) < other.half + half,
-      );
-      if (covers || !this.#shows(x, y, half)) continue;
-      written.push({ x, y, half });
-      this.#write(text, `${marked ? 700 : 400} ${size}px ${FONT}`, x, y + below);
+      return this.#shows(x, y, WIDEST_NAME / 2) ? [{ x, y, marked, text: markedName(player) }] : [];
+    });
+    const places = new NamePlaces(shown, this.#racerRadius());
+    let font = "";
+    for (const { x, y, marked, text } of shown) {
+      const wanted = `${marked ? 700 : 400} ${size}px ${FONT}`;
+      if (wanted !== font) this.#setFont((font = wanted));
+      const width = Math.min(context.measureText(text).width, WIDEST_NAME * textScale);
+      const place = places.take(x, y, width, size, marked);
+      if (place) this.#write(text, place.x, place.y);
     }
   }
 
@@ -201,15 +203,15 @@ export class Painter {
     return Math.max(trueSize, this.#smallestRacer * this.surface.textScale);
   }
 
-  /** @param {string} text @param {string} font @param {number} x @param {number} y */
-  #write(text, font, x, y) {
-    Object.assign(this.#context, {
-      font,
-      fillStyle: TEXT,
-      direction: directionOf(text),
-      textAlign: "center",
-      textBaseline: "top",
-    });
+  /** @param {string} font */
+  #setFont(font) {
+    const style = { font, fillStyle: TEXT, textAlign: "center", textBaseline: "middle" };
+    Object.assign(this.#context, style);
+  }
+
+  /** @param {string} text @param {number} x @param {number} y */
+  #write(text, x, y) {
+    this.#context.direction = directionOf(text);
     this.#context.fillText(text, x, y, WIDEST_NAME * this.surface.textScale);
   }
 
