@@ -13,7 +13,7 @@
 import { byId } from "./ui/dom.js";
 import { Game } from "./ui/game.js";
 import { Home } from "./ui/home.js";
-import { codeHidden, lastPair, seat, visitor } from "./ui/visitor.js";
+import { codeHidden, lastPair, seat, turn, visitor } from "./ui/visitor.js";
 import { LeavePrompt } from "./ui/leave-prompt.js";
 import { NameField } from "./ui/name.js";
 import { navigateByGamepad } from "./ui/gamepad-menu.js";
@@ -47,6 +47,7 @@ function enter(request, onRefused = goHome, screen = false) {
       screen &&= watching;
       place = { code, watching, screen };
       if (screen) game.send({ type: "screen" });
+      if (seat.value?.token !== token) turn.value = null;
       seat.value = { ...place, token, guest: !visitor.account };
       if (!leavePrompt.open) showPlace();
       name.setInUse(!watching);

@@ -45,6 +45,8 @@ const namedOwner = `${visitor.visit} ${visitor.name}`; // a name chosen on the p
 
 /** @type {Stored<{code: string, watching: boolean, screen?: boolean, token: string, guest: boolean}>} */
 export const seat = new Stored(tabStore, "seat");
+/** @type {Stored<{waits: boolean, seated: boolean, passes: boolean}>} What that seat was last told. */
+export const turn = new Stored(tabStore, "turn");
 /** @type {Stored<number>} The id of the history entries in which this tab last showed a lobby. */
 export const lastPair = new Stored(tabStore, "pair");
 /** @type {Stored<string>} */

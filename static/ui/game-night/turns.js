@@ -11,12 +11,11 @@ import { showsCard } from "../next-step.js";
 import { participants } from "../participants.js";
 import { sound } from "../sound.js";
 import { toast } from "../toast.js";
+import { turn } from "../visitor.js";
 import { toggle } from "./controls.js";
 
 export class Turns {
   #onlyWatch;
-  /** @type {{waits: boolean, seated: boolean, passes: boolean} | null} */
-  #before = null;
 
   /** @param {Actions} actions */
   constructor({ send }) {
@@ -27,15 +26,15 @@ export class Turns {
   /** @param {UiState | null} state */
   show(state) {
     const own = state && participants(state).find(({ id }) => id === state.id);
-    const before = this.#before;
     this.#onlyWatch.dom.hidden = !own;
-    if (!own) this.#before = null;
+    if (state && !own) turn.value = null;
     if (!state || !own) return;
     const [seated, passes] = [state.players.has(own.id), Boolean(own.passes)];
     const waits = !seated && !passes;
     this.#onlyWatch.input.checked = passes;
     if (showsCard(state.lobby)) return; // the next game's seats are not known yet
-    this.#before = { waits, seated, passes };
+    const before = turn.value;
+    turn.value = { waits, seated, passes };
     if (seated && before?.waits) {
       toast("news", t("It is your turn: you have a seat."));
       sound.play("pop");

@@ -90,6 +90,8 @@ async def test_five_people_play_three_games_for_fewer_through_a_restart(site, op
     await phase(ada, "ACTIVE")
     await eli.reload()
     await expect(eli.locator("#place-in-line")).to_contain_text("2")
+    await eli.locator("#roster + * input").wait_for(state="attached")  # shown by the same code
+    assert await eli.locator(".toast.news").count() == 0  # they were told once that they wait
     assert eli.url.endswith(code)
     await eli.locator("#chat-button").tap()
     await write(eli, CHEER)
