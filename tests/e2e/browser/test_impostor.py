@@ -28,17 +28,17 @@ async def test_impostor_fits_twelve_phones_and_a_big_screen(server, open_page):
     (screen := harness.watch()).send(commands.Screen())
     television = await page_of(open_page, server, screen)
 
-    async def check(words, may_scroll=()):
+    async def check(words):
         for page, sizes in (phone, HANDHELD), (television, ["television"]):
             await drawn(harness, page, words)
-            assert await faults_on_screens(page, sizes, may_scroll=may_scroll) == [], words
+            assert await faults_on_screens(page, sizes) == [], words
             assert await axe_violations(page) == [], words
 
     await check("Give a clue")
     for client, clue in zip(clients, CLUES, strict=True):
         (field,) = (it.id for it in client.view.nodes if it.kind == "field")
         client.act(do="type", node=field, text=clue)
-    await check("Who is the impostor?", may_scroll=["small phone"])  # twelve buttons to tap
+    await check("Who is the impostor?")
     for player in game.players:
         game.take_vote(player, game.impostor if player.id % 4 else game.players[0])
     await check("gets one guess")
