@@ -9,7 +9,7 @@
 import { element, showList } from "./dom.js";
 import { plural, sentence, t } from "./language.js";
 import { nameTag } from "./name-tag.js";
-import { ordinal } from "./wording.js";
+import { figure, ordinal } from "./wording.js";
 
 /** Of teams and players. The lower number is for a phone held sideways. */
 const rowsThatFit = () => (innerHeight < 700 ? 6 : 10);
@@ -59,5 +59,5 @@ const row = (entry) =>
     { className: entry.own ? "you" : "" },
     element("span", { className: entry.won ? "place won" : "place" }, String(entry.place)),
     nameTag(entry, Boolean(entry.won) && t("winner")),
-    element("b", {}, String(entry.score)),
+    element("b", {}, figure(entry.score)),
   );

@@ -13,7 +13,7 @@ import { t } from "./language.js";
 import { nextStep } from "./next-step.js";
 import { showStandings, verdict } from "./outcome.js";
 import { sound } from "./sound.js";
-import { ordinal } from "./wording.js";
+import { figure, ordinal } from "./wording.js";
 
 const CONFETTI = 48;
 
@@ -57,7 +57,7 @@ export class Results {
     byId("standings").scrollTop = 0;
     const podium = (teams.length ? teams : standings)
       .slice(0, 3)
-      .map(({ place, name, score }) => `${ordinal(place)}: ${name}, ${score}.`);
+      .map(({ place, name, score }) => `${ordinal(place)}: ${name}, ${figure(score)}.`);
     announce([verdict(results, own).join("").replace(/\b$/, "."), ...podium].join(" "));
     sound.play(own?.won ? "win" : "finish");
     if ((state.watching ? standings[0]?.won : own?.won) && !reducedMotion()) throwConfetti();

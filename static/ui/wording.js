@@ -1,8 +1,12 @@
-/** Formats places, times and names. */
+/** Formats scores, places, times and names. */
 
 import { language, t } from "./language.js";
 
 const ORDINALS = new Intl.PluralRules(language, { type: "ordinal" });
+const FIGURES = new Intl.NumberFormat(language, { numberingSystem: "latn" });
+
+/** A score or an amount, as accounts/formats.py writes it: 2,984. */
+export const figure = (number = 0) => FIGURES.format(number);
 
 /** A language translates only the forms that its own rule picks. @param {number} place */
 export function ordinal(place) {

@@ -30,6 +30,7 @@ def test_phrases_are_translated_inside_others_and_inside_plain_text(run_js):
         f"{plural('One life', '{count} lives', 1)} · {phrase('Red')}": "Ein Leben · Rot",
         plural("One life", "{count} lives", 0): "0 Leben",
         phrase("{name} left", name="Ann"): "Ann left",
+        phrase("{points} in {year}", points=2984, year=1984): "2,984 in 1984",
         "Red": "Red",
         phrase("{winner} beat {loser}", winner="{loser}", loser="Red"): "Red verlor gegen {loser}",
     }

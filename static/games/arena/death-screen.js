@@ -12,7 +12,7 @@ import { heldKeys } from "../../input/keys.js";
 import { announce } from "../../ui/announcer.js";
 import { element, setSentence } from "../../ui/dom.js";
 import { sound } from "../../ui/sound.js";
-import { minutes, ordinal } from "../../ui/wording.js";
+import { figure, minutes, ordinal } from "../../ui/wording.js";
 import { nameOf } from "./hud.js";
 import { KillCam } from "./kill-cam.js";
 import { plural, sentence, t } from "../../ui/language.js";
@@ -97,15 +97,15 @@ export class DeathScreen {
     const name = nameOf(this.#shell, killer);
     setSentence(this.#title, sentence("Eaten by {name}", name));
     const stats = {
-      [t("Score")]: score,
-      [t("Kills")]: kills,
-      [t("Orbs")]: orbs,
+      [t("Score")]: figure(score),
+      [t("Kills")]: figure(kills),
+      [t("Orbs")]: figure(orbs),
       [t("Alive")]: minutes(seconds),
       [t("Best rank")]: ordinal(bestRank),
     };
     this.#stats.replaceChildren(
       ...Object.entries(stats).map(([term, value]) =>
-        element("div", {}, element("dt", {}, term), element("dd", {}, String(value))),
+        element("div", {}, element("dt", {}, term), element("dd", {}, value)),
       ),
     );
     const isNews = this.#state === "living";
@@ -118,7 +118,7 @@ export class DeathScreen {
         "Eaten by {name}. You scored {score}, with {count} kill.",
         "Eaten by {name}. You scored {score}, with {count} kills.",
         kills,
-        { name, score },
+        { name, score: figure(score) },
       ),
     );
     sound.play("die");

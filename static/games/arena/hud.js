@@ -7,7 +7,7 @@
 
 import { element, nameText, setText, showList } from "../../ui/dom.js";
 import { nameTag } from "../../ui/name-tag.js";
-import { minutes, ordinal } from "../../ui/wording.js";
+import { figure, minutes, ordinal } from "../../ui/wording.js";
 import { ranked } from "../standings.js";
 import { lookOf } from "./palette.js";
 import { teamOf } from "./view.js";
@@ -68,7 +68,7 @@ export class Hud {
     this.#time.hidden = !rules.timeLimit;
     setText(this.#time, minutes(view.secondsLeft));
     this.#time.classList.toggle("hurry", view.secondsLeft <= HURRY_SECONDS);
-    setText(this.#mass, t("Mass {mass}", { mass: view.mass }));
+    setText(this.#mass, t("Mass {mass}", { mass: figure(view.mass) }));
 
     const team = view.own.map(teamOf)[0] ?? 0;
     const teams = ranked(
@@ -129,5 +129,5 @@ const row = ({ place, person, score, own }) =>
     { className: own ? "you" : "" },
     place > 0 && element("small", {}, String(place)),
     nameTag(person),
-    element("b", {}, String(score)),
+    element("b", {}, figure(score)),
   );

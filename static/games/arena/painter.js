@@ -8,7 +8,7 @@
  * @import {Surface} from "../../render/surface.js"
  */
 
-import { markedName } from "../../ui/wording.js";
+import { figure, markedName } from "../../ui/wording.js";
 import { reducedMotion } from "../../render/surface.js";
 import { CARD, EDGE, FIELD, NIGHT, TEXT, lookOf } from "./palette.js";
 import { SWALLOW_STEPS } from "./interpolation.js";
@@ -123,7 +123,7 @@ export class Painter {
       const size = Math.max(Math.min(fitted, LARGEST_NAME), smallest);
       const below = radius + (isProtected(cell) ? 20 : 11);
       this.#text(name, x, y + (inside ? -size * 0.3 : below), size);
-      if (inside) this.#text(`${cell.mass}`, x, y + size * 0.8, Math.max(size * 0.7, smallest));
+      if (inside) this.#text(figure(cell.mass), x, y + size * 0.8, Math.max(size * 0.7, smallest));
     }
     const emote = isLargest && this.emotes.get(cell.player);
     if (emote) this.#text(emote, x, y - radius - 24, 28);

@@ -7,7 +7,7 @@
 
 import { element, setText, showList } from "../../ui/dom.js";
 import { nameTag } from "../../ui/name-tag.js";
-import { minutes } from "../../ui/wording.js";
+import { figure, minutes } from "../../ui/wording.js";
 import { t } from "../../ui/language.js";
 
 const [ROWS, ROWS_WHEN_SMALL] = [10, 3];
@@ -68,7 +68,7 @@ export class Hud {
         { className: own ? "you" : "" },
         element("small", {}, String(place)),
         nameTag(player),
-        element("b", {}, String(score)),
+        element("b", {}, figure(score)),
       ),
     );
   }

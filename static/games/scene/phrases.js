@@ -8,10 +8,12 @@
  */
 
 import { ENGLISH, gameCatalogues, language, translated } from "../../ui/language.js";
+import { figure } from "../../ui/wording.js";
 
 const UNSEEN = 0xe0080;
 const MARKS = /([\u{e0080}-\u{e00ff}]+)/u;
 const MARK = /\((-?\d*);|\{(\w+):|[)}]/g;
+const SCORES = ["score", "points"]; // any other number may be a year or a code
 
 /** Unless it is here. Without it the game is in English. @param {string} mode */
 export function fetchCatalogue(mode) {
@@ -36,7 +38,8 @@ export function inLanguage(marked, catalogue) {
     if (open.length < 2) return;
     const [outer, { text, name, count, values }] = open.slice(-2);
     open.pop();
-    if (name) outer.values[name] ??= text;
+    const isScore = SCORES.includes(name) && /^-?\d+$/.test(text);
+    if (name) outer.values[name] ??= isScore ? figure(Number(text)) : text;
     const counted = count ? { count: Number(count), ...values } : values;
     outer.text += name ? `{${name}}` : translated({ text, values: counted }, catalogue);
   };

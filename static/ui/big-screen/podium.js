@@ -9,7 +9,7 @@ import { byId, element, showList } from "../dom.js";
 import { showEvening } from "../evening.js";
 import { plural, t } from "../language.js";
 import { nameTag } from "../name-tag.js";
-import { ordinal } from "../wording.js";
+import { figure, ordinal } from "../wording.js";
 import { FittedList } from "./fit.js";
 
 const PLACES = [1, 2, 3];
@@ -62,6 +62,6 @@ function step(equals) {
     { className: `step place-${place}` },
     ...equals.slice(0, NAMES_ON_A_STEP).map((each) => nameTag(each)),
     more > 0 && element("span", {}, plural("and one more", "and {count} more", more)),
-    element("p", {}, element("b", {}, ordinal(place)), String(score)),
+    element("p", {}, element("b", {}, ordinal(place)), figure(score)),
   );
 }

@@ -5,10 +5,14 @@
  */
 
 import { element, setText } from "../../../ui/dom.js";
+import { figure } from "../../../ui/wording.js";
 import { marks } from "./marks.js";
 import { playerTag, setWords } from "./words.js";
 
-const figure = (number = 0) => number.toLocaleString(document.documentElement.lang);
+const GAIN = /^([+-])(\d+)$/;
+
+/** A note such as "+1100" is written like the score beside it. */
+const noteText = (note = "") => note.replace(GAIN, (_, sign, digits) => sign + figure(+digits));
 
 /** It keeps the page's direction, so that rows line up. @param {HTMLElement[]} parts */
 const subject = (...parts) => element("span", { className: "l-subject" }, ...parts);
@@ -33,7 +37,7 @@ export function score({ shell }) {
     setText(place, figure(fields.place));
     tag.update(fields);
     setWords(words, fields.text, shell);
-    setWords(note, fields.note, shell);
+    setWords(note, noteText(fields.note), shell);
     setText(points, figure(fields.amount));
     dom.dataset.place = fields.place;
     dom.ariaCurrent = String(fields.player === shell.me);

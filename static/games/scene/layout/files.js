@@ -5,7 +5,8 @@
  */
 
 import { element, setText } from "../../../ui/dom.js";
-import { language, messageOf, t } from "../../../ui/language.js";
+import { messageOf, t } from "../../../ui/language.js";
+import { figure } from "../../../ui/wording.js";
 import { setWords } from "./words.js";
 
 const MAX_SIDE = 1280; // pixels, as in lobbies/content/pictures.py
@@ -47,7 +48,7 @@ async function send(file, { id, max_bytes: most }, token) {
   const body = await shrunk(file, most);
   if (body.size > most)
     return t("That file is too large. The limit is {most} bytes.", {
-      most: most.toLocaleString(language),
+      most: figure(most),
     });
   const headers = { "X-Seat-Token": token, "X-File-Name": encodeURIComponent(file.name) };
   try {
