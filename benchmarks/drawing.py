@@ -78,7 +78,7 @@ async def on_a_phone(rig, mode, thumbs=1, **settings):
         await page.goto(f"{server.url}/play/{host.code}")
         await button(page, "Close the menu").wait_for()
         host.send("start")
-        await in_phase(page, "ACTIVE")
+        await page.locator("#game[data-phase=ACTIVE]").wait_for()
         playing = asyncio.create_task(_play(page, THUMBS[:thumbs]))
         figures = await _measure(rig, page)
         playing.cancel()

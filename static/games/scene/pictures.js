@@ -31,6 +31,8 @@ export class Pictures {
   #bundle;
   /** @type {Map<string, HTMLCanvasElement>} */
   #kept = new Map();
+  /** @type {WeakMap<HTMLCanvasElement, string>} */
+  #names = new WeakMap();
   #pixels = 0;
 
   /** @param {Bundle} bundle */
@@ -60,10 +62,29 @@ export class Pictures {
     else if (key in SHAPES && this.#bundle.lacks(IMAGE, key))
       drawShape((context = blankCanvas(side, side)), key, color);
     else return;
-    const { canvas } = context;
+    return this.#keep(name, context.canvas);
+  }
+
+  /**
+   * Copies of a picture side by side.
+   * @param {HTMLCanvasElement} picture
+   * @param {number[]} lefts Where each begins. @param {number} height Both in whole device pixels.
+   */
+  row(picture, lefts, height) {
+    const name = `${this.#names.get(picture)} ${lefts} ${height}`;
+    const known = this.#kept.get(name);
+    if (known) return known;
+    const context = blankCanvas(lefts[lefts.length - 1] + picture.width, height);
+    for (const left of lefts) context.drawImage(picture, left, 0, picture.width, height);
+    return this.#keep(name, context.canvas);
+  }
+
+  /** @param {string} name @param {HTMLCanvasElement} canvas */
+  #keep(name, canvas) {
     if (this.#pixels > MAX_PIXELS) [this.#kept, this.#pixels] = [new Map(), 0];
     this.#pixels += Math.max(canvas.width * canvas.height, MAX_SIDE);
     this.#kept.set(name, canvas);
+    this.#names.set(canvas, name);
     return canvas;
   }
 }

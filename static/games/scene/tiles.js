@@ -11,6 +11,7 @@ import { CHUNK } from "./frame-format.js";
 import { cssColor } from "./pictures.js";
 
 const ROUNDING = 2; // device pixels by which a tile may reach past its exact place
+const LARGEST_JOINED = 80; // device pixels; like tiles up to this size are faster to copy as one
 
 /**
  * Tiles begin and end on whole device pixels, so that they have no seams and are plain copies.
@@ -28,21 +29,33 @@ export function paintChunk(context, chunk, map, [scaleX, scaleY], seen, pictures
   const columns = span(at[0] * scaleX, across, fields?.at[0], seen.x, seen.width);
   const rows = span(at[1] * scaleY, down, fields?.at[1], seen.y, seen.height);
   const [width, height] = [Math.ceil(across), Math.ceil(down)];
-  /** @type {(HTMLCanvasElement | undefined)[]} By kind. */
-  const found = [];
+  const start = columns.edge(0);
+  const lefts = Array.from({ length: CHUNK }, (_, column) => columns.edge(column) - start);
+  const joins = width > 0 && height > 0 && Math.max(width, height) <= LARGEST_JOINED;
+  /** @type {(HTMLCanvasElement | undefined)[][]} By kind: one tile, and a whole row of them. */
+  const [tiles, strips] = [[], []];
   for (let row = rows.from; row < rows.to; row++) {
     const top = rows.edge(row);
     for (let column = columns.from; column < columns.to; column++) {
       const kind = data[row * CHUNK + column];
       const look = looks[kind - 1];
+      if (!look) continue;
       const left = columns.edge(column);
-      if (look?.color) {
+      if (look.color || joins)
         while (column + 1 < columns.to && data[row * CHUNK + column + 1] === kind) column++;
+      if (look.color) {
         context.fillStyle = cssColor(look.color);
         context.fillRect(left, top, columns.edge(column + 1) - left, rows.edge(row + 1) - top);
-      } else if (look) {
-        const picture = (found[kind] ??= pictures.get(look, width));
-        if (picture) context.drawImage(picture, left, top, width, height);
+        continue;
+      }
+      const tile = (tiles[kind] ??= pictures.get(look, width));
+      if (!tile) continue;
+      const length = columns.edge(column) + width - left;
+      if (length === width) {
+        context.drawImage(tile, left, top, width, height);
+      } else {
+        const strip = (strips[kind] ??= pictures.row(tile, lefts, height));
+        context.drawImage(strip, left - start, 0, length, height, left, top, length, height);
       }
     }
   }
