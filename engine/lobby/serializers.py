@@ -22,11 +22,19 @@ def _true_flags(**flags: bool) -> dict[str, bool]:
 
 
 def describe_player(member: Member) -> Event:
-    flags = _true_flags(
-        bot=member.bot, account=member.person.account, away=member.is_away, passes=member.passes
-    )
-    team = {"team": member.team} if member.team else {}
-    return {"id": member.id, "name": member.name, "look": member.look, **team, **flags}
+    """A tick in which anyone joins calls this for every player, so it builds one dictionary."""
+    row: Event = {"id": member.id, "name": member.name, "look": member.look}
+    if member.team:
+        row["team"] = member.team
+    if member.bot:
+        row["bot"] = True
+    if member.person.account:
+        row["account"] = True
+    if member.is_away:
+        row["away"] = True
+    if member.passes:
+        row["passes"] = True
+    return row
 
 
 def _name(lobby: LobbyCore, player: int, recorded: str) -> str:
