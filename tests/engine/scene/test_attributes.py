@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from engine.scene import NotRepeatable, Text
+from engine.scene import NotRepeatable, Team, Text
 from engine.scene.runtime import attributes
 from engine.scene.runtime.attributes import AttributeDigests
 from tests.engine.scene.blank import started
@@ -46,14 +46,16 @@ def on_a_node(value):
         lambda it: [list(range(100_000)), [it]],
     ],
 )
-@pytest.mark.parametrize("owner", ["self", "player"])
+@pytest.mark.parametrize("owner", ["self", "player", "team"])
 def test_a_secret_that_comes_back_different_is_refused_by_name(wrap, owner):
     outside = count()
 
     def on_start(game):
-        (game if owner == "self" else game.players[0]).card = wrap(f"word {next(outside)}")
+        owners = {"self": game, "player": game.players[0], "team": game.teams[0]}
+        owners[owner].card = wrap(f"word {next(outside)}")
 
-    driver, *_ = started("Ann", on_start=on_start, __module__=__name__)
+    teams = Team("Red"), Team("Blue")
+    driver, *_ = started("Ann", on_start=on_start, teams=teams, __module__=__name__)
     for check in driver.check_repeatable, driver.restart:
         with pytest.raises(NotRepeatable, match=rf"differs in {owner}\.card\."):
             check()
