@@ -134,8 +134,10 @@ class Lobby:
             sleeping.fall_asleep(core)
         core.advance()
         self._timeouts.enforce(all_of_them=True)
-        output = self.step(0)
-        output.uneventful = sleeping.fingerprint(core) == before
+        uneventful = sleeping.fingerprint(core) == before
+        is_unseen = uneventful and not core.roster.viewer_count
+        output = self.take_output() if is_unseen else self.step(0)
+        output.uneventful = uneventful
         return output
 
     def step(self, steps: int = 1) -> Output:

@@ -162,7 +162,8 @@ class Runner:
 
     def _doze(self, _: None) -> None:
         if (output := self.lobby.doze()).uneventful:
-            self._router.send_snapshot(output.snapshots[0])
+            for snapshot in output.snapshots:
+                self._router.send_snapshot(snapshot)
         else:
             self._publish(output)
         if self.lobby.now > self._next_silence_check:
