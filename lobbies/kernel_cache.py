@@ -1,5 +1,6 @@
 """Where compiled kernels are kept, and the quickest way to get them there."""
 
+import logging
 import os
 import subprocess
 import sys
@@ -14,6 +15,8 @@ from django.conf import settings
 import engine
 
 _ENGINE = Path(engine.__file__).parent
+
+logger = logging.getLogger(__name__)
 
 
 def cache_kernels_in_data_folder() -> None:
@@ -36,9 +39,10 @@ def fill_kernel_cache() -> None:
     files = sorted(_ENGINE.glob("**/kernels/*.py"))
     made_from = sys.version, numba.__version__, [(each, each.stat().st_mtime) for each in files]
     done = Path(config.CACHE_DIR) / f"filled-{crc32(ascii(made_from).encode()):x}"
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    if cores == 1 or done.exists():
+    if done.exists():
         return
+    logger.info("Compiling the games, once after an install or an upgrade. It can take a minute.")
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
     def compile_module(file: Path) -> None:
         module = ".".join(file.relative_to(_ENGINE.parent).with_suffix("").parts)

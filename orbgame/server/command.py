@@ -59,8 +59,6 @@ def run(options: argparse.Namespace, environment: Environment) -> None:
     scene_loader().set_drafts(options.game)
     application = Application(Runtime(with_worker=not options.no_worker))
     print(f"Data folder: {settings.ORBGAME_DATA_DIR}", flush=True)
-    if not (settings.ORBGAME_DATA_DIR / "cache").exists():
-        print("The first start takes a little longer, to compile the arena.", flush=True)
     server = importlib.import_module(f"orbgame.server.on_{options.server}")
     server.serve(application, host, port, lambda: _announce(port, with_qr_code=options.lan))
 

@@ -46,7 +46,7 @@ import { titleOf } from "./presets.js";
 import { Results } from "./results.js";
 import { trackSize } from "./size.js";
 import { Spectating } from "./spectating.js";
-import { toast } from "./toast.js";
+import { endPause, toast } from "./toast.js";
 import { WakeLock } from "./wake-lock.js";
 
 const CONNECTION_WARNINGS = {
@@ -221,12 +221,10 @@ export class Game {
     if (type === "notice") {
       const link = message.match ? [matchLink(message.match)] : [];
       if (message.game) message.phrase.values.game = titleOf(message.game);
-      toast(
-        ["countdown", "playlist"].includes(message.kind) ? "news" : "notice",
-        messageOf(message),
-        ...link,
-      );
+      const kind = ["countdown", "playlist"].includes(message.kind) ? "news" : "notice";
+      toast(message.kind === "paused" ? "paused" : kind, messageOf(message), ...link);
     }
+    if (type === "state") endPause(); // a lobby that wakes sends everyone one
     if (type === "emote") this.#bar.showEmote(view.players.get(message.playerId), message.emote);
     if (type === "roster" && view.lobby)
       this.#panel.announceRoster(message, view.players, view.lobby);

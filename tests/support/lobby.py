@@ -128,6 +128,9 @@ class LobbyHarness:
         """Like `run`, but quick: only the last step is shown."""
         self.step(round(seconds * self.game.step_rate))
 
+    def doze(self):
+        self._deliver(self.lobby.doze())
+
     def run_until(self, condition, seconds=600):
         for _ in range(seconds * self.game.step_rate):
             if condition():

@@ -134,3 +134,16 @@ async def test_bots_push_no_person_off_the_results(server, open_page):
     await expect(page.locator("#standings li").last).to_contain_text("bots not listed")
     for name in "Ann", "Bob":
         await expect(page.locator("#standings").get_by_text(name)).to_be_in_viewport(ratio=0.9)
+
+
+async def test_a_paused_warm_up_says_so_until_it_goes_on(server, open_page):
+    harness = open_lobby("arena")
+    page = await attach(open_page, server, harness.join("Ann"), **PHONE)
+    await page.clock.install()
+    harness.run(0.2)
+    harness.doze()
+    await expect(notice := page.get_by_text("The warm-up is paused")).to_be_visible()
+    await page.clock.fast_forward("01:00")
+    await expect(notice).to_be_visible()
+    harness.run(0.2)
+    await expect(notice).to_have_count(0)
