@@ -232,6 +232,7 @@ async def test_with_cookies_and_storage_blocked_a_player_plays_and_keeps_their_s
         await window.click("#mute")
         await window.send("/refresh")
         await window.visible("#mute[aria-pressed=true]")
+        await window.visible("#game[data-phase=ACTIVE]")  # the start closes the panel
         await window.click("#menu")
         await window.click("#leave")
         await plays_a_race_across_a_reload(server, await connect(server), window)
