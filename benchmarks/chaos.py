@@ -26,7 +26,7 @@ GAMES = [
     ("race", 10, 10, {"orbCount": ORBS, "timeLimit": 40}),
     ("arena-split", 1, 60, {}),
     ("maze", 5, 8, {}),
-    ("sketch", 5, 8, {}),  # one match for the whole run, in which nobody stops drawing
+    ("scribble", 5, 8, {}),  # one match for the whole run, in which nobody stops drawing
 ]
 
 
@@ -70,7 +70,7 @@ class Player(Client):
     async def play(self, urls: list[str], rng: random.Random, keep_going: asyncio.Event) -> None:
         heading = 0.0
         while not self.lost:
-            drawing = self.lobby["mode"] == "sketch"
+            drawing = self.lobby["mode"] == "scribble"
             await asyncio.sleep(0.05 if drawing else 0.25)
             if not self.connected:
                 self.closes += 1

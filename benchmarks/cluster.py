@@ -5,7 +5,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.engine.scene import sketch
+from tests.engine.scene import scribble
 from tests.support.services import Postgres, Redis
 from tests.support.site import Site
 
@@ -26,7 +26,7 @@ class Cluster:
                 REDIS_URL=self.redis.url,
                 ORBGAME_SECRET_KEY="shared by the processes of one run",
                 ORBGAME_CLIENTS_PER_ADDRESS=5000,
-                ORBGAME_GAMES=sketch.__file__,
+                ORBGAME_GAMES=scribble.__file__,
                 ORBGAME_METRICS_TOKEN=METRICS_TOKEN,
             )
             stack.callback(self.site.close)

@@ -106,7 +106,7 @@ def count_writes(minutes: int) -> None:
 
     print("\n| one lobby on SQLite | MB an hour |\n|---|---|")
     count("maze", started("maze")[0], 180)
-    fast, row = started("sketch")
+    fast, row = started("scribble")
     count("drawing, its first three minutes", fast, 180)
     fast.play(minutes * 60 - 360, quickly=True)
     count(f"drawing, the last three of {minutes} minutes", fast, 180)
