@@ -41,12 +41,12 @@ async def test_a_tab_from_before_an_upgrade_reloads_for_a_new_game_and_keeps_its
 
 async def test_a_page_whose_files_reach_another_release_reloads_until_they_come(server, open_page):
     page, loads = await open_page(**SMALL), []
-    page.on("domcontentloaded", lambda page: loads.append(page))
+    page.on("request", lambda request: request.is_navigation_request() and loads.append(request))
 
     async def balance(route):
         """A process of another release answers as this one does for a version that it lacks."""
         unknown = re.sub(r"\w{12}\.js$", "0123456789ab.js", route.request.url)
-        await route.continue_(url=unknown if len(loads) < 2 else None)
+        await route.continue_(url=unknown if len(loads) < 3 else None)
 
     await page.route("**/static/net/stream.*", balance)
     await page.goto(server.url)
