@@ -69,7 +69,14 @@ class Browser:
         return await self.send("/execute/sync", script=f"return {expression}", args=[])
 
     async def until(self, expression):
-        return await eventually(lambda: self.evaluate(expression), expression)
+        async def outcome():
+            try:
+                return await self.evaluate(expression)
+            except AssertionError as error:
+                if "unload" not in str(error):  # else the next page is asked
+                    raise
+
+        return await eventually(outcome, expression)
 
     async def visible(self, target):
         """Wait until it is shown and enabled, and return its WebDriver path."""
