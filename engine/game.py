@@ -44,6 +44,18 @@ class OwnFrames(msgspec.Struct):
         return len(self.payloads) + len(self.shared)
 
 
+def frames_for(viewer: int, frames: Sequence[Frame] | OwnFrames) -> list[bytes]:
+    found = []
+    if isinstance(frames, OwnFrames):
+        if viewer in frames.viewers:
+            found.append(frames.payloads[frames.viewers.index(viewer)])
+        frames = frames.shared
+    for payload, viewers in frames:
+        if viewers is None or viewer in viewers:
+            found.append(payload)
+    return found
+
+
 class Score(msgspec.Struct, kw_only=True):
     """How one player did in one match, or in one life. `engine.standings` ranks a match."""
 

@@ -22,8 +22,11 @@ wide: Callable[[Any], Any] = np.int64
 
 
 def kernel(function: F) -> F:
-    """Let compiled code call a function. It is compiled into the entry points that reach it."""
-    register_jitable(**OPTIONS)(function)
+    """Let compiled code call a function. It is compiled into the entry points that reach it.
+
+    It is always inlined, since a call would copy every field of every array that it is given.
+    """
+    register_jitable(**OPTIONS, forceinline=True)(function)
     return function
 
 

@@ -5,7 +5,7 @@ A viewer who has had a keyframe, and every snapshot since, knows all that a new 
 
 from msgspec.json import encode
 
-from engine.game import RECORDER
+from engine.game import RECORDER, frames_for
 from engine.lobby.changes import AddressedEvent
 from engine.lobby.chat_updates import ChatUpdates
 from engine.lobby.clock import SECOND
@@ -150,9 +150,8 @@ class Updates:
             if to is None or RECORDER in to:
                 seen.append((Kind.TEXT, without_names(text)))
         if not (changes.all_need_keyframes or RECORDER in changes.need_keyframes):
-            for frame, to in snapshot.frames:
-                if to is None or RECORDER in to:
-                    seen.append((Kind.DELTA, frame))
+            for frame in frames_for(RECORDER, snapshot.frames):
+                seen.append((Kind.DELTA, frame))
             return seen
         keyframe, recap = self._keyframe(RECORDER)
         return [

@@ -177,7 +177,8 @@ class Colliders:
             colliders[at:end] = group.records
             group.records, group.resized = colliders[at:end], False
             maps += map(described.get, group.maps)
-            sets[group.number] = 0, at // BRANCH, end // BRANCH, first_map, len(maps), group.rewinds
+            bounds = at // BRANCH, end // BRANCH, first_map, len(maps)
+            sets[group.number] = 0, 0, *bounds, group.rewinds
             at = end
         branches, every_cell = np.zeros(at // BRANCH, tables.BOUNDS), np.concatenate(cells)
         near = np.empty(at + len(every_cell) + _WORLD_EDGES, tables.NEAR)

@@ -45,5 +45,5 @@ def _lay_grid(solids: NodeSet, shape: Outline, world: Point) -> Routes:
     columns = max(math.floor((world[0] - extent - x) / spacing) + 1, 1)
     rows = max(math.floor((world[1] - extent - y) / spacing) + 1, 1)
     routes = new_routes(columns * rows)
-    routes.grid[0] = x, y, spacing, *shape, math.nan, columns, rows, solids.number, 0
+    routes.grid[0] = x, y, spacing, *shape, math.nan, math.nan, columns, rows, solids.number, 0
     return routes

@@ -4,15 +4,17 @@ A node is sent only to viewers whom it admits and on whose screen it falls. Pyth
 each node that has changed, and the kernels do all that is for each viewer.
 """
 
-from engine.game import Frame
+from itertools import pairwise, repeat
+
+from engine.game import OwnFrames
 from engine.scene.graph import SceneGraph
 from engine.scene.names import Names
-from engine.scene.runtime.kernels.buffers import EFFECT_FORMAT
+from engine.scene.runtime.kernels.buffers import EFFECT_FORMAT, UNFINISHED_FORMAT
 from engine.scene.runtime.kernels.compiled import pack
 from engine.scene.runtime.kernels.workspace import Workspace
 from engine.scene.runtime.node_rows import NodeRows
 from engine.scene.runtime.packing import HAS_CONTROL, HAS_FOLLOWING
-from engine.scene.runtime.viewer_rows import ViewerRow, ViewerRows
+from engine.scene.runtime.viewer_rows import ViewerRows
 from engine.scene.runtime.viewer_state import ViewerState
 from engine.scene.runtime.visibility import CAMERA_MARGIN
 from engine.scene.squish.wire import Version
@@ -30,47 +32,47 @@ class FrameBuilder:
     def refresh(self, viewer: ViewerState) -> None:
         self._viewers.changed.add(viewer)
 
-    def flush(self, viewers: dict[int, ViewerState]) -> list[Frame]:
+    def flush(self, viewers: dict[int, ViewerState]) -> OwnFrames:
         """A frame for each viewer for whom anything has changed, addressed to that one's key."""
         space, table, rows = self._space, self._graph.poses, self._viewers
         if viewers != rows.seated:
             rows.seat(viewers)
         rows.update(self._nodes.update())
         effects = self._take_effects() if self._graph.effects.unsent else 0
-        frames: list[Frame] = []
-        first, by_number = 0, rows.by_number
+        keys: list[int] = []
+        frames: list[bytes] = []
+        first = 0
         while first < space.sizes.viewers:
             first = pack(space.buffers, first, table.count, table.tick, effects, False)
-            if not (fields := space.frames[: 4 * space.state[0]].tolist()):
-                break
-            out, listed = space.out[: fields[-3]].tobytes(), iter(fields)
-            start = first_part = 0
-            for number, end, parts, sections in zip(listed, listed, listed, listed):  # noqa: B905
-                frame, row, start = out[start:end], by_number[number], end
-                if parts or sections:
-                    frame = self._completed(frame, row, sections, first_part, parts)
-                    first_part += parts
-                frames.append((frame, row.to))
-        return frames
+            if count := space.state[0]:
+                keys += space.keys[:count].tolist()
+                frames += self._take_frames(count)
+        return OwnFrames(keys, frames, ())
 
     def keyframe(self, viewer: ViewerState) -> bytes:
         """All that a viewer had at the last flush. Nothing may have changed since."""
         row, space, table = self._viewers.by_viewer[viewer], self._space, self._graph.poses
         pack(space.buffers, row.number, table.count, table.tick, 0, True)
-        _, end, parts = space.frames[:3]
         sections = HAS_FOLLOWING * bool(row.following) | HAS_CONTROL * bool(row.control)
-        return self._completed(space.out[:end].tobytes(), row, sections, 0, parts)
+        space.buffers.unfinished[0]["sections"] = sections
+        return self._take_frames(1)[0]
 
-    def _completed(
-        self, frame: bytes, row: ViewerRow, sections: int, first: int, parts: int
-    ) -> bytes:
-        if sections:
-            frame = b"%c%b%b" % (frame[0] | sections, row.sections(sections), frame[1:])
-        if not parts:
-            return frame
-        part, is_recorder = self._nodes.part, row.viewer.is_recorder
-        listed = self._space.parts[first : first + parts]
-        return frame + b"".join([part(each, is_recorder) for each in listed])
+    def _take_frames(self, count: int) -> list[bytes]:
+        """Those that the kernel has just written, with what it left for Python to add."""
+        space, part = self._space, self._nodes.part
+        edges = space.edges[: count + 1].tolist()
+        out = space.out[: edges[-1]].tobytes()
+        frames = [out[start:end] for start, end in pairwise(edges)]
+        unfinished = space.unfinished[: space.state[1] * UNFINISHED_FORMAT.size]
+        for index, number, sections, first, end in UNFINISHED_FORMAT.iter_unpack(unfinished):
+            frame, row = frames[index], self._viewers.by_number[number]
+            if sections:
+                frame = b"%c%b%b" % (frame[0] | sections, row.sections(sections), frame[1:])
+            if first < end:
+                is_recorder = repeat(row.viewer.is_recorder)
+                frame += b"".join(map(part, space.parts[first:end], is_recorder))
+            frames[index] = frame
+        return frames
 
     def _take_effects(self) -> int:
         unsent = self._graph.effects.unsent

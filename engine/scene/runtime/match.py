@@ -15,11 +15,11 @@ import msgspec
 from engine.game import (
     Dump,
     Event,
-    Frame,
     Game,
     GameContext,
     HeldFromChat,
     LogChunk,
+    OwnFrames,
     Picture,
     Score,
     SentFile,
@@ -196,7 +196,7 @@ class SceneMatch(Game):
         if motion := sim.graph.motion:
             self._prediction.update(motion, self._views.viewers)
 
-    def frames(self) -> Sequence[Frame]:
+    def frames(self) -> OwnFrames:
         return self._views.frames()
 
     def keyframe(self, viewer: int) -> bytes:

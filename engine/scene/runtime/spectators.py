@@ -6,7 +6,7 @@ those who follow one player have one of their own.
 
 from collections.abc import Collection
 
-from engine.game import Frame
+from engine.game import Frame, OwnFrames
 from engine.scene.roles import HOST, SCREEN
 
 FOLLOWERS = -100  # less a player's id, the view of those who follow them
@@ -26,15 +26,18 @@ class Spectators:
         followed = self.ids.get(viewer)
         return FOLLOWERS - followed if followed and viewer != self.host else self.role_of(viewer)
 
-    def addressed(self, frames: list[Frame]) -> list[Frame]:
+    def addressed(self, frames: OwnFrames) -> OwnFrames:
         """Those that are for a view go to all who are in it, if there are any."""
-        kept: list[Frame] = []
-        for data, to in frames:
-            if to and to[0] < 0:
-                to = [each for each in self.ids if self.view_of(each) == to[0]]
-            if to:
-                kept.append((data, to))
-        return kept
+        viewers: list[int] = []
+        payloads: list[bytes] = []
+        shared: list[Frame] = []
+        for key, payload in zip(frames.viewers, frames.payloads, strict=True):
+            if key >= 0:
+                viewers.append(key)
+                payloads.append(payload)
+            elif to := [each for each in self.ids if self.view_of(each) == key]:
+                shared.append((payload, to))
+        return OwnFrames(viewers, payloads, shared)
 
     def hovered_by(self, role: int) -> int:
         """Several big screens are one viewer to the game, so the first that hovers counts."""

@@ -28,7 +28,6 @@ _EVERYONE = (1 << BLOCK) - 1
 class ViewerRow:
     viewer: ViewerState
     number: int
-    to: tuple[int]  # what its frames are addressed to
     # The rest is as the kernels have it.
     camera: Camera
     muted: bool
@@ -107,10 +106,11 @@ class ViewerRows:
         self._by_player = defaultdict(list)
         for key, viewer in viewers.items():
             if not (row := self.by_viewer.get(viewer)):
-                row = ViewerRow(viewer, next(free), (key,), viewer.camera, viewer.muted)
+                row = ViewerRow(viewer, next(free), viewer.camera, viewer.muted)
                 self.by_viewer[viewer] = self.by_number[row.number] = row
                 seat = self._space.buffers.viewers[row.number]
                 seat["seated"] = seat["reset"] = seat["due"] = True
+                seat["key"] = key
                 self._admit(row)
                 self.changed.add(viewer)
                 self._repointed.add(viewer.camera)

@@ -1,8 +1,8 @@
 """Who looks at a scene: players, spectators, roles and the recorder, and what each can see."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
-from engine.game import RECORDER, Frame, GameContext
+from engine.game import RECORDER, GameContext, OwnFrames
 from engine.scene.nodes import Drawn
 from engine.scene.roles import HOST, SCREEN
 from engine.scene.runtime.cameras import Director
@@ -74,7 +74,7 @@ class Views:
         self._fit()
         self._hover_roles()
 
-    def frames(self) -> Sequence[Frame]:
+    def frames(self) -> OwnFrames:
         for view, director in self._directors.items():
             if (camera := director.camera()) is not self.viewers[view].camera:
                 self.viewers[view].camera = camera

@@ -55,7 +55,7 @@ def test_a_ticks_changes_are_one_frame_with_only_what_changed():
     assert [entry.node.id for entry in read_frame(frames[ann.id], "1.4").entries] == [nodes[3].id]
     ann.apply(frames[ann.id], keyframe=False)
     assert (len(ann.nodes), ann.sees(nodes[5])) == (49, False)
-    assert driver.match.frames() == []
+    assert not driver.match.frames()
 
 
 def test_a_moving_camera_brings_and_drops_nodes_without_sending_the_rest_again():

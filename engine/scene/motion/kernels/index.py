@@ -34,9 +34,9 @@ def is_in_scene(space: Space, node: int, row: int) -> bool:
 @kernel
 def refit(space: Space) -> None:
     for group in space.sets:
-        group.layout = 0.0
+        group.layout = group.tiling = 0.0
         for tiles in space.maps[group.first_map : group.end_map]:
-            group.layout += (tiles.revision + 1) * math.sqrt(tiles.node)
+            group.tiling += (tiles.revision + 1) * math.sqrt(tiles.node)
         for number in range(group.first_branch, group.end_branch):
             branch = space.branches[number]
             branch.left = branch.top = math.inf

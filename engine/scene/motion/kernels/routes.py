@@ -3,13 +3,15 @@
 The answer depends only on where things are. What `Routes` keeps from earlier calls only saves time.
 """
 
-from engine.jit import kernel
+import numpy as np
+
+from engine.jit import kernel, wide
 from engine.scene.motion.kernels.rays import POINT, cast, length
 from engine.scene.motion.kernels.sweeps import MISS, Shape
-from engine.scene.motion.kernels.tables import EVERY_BODY, Record, Routes, Space
+from engine.scene.motion.kernels.tables import BRANCH, EVERY_BODY, Record, Routes, Space
 
-_WAYS = ((1, 0), (0, 1), (-1, 0), (0, -1))
-_OPEN, _SHUT = 1, 2  # an edge
+_WAYS = 4  # right, down, left and up
+_KNOWN, _ALL_KNOWN = 0x10, 0xF0  # in `Routes.edges`: the first way's bit, and every way's
 _LOOK_AHEAD = 6  # points of the route that are tried for a short cut
 _ARRIVED = 0.25  # of the body's size
 
@@ -85,9 +87,9 @@ def _descend(routes: Routes, field: int, point: int, goal_x: float, goal_y: floa
     """Of the points that are a step nearer, the one that is nearest as the crow flies."""
     grid, steps = routes.grid[0], routes.fields[field]
     best, least = point, 1e300
-    for way in range(len(_WAYS)):
-        if routes.edges[point, way] == _OPEN:
-            beside = point + _WAYS[way][0] + _WAYS[way][1] * grid.columns
+    for way in range(_WAYS):
+        if routes.edges[point] >> way & 1:
+            beside = point + _strides(grid)[way]
             at_x, at_y = _place(grid, beside)
             distance = length(at_x - goal_x, at_y - goal_y)
             if steps[beside] < steps[point] and distance < least:
@@ -98,43 +100,75 @@ def _descend(routes: Routes, field: int, point: int, goal_x: float, goal_y: floa
 @kernel
 def _field_to(space: Space, routes: Routes, goal: int) -> int:
     grid = routes.grid[0]
-    if grid.layout != space.sets[grid.solids].layout:
-        grid.layout = space.sets[grid.solids].layout
-        routes.edges[:] = 0
-        routes.goals[:] = -1
+    solids = space.sets[grid.solids]
+    if grid.layout != solids.layout or grid.tiling != solids.tiling:
+        _forget(space, routes, solids)
     for field in range(len(routes.goals)):
         if routes.goals[field] == goal:
             return field
     field = int(grid.oldest)
     grid.oldest = (field + 1) % len(routes.goals)
-    steps, queue = routes.fields[field], routes.queue
+    steps, queue, strides = routes.fields[field], routes.queue, _strides(grid)
     steps[:] = -1
     routes.goals[field] = queue[0] = goal
     steps[goal], taken, added = 0, 0, 1
     while taken < added:
-        point = queue[taken]
+        point = wide(queue[taken])
         taken += 1
-        for way in range(len(_WAYS)):
-            if routes.edges[point, way] == 0:
-                _try_edge(space, routes, point, way)
-            beside = point + _WAYS[way][0] + _WAYS[way][1] * grid.columns
-            if routes.edges[point, way] == _OPEN and steps[beside] < 0:
-                steps[beside], queue[added] = steps[point] + 1, beside
-                added += 1
+        if routes.edges[point] < _ALL_KNOWN:
+            _try_edges(space, routes, point)
+        edges, further = wide(routes.edges[point]), steps[point] + 1
+        for way in range(_WAYS):  # with no branch, since none could be predicted
+            beside = np.uint64(point + strides[way] * (edges >> way & 1))
+            is_new = steps[beside] < 0
+            steps[beside], queue[added] = further if is_new else steps[beside], beside
+            added += is_new
     return field
 
 
 @kernel
-def _try_edge(space: Space, routes: Routes, point: int, way: int) -> None:
-    grid = routes.grid[0]
-    column, row = point % grid.columns + _WAYS[way][0], point // grid.columns + _WAYS[way][1]
-    routes.edges[point, way] = _SHUT
-    if 0 <= column < grid.columns and 0 <= row < grid.rows:
-        beside = column + row * grid.columns
-        # Always the same way round, so that it does not matter which end asked first.
-        (x, y), (to_x, to_y) = _place(grid, min(point, beside)), _place(grid, max(point, beside))
-        edge = _OPEN if _is_clear(space, grid, _shape(grid), x, y, to_x, to_y) else _SHUT
-        routes.edges[point, way] = routes.edges[beside, (way + 2) % len(_WAYS)] = edge
+def _forget(space: Space, routes: Routes, solids: Record) -> None:
+    """Every field goes. Unless tiles have changed, so do only the edges near a collider."""
+    grid, edges, crowded = routes.grid[0], routes.edges, routes.crowded
+    for point in range(len(edges)):
+        edges[point] *= grid.tiling == solids.tiling and not crowded[point]
+    grid.layout, grid.tiling = solids.layout, solids.tiling
+    routes.goals[:], crowded[:] = -1, False
+    for each in space.colliders[solids.first_branch * BRANCH : solids.end_branch * BRANCH]:
+        if each.present and not each.is_body:
+            margin = each.radius * each.scale + grid.radius + grid.spacing
+            across = each.half_width * each.scale + grid.half_width + margin
+            down = each.half_height * each.scale + grid.half_height + margin
+            top, left = divmod(_point_around(grid, each.x - across, each.y - down, 0), grid.columns)
+            last = _point_around(grid, each.x + across, each.y + down, 0)
+            for row in range(top, last // grid.columns + 1):
+                for column in range(left, last % grid.columns + 1):
+                    point = column + row * grid.columns
+                    edges[point], crowded[point] = 0, True
+
+
+@kernel
+def _try_edges(space: Space, routes: Routes, point: int) -> None:
+    """Those of a point that are not known."""
+    grid, edges = routes.grid[0], routes.edges
+    row, column = divmod(point, grid.columns)
+    is_inside = column < grid.columns - 1, row < grid.rows - 1, column > 0, row > 0
+    for way in range(_WAYS):
+        if is_inside[way] and not edges[point] & _KNOWN << way:
+            beside = point + _strides(grid)[way]
+            # Always the same way round, so that it does not matter which end asked first.
+            x, y = _place(grid, min(point, beside))
+            to_x, to_y = _place(grid, max(point, beside))
+            edge = _KNOWN + _is_clear(space, grid, _shape(grid), x, y, to_x, to_y)
+            edges[point] |= edge << way
+            edges[beside] |= edge << (way + 2) % _WAYS
+    edges[point] |= _ALL_KNOWN
+
+
+@kernel
+def _strides(grid: Record) -> tuple[int, int, int, int]:
+    """From a point to its neighbour, for each way."""
+    return wide(1), grid.columns, wide(-1), -grid.columns
 
 
 @kernel

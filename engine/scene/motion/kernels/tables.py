@@ -31,8 +31,9 @@ COLLIDER = _record(
     "node row is_body present trailed",
 )
 BOUNDS = _record("left top right bottom")
-# Its colliders start at `BRANCH * first_branch`. `layout` is a checksum of where they are.
-SET = _record("layout", "first_branch end_branch first_map end_map rewinds")
+# Its colliders start at `BRANCH * first_branch`. `layout` is a checksum of where they are, and
+# `tiling` of its tile maps.
+SET = _record("layout tiling", "first_branch end_branch first_map end_map rewinds")
 TILE_MAP = _record("x y tile_size", "node columns rows first_cell revision")
 NEAR = _record("left top right bottom radius", "node")  # what a search found
 
@@ -75,14 +76,15 @@ class Routes(NamedTuple):
     """A grid of points over the world, and walking distances on it, for one size of body."""
 
     grid: Table  # one ROUTE_GRID
-    edges: Table  # [point, way]: 0 until it is known
+    edges: Table  # by point: a bit for each way that is open, and then for each that is known
+    crowded: Table  # by point: whether a collider was near enough to matter to its edges
     goals: Table  # the point that each field leads to, or -1
     fields: Table  # [field, point]: steps to the goal, or -1
     queue: Table
 
 
 ROUTE_GRID = _record(
-    "x y spacing half_width half_height radius layout", "columns rows solids oldest"
+    "x y spacing half_width half_height radius layout tiling", "columns rows solids oldest"
 )
 _FIELDS = 16  # goals whose distances are kept
 
@@ -90,8 +92,9 @@ _FIELDS = 16  # goals whose distances are kept
 def new_routes(points: int) -> Routes:
     return Routes(
         np.zeros(1, ROUTE_GRID),
-        np.zeros((points, 4), np.uint8),
+        np.zeros(points, np.uint8),
+        np.zeros(points, np.bool_),
         np.zeros(_FIELDS, np.int64),
         np.zeros((_FIELDS, points), np.int32),
-        np.zeros(points, np.int32),
+        np.zeros(points + 1, np.int32),
     )

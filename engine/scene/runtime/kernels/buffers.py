@@ -81,8 +81,11 @@ CULLED = _layout(
     changes="u2",  # since the frames before
     is_candidate="?",  # it may have changed
     has_moved="?",
+    # Its record after the handle, for every viewer who has had its last moves. 0 bits for none.
+    record="i8",
+    record_bits="i8",
 )
-_UNSEEN = NOWHERE, 0, -1, 0, 0, False, False
+_UNSEEN = NOWHERE, 0, -1, 0, 0, False, False, 0, 0
 # Python writes the fields up to `fills`.
 VIEWER = _layout(
     camera="4f8",  # left, top, width and height
@@ -96,7 +99,7 @@ VIEWER = _layout(
     reset="?",  # its next frame may build on no earlier move, tick or description
     sections="u1",  # the flags of those that Python must add to its next frame
     events="i8",  # how many of its handles have one
-    first_event="i8",  # no lower handle has one
+    key="i8",  # what its frames are addressed to
     sent_camera="3i8",
     tick="i8",
     remembered="i8",  # descriptions so far
@@ -112,16 +115,18 @@ HANDLE = _layout(
     row="i4",
     used="?",
     primed="u1",  # the changes whose last move it has had
-    event="u1",  # the code of the record that is due, plus 1
+    code="u1",  # of the record that is due, while it has an event
 )
 MEMORY = _layout(description="i8", number="i8")  # that is, the viewer's `remembered` just after
 EFFECT = _layout(
     x="f8", y="f8", audience="i4", placed="?", length="u1", data=f"{MAX_EFFECT_BYTES}u1"
 )
 EFFECT_FORMAT = struct.Struct(f"=2di?B{MAX_EFFECT_BYTES}s2x")
-# The first two are the lengths in use of those arrays.
-STATE = _layout(frames="i8", candidates="i8", stretch="f8", margin="f8")
-FRAME = _layout(viewer="i8", end="i8", parts="i8", sections="i8")
+# The first three are the lengths in use of `keys`, `unfinished` and `candidates`.
+STATE = _layout(frames="i8", unfinished="i8", candidates="i8", stretch="f8", margin="f8")
+# A frame that Python must add to. Its parts run from `first_part` up to `end_part`.
+UNFINISHED = _layout(frame="i8", viewer="i8", sections="i8", first_part="i8", end_part="i8")
+UNFINISHED_FORMAT = struct.Struct("=5q")
 
 
 class Buffers(NamedTuple):
@@ -144,12 +149,15 @@ class Buffers(NamedTuple):
     held: Rows  # masks, by block and row: who has a handle for it
     handle_of: Rows  # by row and viewer
     handles: Rows  # by viewer and handle
+    pending: Rows  # by viewer: words with a bit for each handle that has an event
     memory: Rows  # by viewer, and description modulo REMEMBERED
     effects: Rows
     bits: Rows  # a packed section while it is written, in words; all zeros otherwise
     out: Rows
     parts: Rows  # the row of each entry that must follow a frame in `out`; -1 - row for a patch
-    frames: Rows
+    keys: Rows  # of each frame's viewer
+    edges: Rows  # where each frame in `out` starts, and where the last ends
+    unfinished: Rows
 
 
 class Sizes(NamedTuple):
@@ -196,10 +204,13 @@ def allocate(table: Any, sizes: Sizes, old: Buffers | None = None) -> Buffers:
         held=kept("held", (blocks, rows), np.uint32),
         handle_of=kept("handle_of", (rows, viewers), np.int32),
         handles=kept("handles", (viewers, rows), HANDLE),
+        pending=kept("pending", (viewers, -(-rows // 64)), np.int64),
         memory=kept("memory", (viewers, REMEMBERED), MEMORY),
         effects=kept("effects", (MAX_EFFECTS,), EFFECT),
         bits=kept("bits", (longest // 8 + 1,), np.int64),
         out=np.empty(longest + 8 + _BATCH, np.uint8),
         parts=np.empty(rows + _BATCH // 16, np.int32),
-        frames=kept("frames", (viewers,), FRAME),
+        keys=kept("keys", (viewers,), np.int64),
+        edges=kept("edges", (viewers + 1,), np.int64),
+        unfinished=kept("unfinished", (viewers,), UNFINISHED),
     )

@@ -54,14 +54,18 @@ def cull(buffers: Buffers, block: int, rows: int, tick: int, any_moved: bool) ->
             if not had >> bit & 1:
                 handle_of[row, number] = _take_handle(viewers[number], handles[number], row)
                 code = SHOW
-            handle, viewer = handle_of[row, number], viewers[number]
-            handles[number, handle].event = (code if wanted >> bit & 1 else HIDE) + 1
-            viewer.first_event = min(viewer.first_event, handle) if viewer.events else handle
-            viewer.events += 1
+            add_event(buffers, number, handle_of[row, number], code if wanted >> bit & 1 else HIDE)
     # A browser draws no further than its newest frame, so a glide needs one on each tick.
     for number in range(first, first + bit_length(gliding)):
         if gliding >> (number - first) & 1 and viewers[number].tick != tick:
             viewers[number].due = True
+
+
+@kernel
+def add_event(buffers: Buffers, number: int, handle: int, code: int) -> None:
+    buffers.handles[number, handle].code = code
+    buffers.pending[number, handle >> 6] |= 1 << (handle & 63)
+    buffers.viewers[number].events += 1
 
 
 @kernel

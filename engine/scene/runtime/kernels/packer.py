@@ -3,8 +3,8 @@
 from engine.jit import kernel, wide
 from engine.scene.runtime.kernels.bits import move_section, put_bits, put_signed, put_unsigned
 from engine.scene.runtime.kernels.buffers import BLOCK, BOTTOM, LEFT, RIGHT, TOP, Buffers, Row, Rows
-from engine.scene.runtime.kernels.culling import cull
-from engine.scene.runtime.kernels.records import put_records
+from engine.scene.runtime.kernels.culling import add_event, cull
+from engine.scene.runtime.kernels.records import put_records, share_records
 from engine.scene.runtime.kernels.survey import in_steps, survey
 from engine.scene.runtime.packing import CAMERA_STEPS, HAS_EFFECTS, HAS_PACKED, RESET, SHOW
 
@@ -19,7 +19,8 @@ def pack(buffers: Buffers, first: int, rows: int, tick: int, effects: int, keyfr
         any_moved = survey(buffers, rows, tick)
         for block in range(len(buffers.held)):
             cull(buffers, block, rows, tick, any_moved)
-    state.frames = end = parts = 0
+        share_records(buffers)
+    state.frames = state.unfinished = end = parts = 0
     for number in range(first, first + 1 if keyframe else len(viewers)):
         viewer = viewers[number]
         if not viewer.seated:
@@ -27,7 +28,7 @@ def pack(buffers: Buffers, first: int, rows: int, tick: int, effects: int, keyfr
         if len(out) - end < 8 * len(buffers.bits) or len(buffers.parts) - parts < rows:
             return number
         if keyframe:
-            _show_all(viewer, buffers.handles[number])
+            _show_all(buffers, number)
             _reset(viewer, buffers.handles[number])
         # A client that has the target works out the camera from it.
         follows = viewer.target >= 0 and _has(buffers.held, viewer.target, number)
@@ -40,13 +41,17 @@ def pack(buffers: Buffers, first: int, rows: int, tick: int, effects: int, keyfr
         at, parts_before = _put_head(buffers.bits, viewer, tick, pans or viewer.reset), parts
         at, parts = put_records(buffers, number, at, parts, tick)
         end = move_section(buffers.bits, at, out, end)
-        frame = buffers.frames[state.frames]
-        frame.viewer, frame.end, frame.parts = number, end, parts - parts_before
+        if keyframe or viewer.sections or parts > parts_before:
+            it = buffers.unfinished[state.unfinished]
+            it.frame, it.viewer, it.sections = state.frames, number, viewer.sections
+            it.first_part, it.end_part = parts_before, parts
+            state.unfinished += 1
+        buffers.keys[state.frames], buffers.edges[state.frames + 1] = viewer.key, end
         state.frames += 1
         if keyframe:  # which only some of those who share this viewer's frames will have had
             _reset(viewer, buffers.handles[number])
         else:
-            frame.sections, viewer.sections, viewer.due = viewer.sections, 0, False
+            viewer.sections, viewer.due = 0, False
     return len(viewers)
 
 
@@ -56,12 +61,10 @@ def _has(masks: Rows, index: int, number: int) -> bool:
 
 
 @kernel
-def _show_all(viewer: Row, handles: Rows) -> None:
-    viewer.first_event = 0
-    for handle in range(viewer.handles):
-        if handles[handle].used:
-            handles[handle].event = SHOW + 1
-            viewer.events += 1
+def _show_all(buffers: Buffers, number: int) -> None:
+    for handle in range(buffers.viewers[number].handles):
+        if buffers.handles[number, handle].used:
+            add_event(buffers, number, handle, SHOW)
 
 
 @kernel

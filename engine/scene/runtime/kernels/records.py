@@ -2,8 +2,8 @@
 
 from engine.jit import kernel, wide
 from engine.scene.pose import CHANNELS, EASE, END, FROM, LINEAR, START
-from engine.scene.runtime.kernels.bits import put_bits, put_signed, put_unsigned
-from engine.scene.runtime.kernels.buffers import Buffers, Row, Rows
+from engine.scene.runtime.kernels.bits import lowest_bit, put_bits, put_signed, put_unsigned
+from engine.scene.runtime.kernels.buffers import GLIDING, RENEWED, Buffers, Row, Rows
 from engine.scene.runtime.kernels.survey import in_steps
 from engine.scene.runtime.packing import (
     AT_REST,
@@ -22,22 +22,42 @@ from engine.scene.runtime.packing import (
 
 
 @kernel
+def share_records(buffers: Buffers) -> None:
+    """A node that only moves has the same record for most viewers, so it is written once."""
+    bits = buffers.bits
+    for row in buffers.candidates[: buffers.state.candidates]:
+        known = buffers.culled[row]
+        changed, known.record_bits = known.changes & ~GLIDING, 0
+        if changed and not changed & (PATCHED | RESTATED | RENEWED):
+            at = put_unsigned(bits, wide(0), SHOW + changed, 0)
+            at = _put_moves(bits, at, buffers.sent[row], changed, changed)
+            if at < 64:
+                known.record, known.record_bits = bits[0] >> (64 - at) & (1 << at) - 1, at
+            for word in range((at + 63) >> 6):
+                bits[word] = 0
+
+
+@kernel
 def put_records(buffers: Buffers, number: int, at: int, parts: int, tick: int) -> tuple[int, int]:
     """Write and clear its handles' events. Returns the next place in `bits`, and in `parts`."""
     bits, viewer = buffers.bits, buffers.viewers[number]
     handles, memory = buffers.handles[number], buffers.memory[number]
     count, viewer.events = viewer.events, 0
     at = put_unsigned(bits, at, count, 0)
-    before, handle = -1, viewer.first_event
+    pending, word, handle = buffers.pending[number], 0, -1
     for _ in range(count):
-        while not handles[handle].event:
-            handle += 1
+        while not pending[word]:
+            word += 1
+        before, handle = handle, 64 * word + lowest_bit(pending[word])
+        pending[word] &= pending[word] - 1
         held = handles[handle]
-        code = held.event - 1
-        row = wide(held.row)
-        sent = buffers.sent[row]
-        at = put_unsigned(bits, put_unsigned(bits, at, handle - before - 1, 0), code, 0)
-        before, held.event = handle, 0
+        code, row = wide(held.code), wide(held.row)
+        at = put_unsigned(bits, at, handle - before - 1, 0)
+        known, sent = buffers.culled[row], buffers.sent[row]
+        if code > SHOW and known.record_bits and not (code - SHOW) & ~held.primed:
+            at = put_bits(bits, at, known.record, known.record_bits)
+            continue
+        at = put_unsigned(bits, at, code, 0)
         if code == HIDE:
             at = _put_hide(bits, at, viewer, memory, sent.last_description)
             held.used, viewer.first_free = False, min(viewer.first_free, handle)

@@ -27,9 +27,14 @@ class Workspace:
         self.anchors: Any = buffers.anchors.reshape(-1).data
         self.out: Any = buffers.out.data
         self.parts: Any = buffers.parts.data
-        self.state: Any = buffers.state.base.view("i8").data  # its count of frames is first
-        self.frames: Any = buffers.frames.view("i8").data
-        self.nodes, self.orders, self.viewers, self.effects = (
-            each.reshape(-1).view("u1").data
-            for each in (buffers.nodes, buffers.orders, buffers.viewers, buffers.effects)
+        self.state: Any = buffers.state.base.view("i8").data  # for the lengths at its start
+        self.keys: Any = buffers.keys.data
+        self.edges: Any = buffers.edges.data
+        self.nodes, self.orders, self.viewers, self.effects, self.unfinished = map(
+            _as_bytes,
+            (buffers.nodes, buffers.orders, buffers.viewers, buffers.effects, buffers.unfinished),
         )
+
+
+def _as_bytes(rows: Any) -> Any:
+    return rows.reshape(-1).view("u1").data
