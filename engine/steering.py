@@ -2,7 +2,6 @@
 
 import math
 import struct
-from functools import lru_cache
 
 _WIRE = struct.Struct("bb")
 _FULL = 127
@@ -23,10 +22,16 @@ def encode_direction(x: float, y: float) -> bytes:
     return _WIRE.pack(math.floor(x * _FULL + 0.5), math.floor(y * _FULL + 0.5))
 
 
-@lru_cache(maxsize=4096)  # most are at full speed, and there are about a thousand of those
-def decode_direction(data: bytes) -> tuple[float, float]:
-    """Anything but two signed bytes stands still."""
-    if len(data) != _WIRE.size:
-        return 0.0, 0.0
-    x, y = _WIRE.unpack(data)
-    return direction(x / _FULL, y / _FULL)
+class _Decoded(dict[bytes, tuple[float, float]]):
+    """Most directions are at full speed, and there are about a thousand of those."""
+
+    def __missing__(self, data: bytes) -> tuple[float, float]:
+        """Anything but two signed bytes stands still."""
+        if len(data) != _WIRE.size:
+            return 0.0, 0.0
+        x, y = _WIRE.unpack(data)
+        found = self[data] = direction(x / _FULL, y / _FULL)
+        return found
+
+
+decode_direction = _Decoded().__getitem__

@@ -25,6 +25,11 @@ class Target(Protocol):
 class Camera:
     """It never leaves the world."""
 
+    __slots__ = (
+        "__dict__", "_aspect", "_box", "_center", "_effects", "_fills", "_repointed", "_target",
+        "_width", "_world",
+    )  # fmt: skip
+
     def __init__(
         self,
         world: Callable[[], Point],

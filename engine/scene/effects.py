@@ -35,6 +35,8 @@ Effect = tuple[bytes, Reach, Point | None, object]
 
 
 class Effects:
+    __slots__ = ("sounds", "unsent")
+
     def __init__(self, sounds: Sequence[str]) -> None:
         self.sounds = {key: number for number, key in enumerate(sounds)}
         self.unsent = deque[Effect](maxlen=MAX_EFFECTS)

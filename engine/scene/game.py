@@ -203,6 +203,7 @@ class SceneGame:
 
     def _open(self, settings: Any, seed: int, started: bool, last_id: int) -> None:
         """Used in place of `__init__`, so that an author's `__init__` needs no arguments."""
+        self.__dict__ = dict(vars(self))  # one that shares no keys, which is quicker to read
         self.settings, self.random, self._listeners = settings, Random(seed), []
         vars(self).update(started=started, finished=False, players=())
         kinds = {key: kind_of(source) for key, source in self.assets.items()}

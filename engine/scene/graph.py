@@ -29,6 +29,13 @@ _PACKER = Encoder(enc_hook=callable, order="deterministic")
 
 
 class SceneGraph:
+    __slots__ = (
+        "_assets", "_digest", "_hashes", "_last_id", "_unhashed", "_unsent", "aspect", "chat",
+        "clock", "effects", "host", "indexed", "layers", "layout", "motion", "nodes", "pictures",
+        "poses", "repointed", "screen", "start_motion", "team_members", "touched", "unheard",
+        "unindexed",
+    )  # fmt: skip
+
     layout: Any  # the game's `Layout`, which imports this module
 
     def __init__(

@@ -20,6 +20,10 @@ _KEYS = {JUMP: (_JUMPING, _JUMPS), FIRE: (_FIRING, _FIRES)}
 
 
 class Intent:
+    __slots__ = (
+        "_at", "_table", "aimed", "body", "direction", "has_left", "rewind", "side_on", "stance",
+    )  # fmt: skip
+
     def __init__(self) -> None:
         self.direction: Point = (0.0, 0.0)
         self.aimed: float | None = None  # until the player aims, they aim the way that they go

@@ -65,6 +65,8 @@ def resolved(text: str, name_of: Callable[[int], str]) -> str:
 class Names:
     """The names in one simulation. `with names:` surrounds each call into the game."""
 
+    __slots__ = ("_marks", "_owners", "_unformatted", "bots", "current", "in_game", "loose")
+
     def __init__(self) -> None:
         self.current: dict[int, str] = {}
         self.loose: set[int] = set()

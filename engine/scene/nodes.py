@@ -20,6 +20,7 @@ from engine.scene.players import Player
 from engine.scene.pose import ANGLE, COLUMNS, OPACITY, REST, SCALE, VISIBLE
 from engine.scene.properties import Audience, Property, optional
 from engine.scene.roles import ROLES, Host, Reach, Screen, resolve
+from engine.scene.slots import State, state_without
 from engine.scene.spelling import meant_by
 from engine.scene.squish.wire import Point, WireNode
 from engine.scene.teams import with_members
@@ -109,6 +110,12 @@ def _names_role(ids: frozenset[int] | None) -> bool:
 class Node:
     """On its own, a group: it draws nothing, but its children hide, move and go with it."""
 
+    __slots__ = (
+        "__dict__", "__weakref__", "_added", "_cached_edges", "_children", "_pose_is_place",
+        "cached_entry", "draw_order", "id", "id_owner", "kept_pose", "parent", "pose_row",
+        "scene_graph",
+    )  # fmt: skip
+
     _DEFAULTS: dict[str, Any] = {}  # each property adds its own
     _WORDS: tuple[str, ...] = ()  # those of them that players read
     _PLACES: tuple[str, ...] = ()  # those that may only move it, and so keep `cached_entry`
@@ -116,7 +123,6 @@ class Node:
     _POSE_OPTIONS = {"angle": ANGLE, "scale": SCALE, "opacity": OPACITY}
     _IS_POSED = False  # its place is its pose, and its children are measured from there
     _HEARS_OPTIONS = False  # `property_changed` is called while it is made, too
-    _BLANK: dict[str, Any]  # the attributes of a new one
     _CHECKS: dict[str, Callable[[Any], Any]]  # of the properties that only keep what they are given
     name = Property(check.node_name, "")
     audience = _Audience(optional(check.ids), None)
@@ -144,8 +150,11 @@ class Node:
 
     def _start_with(self, options: Mapping[str, Any]) -> None:
         values, checks, columns = self.__dict__, self._CHECKS, self._POSE_OPTIONS
-        values.update(self._BLANK)
-        values["_children"] = {}
+        values.update(self._DEFAULTS)
+        self.parent = self.scene_graph = self.id_owner = None
+        self.cached_entry = self._cached_edges = None
+        self.id, self.draw_order, self.pose_row, self.kept_pose = 0, b"", -1, REST
+        self._children, self._added, self._pose_is_place = {}, 0, False
         for name, value in options.items():
             if name in checks:
                 try:
@@ -167,9 +176,8 @@ class Node:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name or self.id}>"
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A dump leaves the frame builder's cache out."""
-        return self.__dict__ | {"cached_entry": None}
+    def __getstate__(self) -> State:
+        return state_without(self, "cached_entry")
 
     @property
     def children(self) -> tuple["Node", ...]:
@@ -385,9 +393,6 @@ class Node:
 
 def _prepare(kind: type[Node]) -> None:
     """Work out once for a class what each new node would otherwise have to."""
-    unset = "parent", "scene_graph", "id_owner", "cached_entry", "_cached_edges", "_children"
-    own = {"id": 0, "draw_order": b"", "pose_row": -1, "kept_pose": REST, "_added": 0}
-    kind._BLANK = {**kind._DEFAULTS, **dict.fromkeys(unset), **own, "_pose_is_place": False}
     found = {} if kind._HEARS_OPTIONS else {it: getattr_static(kind, it) for it in kind._DEFAULTS}
     kind._CHECKS = {name: it.check for name, it in found.items() if type(it) is Property}
 
@@ -477,8 +482,8 @@ class Drawn(Node):
         """With the same properties and id, but no children, and in no game."""
         copy = object.__new__(type(self))
         Node.__init__(copy)
-        copy.__dict__.update({name: self.__dict__[name] for name in self._DEFAULTS}, id=self.id)
-        copy.kept_pose = tuple(map(self.pose_value, range(len(REST))))
+        copy.__dict__.update({name: self.__dict__[name] for name in self._DEFAULTS})
+        copy.id, copy.kept_pose = self.id, tuple(map(self.pose_value, range(len(REST))))
         return copy
 
     def pose_pivot(self) -> Point:

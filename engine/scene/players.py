@@ -59,6 +59,11 @@ class _Score:
 class Player:
     """Set `score` and move `camera`; the rest is kept up to date for you."""
 
+    __slots__ = (
+        "__dict__", "__weakref__", "_intent", "_names", "_progress", "_scene_graph", "away",
+        "camera", "color", "direction", "id", "keys", "pointer",
+    )  # fmt: skip
+
     bot = False
     score = _Score()
     _team_id = 0

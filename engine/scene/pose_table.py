@@ -13,6 +13,7 @@ import numpy as np
 
 from engine.scene import gliding
 from engine.scene.pose import CHANNELS, COLUMNS, EASE, END, REST
+from engine.scene.slots import State, state_without
 
 _FIRST_ROWS = 64
 _ROW = struct.Struct(f"{COLUMNS}d")
@@ -31,6 +32,11 @@ def flat(table: Any) -> Any:
 
 
 class PoseTable:
+    __slots__ = (
+        "_ends", "_free", "_ids", "_ways", "cells", "count", "glide_ends", "glides", "gliding",
+        "gliding_until", "ids", "newly_posed", "posed", "tick", "values",
+    )  # fmt: skip
+
     def __init__(self) -> None:
         self.tick = 0
         self.count = 0  # no row from here on has been used
@@ -44,11 +50,12 @@ class PoseTable:
         self.gliding_until = 0  # as `glide_ends`, for all rows
         self._view()
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | dict.fromkeys(("cells", "gliding", "_ids", "_ways", "_ends"))
+    def __getstate__(self) -> State:
+        return state_without(self, "cells", "gliding", "_ids", "_ways", "_ends")
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+    def __setstate__(self, state: State) -> None:
+        for name, value in state[1].items():
+            setattr(self, name, value)
         self._view()
 
     def add(self, node: int, pose: tuple[float, ...]) -> int:

@@ -27,6 +27,8 @@ class SavedData(dict[str, Any]):
 class Progress:
     """One player's. It stays with them if they leave and come back."""
 
+    __slots__ = ("_before", "_checked", "_data", "_leaderboards", "values")
+
     def __init__(self, leaderboards: Sequence[Leaderboard], saved: str) -> None:
         self.values: dict[str, int] = {}  # by `Leaderboard.id`
         self._leaderboards = {each.key: each for each in leaderboards}

@@ -17,6 +17,8 @@ class Timer:
 
 
 class Clock:
+    __slots__ = ("_scheduled", "_waiting", "rate", "stopped", "tick")
+
     def __init__(self, rate: int) -> None:
         self.rate = rate
         self.tick = 0

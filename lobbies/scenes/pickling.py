@@ -41,7 +41,7 @@ class ScenePickler(pickle.Pickler):
             return NotImplemented
         match thing:
             case Player():  # a set needs its hash, which is its id, before the rest is loaded
-                return _player, (type(thing), thing.id), vars(thing)
+                return _player, (type(thing), thing.id), thing.__getstate__()
             case MethodType():
                 return _method, (thing.__func__, thing.__self__)
             case FunctionType() if "<" in thing.__qualname__ or thing.__module__ in self._modules:

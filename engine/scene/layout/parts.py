@@ -39,6 +39,8 @@ class _Game(Protocol):
 
 
 class Layout:
+    __slots__ = ("_game", "_graph", "_layer", "_parts", "_scoreboards", "clock", "scores_are_stale")
+
     def __init__(self, game: _Game, graph: SceneGraph, clock: Clock) -> None:
         self._game, self._graph, self.clock = game, graph, clock
         self._layer = Layer()

@@ -24,6 +24,8 @@ _STANCE_SECONDS = 0.1  # of travel: jitter puts a predicted body up to this far 
 
 
 class Motion(MotionState):
+    __slots__ = ()
+
     def control(
         self,
         player: Player,

@@ -77,6 +77,12 @@ def amount(name: str, value: float, most: float = MAX_SPEED) -> float:
 class Body:
     """What `player.control` returns. Once it is released, changing it has no effect."""
 
+    __slots__ = (
+        "__dict__", "_owner", "_size", "aims", "face", "index", "jumps", "launched", "node",
+        "on_fire", "on_touch", "player", "shape", "solids", "table", "touches", "touching",
+        "turret",
+    )  # fmt: skip
+
     speed = _Number()
     gravity = _Number()
     jump = _Number()

@@ -17,6 +17,7 @@ from engine.scene.motion.kernels.tables import BRANCH, NO_SET, Space, Table
 from engine.scene.motion.sets import FEW, NodeSet
 from engine.scene.motion.shapes import check_placed, members
 from engine.scene.nodes import Drawn, Node, Nodes
+from engine.scene.slots import State, state_without
 from engine.scene.sprites import Group
 from engine.scene.tiles import TileMap
 
@@ -26,6 +27,11 @@ _WORLD_EDGES = 4
 
 
 class Colliders:
+    __slots__ = (
+        "_fitted_at", "_gliding_until", "_holding", "_in_use", "_latest", "_maps", "_most_sets",
+        "_past", "_rooted", "_sets", "_sorted_at", "_space", "body_ids", "graph", "root_changes",
+    )  # fmt: skip
+
     def __init__(self, graph: SceneGraph, rate: int, in_use: Callable[[], set[int]]) -> None:
         self.graph, self._in_use = graph, in_use
         self.body_ids: set[int] = set()
@@ -46,8 +52,8 @@ class Colliders:
         self._fitted_at = self._sorted_at = -1
         self._gliding_until = 0  # after this tick, only a step or the game moves a collider
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_space": None}  # a dump would part it from the arrays that it shares
+    def __getstate__(self) -> State:
+        return state_without(self, "_space")  # a dump would part it from the arrays that it shares
 
     def set_of(self, nodes: Nodes, use: str, rewinds: bool = False) -> NodeSet | None:
         if nodes is None:

@@ -53,7 +53,7 @@ def _measure(thing: Any) -> _Edges:
     x, y, width, height = thing if isinstance(thing, Box) else thing.box
     edges = x, y, x + width, y + height
     if type(thing) in _MEASURED_ONCE:
-        vars(thing)["_cached_edges"] = edges
+        thing._cached_edges = edges
     return edges
 
 

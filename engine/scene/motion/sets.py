@@ -14,6 +14,8 @@ _UNFITTED = (0,) * 7
 
 
 class NodeSet:
+    __slots__ = ("_free", "_places", "maps", "number", "records", "resized", "rewinds", "roots")
+
     def __init__(self, roots: tuple[Node, ...], number: int) -> None:
         self.roots, self.number = roots, number
         self.records = np.zeros(0, COLLIDER)  # a whole number of branches

@@ -14,6 +14,8 @@ OnHit = Callable[[Any, Any], object] | None
 
 
 class Shells:
+    __slots__ = ("_free", "_poses", "flights", "rows", "table")
+
     def __init__(self, poses: PoseTable) -> None:
         self.table = np.zeros(16, SHELL)
         self.flights: dict[int, tuple[Posed, OnHit]] = {}  # by row of the table

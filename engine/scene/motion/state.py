@@ -19,6 +19,7 @@ from engine.scene.motion.paths import Paths
 from engine.scene.motion.shapes import is_shown
 from engine.scene.motion.shells import Shells
 from engine.scene.players import Player
+from engine.scene.slots import State, state_without
 from engine.scene.squish.wire import Point
 from engine.scene.timers import Clock
 
@@ -29,6 +30,11 @@ _DIGESTED = "speed", "vx", "vy", "coyote", "buffer", "reloading", "rising", "tri
 
 
 class MotionState:
+    __slots__ = (
+        "_events", "_intents", "_movers", "_parts", "_table", "bodies", "clock", "colliders",
+        "graph", "paths", "reconfigured", "restated", "shells", "world",
+    )  # fmt: skip
+
     def __init__(self, graph: SceneGraph, clock: Clock, world: Callable[[], Point]) -> None:
         self.graph, self.clock, self.world = graph, clock, world
         self.colliders = Colliders(graph, clock.rate, self._sets_in_use)
@@ -45,8 +51,8 @@ class MotionState:
         self._events = bytearray()  # which that holds
         graph.unindexed = {}
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_movers": None}  # a dump would part it from the arrays that it shares
+    def __getstate__(self) -> State:
+        return state_without(self, "_movers")  # a dump would part it from the arrays that it shares
 
     def attach(self, body: Body) -> None:
         """Put a body in play, in place of its player's last and of any other for its node."""

@@ -34,10 +34,9 @@ _START = slice(1000)  # of a string
 _MAX_WHOLE = 2**32  # a larger number may be an `id()` or a `hash()`
 _CONTAINERS = (list, tuple, dict, set, frozenset, deque)
 _GAMES_OWN = {"settings", "random", "root", "players", "_scene_graph", "_clock", "_listeners"}
-_PLAYERS_OWN = {"id", "_names", "color", "camera", "score", "away", "direction", "pointer", "keys"}
-_PLAYERS_OWN |= {"_intent", "_progress", "_scene_graph", "_simulation"}
+_PLAYERS_OWN = {"score", "_simulation"}
 _TEAMS_OWN = {"name", "id", "look", "color", "_chosen_color", "_members"}
-_NODES_OWN = {*vars(Node()), "marked_words", "_may_be_bent"}
+_NODES_OWN = {*Node.__slots__, *Node._DEFAULTS, "marked_words", "_may_be_bent"}
 _where = attrgetter("id", "scene_graph")
 
 _Found = tuple[str, int, Any]  # an attribute's name, the hash of a path from it, and a holder there

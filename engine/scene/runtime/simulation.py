@@ -58,6 +58,13 @@ class InputLog(msgspec.Struct, array_like=True):
 
 
 class Simulation:
+    __slots__ = (
+        "_attributes", "_bot_period", "_bot_turns", "_count", "_log", "_log_has_names",
+        "_logged_at", "_logged_names", "_retracted", "_seed", "bots", "chunks", "clock", "game",
+        "graph", "holds_retracted_name", "hovered", "names", "pictures", "players", "spans",
+        "started", "teams", "uploads",
+    )  # fmt: skip
+
     def __init__(
         self, game_class: type[SceneGame], settings: Settings, seed: int, started: bool
     ) -> None:
@@ -309,7 +316,7 @@ class Simulation:
             self.names.bots.add(number)
         if team:
             side = self.teams[team - 1]
-            vars(player).update(team=side, color=side.color, _team_id=team)
+            player.team, player.color, player._team_id = side, side.color, team
         came, left = self.spans.get(number, (0, 0))
         if earlier := self.players.get(number):  # they left, and have come back
             player.score, player._progress = earlier.score, earlier._progress
