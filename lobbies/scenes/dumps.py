@@ -10,7 +10,6 @@ import hmac
 import io
 import pickle
 import sys
-import zlib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -18,6 +17,7 @@ from time import thread_time
 from types import ModuleType
 
 from django.utils.crypto import salted_hmac
+from zstandard import ZstdCompressor, ZstdDecompressor
 
 import engine
 from engine.scene import NotRepeatable, SceneGame
@@ -66,7 +66,8 @@ class SignedPickler:
             def persistent_load(self, position: int) -> object:
                 return settings if position == _SETTINGS else things[position]
 
-        simulation: Simulation = Unpickler(io.BytesIO(zlib.decompress(data))).load()
+        pickled = ZstdDecompressor().decompressobj().decompress(data)
+        simulation: Simulation = Unpickler(io.BytesIO(pickled)).load()
         return simulation
 
     def _signature(self, data: bytes) -> bytes:
@@ -78,15 +79,15 @@ class _Compressor:
 
     def __init__(self) -> None:
         self._deadline = thread_time() + MAX_DUMP_SECONDS
-        self._zlib, self._data = zlib.compressobj(1), bytearray()
+        self._stream, self._data = ZstdCompressor(1).compressobj(), bytearray()
 
     def write(self, data: bytes) -> None:
         if thread_time() > self._deadline:
             raise NotRepeatable("its state is too large")
-        self._data += self._zlib.compress(data)
+        self._data += self._stream.compress(data)
 
     def finish(self) -> bytes:
-        return bytes(self._data + self._zlib.flush())
+        return bytes(self._data + self._stream.flush())
 
 
 def _modules_of(game_class: type[SceneGame]) -> list[ModuleType]:

@@ -71,7 +71,7 @@ class Checkpointer:
         self._history: tuple[str, bool] | None = None  # whose is stored, and if it may have a dump
         self._work = 0.0  # seconds, since the last dump
         self._dump_seconds = self._next_dump_at = 0.0
-        self._has_warned = False
+        self._has_warned = self._had_input = False
         self.add(lobby.take_output())
 
     def add_work(self, seconds: float) -> None:
@@ -103,13 +103,14 @@ class Checkpointer:
             return None
         self.urgent = False
         chunk = None if closed else lobby.take_log()
+        busy, self._had_input = self._had_input and chunk is not None, chunk is not None
         has_ended = any(each.outcome != "playing" for each in self._scorecards)
         at_once = final or closed or has_ended or any(map(_is_start_or_end, self._chunks))
         if at_once and self._base:  # or its diff would hold what is about to be stored
             self._base = self._saved = None
         # A game's code may be asked for a player's saved data as soon as their life has ended.
         scorecards = self._take_scorecards() if lobby.authored or now >= self._next_lives_at else []
-        state = None if closed else self._state(relays, tick_ms, final=final)
+        state = None if closed else self._state(relays, tick_ms, final=final, busy=busy)
         replay = []
         if not (state and state.diff):  # else it holds them
             scorecards += self._take_scorecards()
@@ -140,9 +141,12 @@ class Checkpointer:
             return self._clock() >= self._next_replay_at
         return bool(state and state.base)
 
-    def _state(self, relays: list[str], tick_ms: float, *, final: bool) -> SavedState | None:
+    def _state(
+        self, relays: list[str], tick_ms: float, *, final: bool, busy: bool
+    ) -> SavedState | None:
+        """A `busy` lobby has changed, and will again, so it is not worth a fingerprint."""
         lobby, began = self._lobby, self._clock()
-        fingerprint, summary = lobby.fingerprint(), lobby.summary()
+        fingerprint, summary = None if busy else lobby.fingerprint(), lobby.summary()
         state = b"" if fingerprint else lobby.checkpoint()
         crashes = self._crashes if began < self._settled_at else 0
         saved = fingerprint or state, summary, relays, crashes

@@ -4,7 +4,9 @@ A node is sent only to viewers whom it admits and on whose screen it falls. Pyth
 each node that has changed, and the kernels do all that is for each viewer.
 """
 
-from itertools import pairwise, repeat
+from itertools import repeat
+
+import msgspec
 
 from engine.game import OwnFrames
 from engine.scene.graph import SceneGraph
@@ -18,6 +20,8 @@ from engine.scene.runtime.viewer_rows import ViewerRows
 from engine.scene.runtime.viewer_state import ViewerState
 from engine.scene.runtime.visibility import CAMERA_MARGIN
 from engine.scene.squish.wire import Version
+
+_split = msgspec.msgpack.Decoder().decode
 
 
 class FrameBuilder:
@@ -46,7 +50,7 @@ class FrameBuilder:
             first = pack(space.buffers, first, table.count, table.tick, effects, False)
             if count := space.state[0]:
                 keys += space.keys[:count].tolist()
-                frames += self._take_frames(count)
+                frames += self._take_frames()
         return OwnFrames(keys, frames, ())
 
     def keyframe(self, viewer: ViewerState) -> bytes:
@@ -55,15 +59,13 @@ class FrameBuilder:
         pack(space.buffers, row.number, table.count, table.tick, 0, True)
         sections = HAS_FOLLOWING * bool(row.following) | HAS_CONTROL * bool(row.control)
         space.buffers.unfinished[0]["sections"] = sections
-        return self._take_frames(1)[0]
+        return self._take_frames()[0]
 
-    def _take_frames(self, count: int) -> list[bytes]:
+    def _take_frames(self) -> list[bytes]:
         """Those that the kernel has just written, with what it left for Python to add."""
         space, part = self._space, self._nodes.part
-        edges = space.edges[: count + 1].tolist()
-        out = space.out[: edges[-1]].tobytes()
-        frames = [out[start:end] for start, end in pairwise(edges)]
-        unfinished = space.unfinished[: space.state[1] * UNFINISHED_FORMAT.size]
+        frames: list[bytes] = _split(space.out[: space.state[1]])
+        unfinished = space.unfinished[: space.state[2] * UNFINISHED_FORMAT.size]
         for index, number, sections, first, end in UNFINISHED_FORMAT.iter_unpack(unfinished):
             frame, row = frames[index], self._viewers.by_number[number]
             if sections:

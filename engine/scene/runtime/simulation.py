@@ -35,6 +35,8 @@ _WARM_UP_IDS = 1 << 31  # apart from the match's, so that a late click cannot hi
 _PACKER = msgspec.msgpack.Encoder()
 _pack_into = _PACKER.encode_into
 _NAMING = (InputKind.JOIN, InputKind.RENAME)
+# An action game is saved every second, and a walk of its attributes costs as much as several ticks.
+_ATTRIBUTE_SECONDS = 5
 _STEER = int(InputKind.STEER)  # which is quicker to look up and to pack
 
 
@@ -55,11 +57,12 @@ class InputLog(msgspec.Struct, array_like=True):
     chunks: int = 0
     names: list[tuple[int, str]] = []  # those of the chunks, each with its player
     attributes: dict[str, int] = {}  # their digests, which 0.1.0 did not store
+    attributes_at: tuple[int, int] | None = None  # the count of chunks and the tick, if earlier
 
 
 class Simulation:
     __slots__ = (
-        "_attributes", "_bot_period", "_bot_turns", "_count", "_log", "_log_has_names",
+        "_attributes", "_bot_period", "_bot_turns", "_count", "_digested", "_log", "_log_has_names",
         "_logged_at", "_logged_names", "_retracted", "_seed", "bots", "chunks", "clock", "game",
         "graph", "holds_retracted_name", "hovered", "names", "pictures", "players", "spans",
         "started", "teams", "uploads",
@@ -84,6 +87,7 @@ class Simulation:
         self.uploads = Uploads(self.graph)
         self.pictures = Pictures()
         self._attributes = AttributeDigests(game_class.__module__)
+        self._digested: tuple[dict[str, int], tuple[int, int]] | None = None  # those, and when
         self._retracted = False
         self._seed, self.started = seed, started
         self._log = bytearray()
@@ -113,22 +117,38 @@ class Simulation:
             raise NotRepeatable(f"Some of the log of {name} is missing.")
         self._retracted, self._logged_names = saved.retracted, saved.names
         for chunk in chunks:
+            self._check_earlier_attributes(saved)
             self._play(msgspec.msgpack.decode(chunk))
             self._start_chunk()
             self.graph.take_unsent()  # or it and `digest` would hold every node that ever went
             self.graph.digest()
+        self._check_earlier_attributes(saved)
         self._play(_read_log(saved.log, saved.count))
         self._step_to(saved.ticks)
         self.graph.resend()
+        if saved.attributes_at is None:
+            self._check_attributes(saved)
+        if self.digest() != saved.digest:
+            raise self._not_repeatable()
+
+    def _check_earlier_attributes(self, saved: InputLog) -> None:
+        """Between two chunks. A dump that is later than the digests needs no check."""
+        at = saved.attributes_at
+        if at and at[0] == self.chunks and at[1] >= self.clock.tick:
+            self._step_to(at[1])
+            self._check_attributes(saved)
+
+    def _check_attributes(self, saved: InputLog) -> None:
         digests = self._attribute_digests()
-        differing = [key for key, it in saved.attributes.items() if digests.get(key) != it]
-        if differing or self.digest() != saved.digest:
-            where = f" It differs in {', '.join(differing)}." if differing else ""
-            raise NotRepeatable(
-                f"{name} did not reach the same state when its inputs were played again.{where} "
-                "It must use self.random and self.time, keep nothing outside self, and not depend "
-                "on the order of a set."
-            )
+        if differing := [key for key, it in saved.attributes.items() if digests.get(key) != it]:
+            raise self._not_repeatable(f" It differs in {', '.join(differing)}.")
+
+    def _not_repeatable(self, where: str = "") -> NotRepeatable:
+        return NotRepeatable(
+            f"{self.game.name} did not reach the same state when its inputs were played again."
+            f"{where} It must use self.random and self.time, keep nothing outside self, and not "
+            "depend on the order of a set."
+        )
 
     def input_log(self) -> InputLog:
         return InputLog(
@@ -141,7 +161,7 @@ class Simulation:
             self._retracted,
             self.chunks,
             self._logged_names,
-            self._attribute_digests(),
+            *self._recent_attribute_digests(),
         )
 
     def take_log(self) -> LogChunk | None:
@@ -200,6 +220,16 @@ class Simulation:
             [repr(unmarked(each) if isinstance(each, str) else each) for each in attributes],
         )
         return crc32(_PACKER.encode(state), self.graph.motion.digest() if self.graph.motion else 0)
+
+    def _recent_attribute_digests(self) -> tuple[dict[str, int], tuple[int, int] | None]:
+        """With when they were taken, unless that is now. Only the end of a chunk can be named."""
+        tick, motion = self.clock.tick, self.graph.motion
+        if self._count or self._retracted or not (motion and motion.bodies):
+            return self._attribute_digests(), None
+        if self._digested and tick - self._digested[1][1] < _ATTRIBUTE_SECONDS * self.clock.rate:
+            return self._digested
+        self._digested = self._attribute_digests(), (self.chunks, tick)
+        return self._digested
 
     def _attribute_digests(self) -> dict[str, int]:
         """Empty once a name is retracted, since anything may have been made from it."""

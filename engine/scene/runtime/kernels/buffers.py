@@ -122,8 +122,8 @@ EFFECT = _layout(
     x="f8", y="f8", audience="i4", placed="?", length="u1", data=f"{MAX_EFFECT_BYTES}u1"
 )
 EFFECT_FORMAT = struct.Struct(f"=2di?B{MAX_EFFECT_BYTES}s2x")
-# The first three are the lengths in use of `keys`, `unfinished` and `candidates`.
-STATE = _layout(frames="i8", unfinished="i8", candidates="i8", stretch="f8", margin="f8")
+# The first four are the lengths in use of `keys`, `out`, `unfinished` and `candidates`.
+STATE = _layout(frames="i8", out="i8", unfinished="i8", candidates="i8", stretch="f8", margin="f8")
 # A frame that Python must add to. Its parts run from `first_part` up to `end_part`.
 UNFINISHED = _layout(frame="i8", viewer="i8", sections="i8", first_part="i8", end_part="i8")
 UNFINISHED_FORMAT = struct.Struct("=5q")
@@ -153,10 +153,9 @@ class Buffers(NamedTuple):
     memory: Rows  # by viewer, and description modulo REMEMBERED
     effects: Rows
     bits: Rows  # a packed section while it is written, in words; all zeros otherwise
-    out: Rows
+    out: Rows  # frames, as a MessagePack array, so that one call of a library cuts them apart
     parts: Rows  # the row of each entry that must follow a frame in `out`; -1 - row for a patch
     keys: Rows  # of each frame's viewer
-    edges: Rows  # where each frame in `out` starts, and where the last ends
     unfinished: Rows
 
 
@@ -208,9 +207,8 @@ def allocate(table: Any, sizes: Sizes, old: Buffers | None = None) -> Buffers:
         memory=kept("memory", (viewers, REMEMBERED), MEMORY),
         effects=kept("effects", (MAX_EFFECTS,), EFFECT),
         bits=kept("bits", (longest // 8 + 1,), np.int64),
-        out=np.empty(longest + 8 + _BATCH, np.uint8),
+        out=np.empty(longest + 16 + _BATCH, np.uint8),
         parts=np.empty(rows + _BATCH // 16, np.int32),
         keys=kept("keys", (viewers,), np.int64),
-        edges=kept("edges", (viewers + 1,), np.int64),
         unfinished=kept("unfinished", (viewers,), UNFINISHED),
     )

@@ -8,6 +8,8 @@ from engine.scene.runtime.kernels.records import put_records, share_records
 from engine.scene.runtime.kernels.survey import in_steps, survey
 from engine.scene.runtime.packing import CAMERA_STEPS, HAS_EFFECTS, HAS_PACKED, RESET, SHOW
 
+_ARRAY, _BYTES, _HEADER_BYTES = 0xDD, 0xC6, 5  # MessagePack's, with lengths of 32 bits
+
 
 def pack(buffers: Buffers, first: int, rows: int, tick: int, effects: int, keyframe: bool) -> int:
     """Write the frames of viewers from `first` on, and return the first that found no room.
@@ -20,7 +22,8 @@ def pack(buffers: Buffers, first: int, rows: int, tick: int, effects: int, keyfr
         for block in range(len(buffers.held)):
             cull(buffers, block, rows, tick, any_moved)
         share_records(buffers)
-    state.frames = state.unfinished = end = parts = 0
+    state.frames = state.unfinished = parts = 0
+    end = state.out = _HEADER_BYTES
     for number in range(first, first + 1 if keyframe else len(viewers)):
         viewer = viewers[number]
         if not viewer.seated:
@@ -36,6 +39,7 @@ def pack(buffers: Buffers, first: int, rows: int, tick: int, effects: int, keyfr
         at = _put_effects(buffers, number, effects) if effects else 0
         if not (keyframe or viewer.due or viewer.sections or viewer.events or pans or at):
             continue
+        start = end = end + _HEADER_BYTES
         out[end] = HAS_PACKED | RESET * viewer.reset | HAS_EFFECTS * (at > 0)
         end = move_section(buffers.bits, at, out, end + 1) if at else end + 1
         at, parts_before = _put_head(buffers.bits, viewer, tick, pans or viewer.reset), parts
@@ -46,13 +50,22 @@ def pack(buffers: Buffers, first: int, rows: int, tick: int, effects: int, keyfr
             it.frame, it.viewer, it.sections = state.frames, number, viewer.sections
             it.first_part, it.end_part = parts_before, parts
             state.unfinished += 1
-        buffers.keys[state.frames], buffers.edges[state.frames + 1] = viewer.key, end
+        buffers.keys[state.frames], state.out = viewer.key, end
         state.frames += 1
+        _put_header(out, start - _HEADER_BYTES, _BYTES, end - start)
+        _put_header(out, 0, _ARRAY, state.frames)
         if keyframe:  # which only some of those who share this viewer's frames will have had
             _reset(viewer, buffers.handles[number])
         else:
             viewer.sections, viewer.due = 0, False
     return len(viewers)
+
+
+@kernel
+def _put_header(out: Rows, at: int, kind: int, length: int) -> None:
+    out[at] = kind
+    for byte in range(1, _HEADER_BYTES):
+        out[at + byte] = length >> 8 * (_HEADER_BYTES - 1 - byte)
 
 
 @kernel

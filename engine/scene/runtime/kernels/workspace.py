@@ -29,7 +29,6 @@ class Workspace:
         self.parts: Any = buffers.parts.data
         self.state: Any = buffers.state.base.view("i8").data  # for the lengths at its start
         self.keys: Any = buffers.keys.data
-        self.edges: Any = buffers.edges.data
         self.nodes, self.orders, self.viewers, self.effects, self.unfinished = map(
             _as_bytes,
             (buffers.nodes, buffers.orders, buffers.viewers, buffers.effects, buffers.unfinished),
