@@ -19,7 +19,7 @@ class Target(Protocol):
     id: int
     pose_row: int
 
-    def point_in_layer(self, x: float, y: float) -> Point: ...
+    def _pivot_in_layer(self) -> Point: ...
 
 
 class Camera:
@@ -58,7 +58,7 @@ class Camera:
         """Stay centred on a sprite or a group, until `look_at`."""
         if getattr(node, "WIRE_KIND", None) not in ("sprite", "group"):
             raise TypeError(f"A camera follows a Sprite or a Group, not {node!r}.")
-        self._point(node.point_in_layer(0, 0), node, width)
+        self._point(node._pivot_in_layer(), node, width)
 
     def shake(self, strength: float = 1, seconds: float = 0.3) -> None:
         """Shake the world on this screen, by up to `strength` hundredths of the camera's width."""
@@ -82,7 +82,7 @@ class Camera:
 
     def _center_now(self) -> Point:
         if self._target:
-            return self._target.point_in_layer(0, 0)
+            return self._target._pivot_in_layer()
         return self._center or (0, 0)
 
     def _checksummed(self) -> tuple[float, ...]:

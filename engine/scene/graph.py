@@ -107,8 +107,10 @@ class SceneGraph:
                 size = (place.bit_length() + 7) // 8
                 node.draw_order = parent.draw_order + (size << 8 * size | place).to_bytes(size + 1)
                 node._pose_is_place = parent._pose_is_place and not parent._IS_POSED
+                has_pose = parent._IS_POSED or self.poses.posed[parent.pose_row] == 1
+                node._is_carried = parent._is_carried or has_pose
             else:
-                node._pose_is_place = self.stretch(node) == 1
+                node._pose_is_place, node._is_carried = self.stretch(node) == 1, False
             if len(node.draw_order) > MAX_ORDER_BYTES:
                 raise ValueError(f"{node} has too many ancestors: a scene may be 50 nodes deep.")
             if len(self.nodes) >= MAX_NODES:
@@ -125,7 +127,7 @@ class SceneGraph:
 
     def exit(self, root: Node) -> None:
         for node in root.walk() if root._children else (root,):
-            node.scene_graph, node._pose_is_place = None, False
+            node.scene_graph, node._pose_is_place, node._is_carried = None, False, True
             node.cached_entry = node._cached_edges = None  # a cycle would wait for the collector
             node.kept_pose, node.pose_row = self.poses.remove(node.pose_row), -1
             self.touched[node.id] = self.nodes.pop(node.id)

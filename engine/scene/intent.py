@@ -8,7 +8,6 @@ from array import array
 from typing import Any
 
 from engine.scene.squish.wire import Point
-from engine.steering import direction
 
 JUMP, FIRE = "Jump", "Fire"  # held and pressed like keys, by whatever the device has for them
 MAX_REWIND_SECONDS = 0.4  # covers 150 ms of ping, 40 ms of jitter each way, and interpolation
@@ -44,14 +43,12 @@ class Intent:
         table[at : at + count] = self._table[self._at : self._at + count]
         self._table, self._at = table, at
 
-    def steer(self, x: float, y: float) -> Point:
-        """Returns the direction, cut to length 1."""
-        x, y = self.direction = (x, y) if x * x + y * y <= 1 else direction(x, y)
+    def steer(self, direction: Point) -> None:
+        """It is no longer than 1."""
         table, at = self._table, self._at
-        table[at + _X], table[at + _Y] = x, y
+        x, y = table[at + _X], table[at + _Y] = self.direction = direction
         if self.aimed is None and (x or (y and not self.side_on)):
             table[at + _ANGLE] = math.degrees(math.atan2(0 if self.side_on else y, x)) % 360
-        return self.direction
 
     def aim(self, degrees: float) -> None:
         self.aimed = self._table[self._at + _ANGLE] = degrees % 360

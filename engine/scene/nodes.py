@@ -111,7 +111,8 @@ class Node:
     """On its own, a group: it draws nothing, but its children hide, move and go with it."""
 
     __slots__ = (
-        "__dict__", "__weakref__", "_added", "_cached_edges", "_children", "_pose_is_place",
+        "__dict__", "__weakref__", "_added", "_cached_edges", "_children", "_is_carried",
+        "_pose_is_place",
         "cached_entry", "draw_order", "id", "id_owner", "kept_pose", "parent", "pose_row",
         "scene_graph",
     )  # fmt: skip
@@ -138,6 +139,7 @@ class Node:
     cached_entry: object  # the frame builder's, until more than its place changes
     _cached_edges: object  # for `collisions`, until a property or its layer changes
     _pose_is_place: bool  # it is in a game, in square units, and inside no sprite or group
+    _is_carried: bool  # it is in no game, or an ancestor has a pose that may move it
     _children: dict["Node", int]  # child → how many had been added by then
     _added: int
 
@@ -154,7 +156,7 @@ class Node:
         self.parent = self.scene_graph = self.id_owner = None
         self.cached_entry = self._cached_edges = None
         self.id, self.draw_order, self.pose_row, self.kept_pose = 0, b"", -1, REST
-        self._children, self._added, self._pose_is_place = {}, 0, False
+        self._children, self._added, self._pose_is_place, self._is_carried = {}, 0, False, True
         for name, value in options.items():
             if name in checks:
                 try:
@@ -289,6 +291,8 @@ class Node:
             if self._IS_POSED and column != VISIBLE and self.id not in graph.indexed:
                 graph.unheard[self.id] = self  # frames and digests read the pose table
             else:
+                if column != VISIBLE:
+                    self._note_posed()
                 self.property_changed(_POSE_CHECKS[column][0])
 
     def pose_pivot(self) -> Point:
@@ -314,15 +318,10 @@ class Node:
         """Where its pivot is drawn."""
         return self.point_in_layer(*self.pose_pivot())
 
-    def _was_never_posed(self) -> bool:
-        """Whether it is sure that no pose has ever moved its children from their own places."""
-        if not (self._pose_is_place and self.scene_graph) or self._IS_POSED:
-            return False
-        posed = self.scene_graph.poses.posed
-        node: Node | None = self
-        while node and not posed[node.pose_row]:
-            node = node.parent
-        return node is None
+    def _note_posed(self) -> None:
+        """Its pose may have left rest, and then it carries all under it."""
+        for node in self.walk() if self._children and not self._IS_POSED else ():
+            node._is_carried |= node is not self
 
     def _turned_about(self, x: float, y: float, pivot: Point, angle: float, scale: float) -> Point:
         (px, py), stretch, turn = pivot, self.unit_stretch(), math.radians(angle)

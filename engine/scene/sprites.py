@@ -88,9 +88,9 @@ class Posed(Custom):
             self.move_to(x, y)  # which says what is wrong with which
 
     def _pivot_in_layer(self) -> Point:
-        graph, parent = self.scene_graph, self.parent
-        if not (graph and parent and parent._was_never_posed()):
+        if self._is_carried:
             return self.point_in_layer(0, 0)
+        graph: Any = self.scene_graph
         cells, at = graph.poses.cells, self.pose_row * COLUMNS
         return cells[at + X], cells[at + Y]
 
@@ -120,17 +120,11 @@ class Posed(Custom):
 
     def nearest(self, others: Node | Iterable[Drawn], within: float = math.inf) -> Any:
         """Of a node's children, or of a list, the nearest other that is not hidden, or None."""
-        here, found, cells = self._pivot_in_layer(), None, None
-        if isinstance(others, Node) and others.scene_graph and others._was_never_posed():
-            cells = others.scene_graph.poses.cells  # which then has the places of its sprites
+        here, found = self._pivot_in_layer(), None
         for other in others._children if isinstance(others, Node) else others:
-            if cells and other._IS_POSED:
-                at = other.pose_row * COLUMNS
-                distance = math.dist(here, (cells[at + X], cells[at + Y]))
-            elif isinstance(other, Node):
-                distance = math.dist(here, other._pivot_in_layer())
-            else:
+            if not isinstance(other, Node):
                 raise TypeError(f"nearest takes nodes, such as sprites, not {other!r}.")
+            distance = math.dist(here, other._pivot_in_layer())
             if distance < within and other is not self and other.pose_value(VISIBLE):
                 found, within = other, distance
         return found

@@ -38,6 +38,7 @@ def start_tween(
     ticks = max(round(seconds * graph.clock.rate), 1)
     for channel, goal in goals.items():
         graph.poses.glide(node.pose_row, channel, goal, ticks, curve)
+    node._note_posed()
     node.property_changed("pose")
     if then:
         arrive = partial(_arrive, node, goals, graph.poses.tick + ticks, then)

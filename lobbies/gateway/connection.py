@@ -5,8 +5,10 @@ and a client that has not echoed it for too many bytes or seconds is skipped unt
 """
 
 import struct
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from operator import call
 from random import getrandbits
 
 from msgspec.json import encode
@@ -80,7 +82,7 @@ class Connection:
         self._unread_from += self.sent - before
 
     def echo(self, stamp: int) -> None:
-        if stamp == self.stamp and not self.echoed:
+        if stamp == self.stamp:
             self.echoed = True
             self._unread_from = max(self._unread_from, self._stamped_bytes)
             if self.behind:
@@ -123,11 +125,13 @@ def send_frames(
     step: int,
     keyframe: int = 0,
 ) -> None:
-    """Every update passes through this loop."""
-    pack = HEADER.pack
+    """Every update passes through this loop. A send empties the caches, so all those come last."""
+    pack, senders, frames = HEADER.pack, [], []
     for to, payload in zip(connections, payloads, strict=False):
         if to is not None:
             to.number = number = (to.number + 1) & 0x7F
             frame = pack(keyframe | number, step, to.applied, to.stamp) + payload
             to.sent += len(frame)
-            to.send_binary(frame)
+            senders.append(to.send_binary)
+            frames.append(frame)
+    deque(map(call, senders, frames), maxlen=0)

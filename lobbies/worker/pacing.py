@@ -26,6 +26,7 @@ TOTAL_SHARE = 0.75
 RUNAWAY_SHARE = 0.85
 AVERAGE_SECONDS = 3  # how far back a lobby's share is measured
 SHARE_SLACK_SECONDS = 1  # how far ahead of its share, or behind, a lobby can be
+LUMP_SECONDS = 0.003  # brief calls are charged together, since the sums cost a part of each
 
 SMOOTH_SECONDS = 0.05  # a longer call makes the other lobbies miss a tick
 HITCH_SHARE = 0.1
@@ -47,6 +48,7 @@ class Pacer:
         self._within_share_at = self._smooth_at = self._logged_at = -inf
         self._waits = deque([0.0], maxlen=3)  # off the CPU, in the last ticks
         self._long_ticks = 0
+        self._owed = 0.0
 
     @property
     def usage(self) -> float:
@@ -63,6 +65,8 @@ class Pacer:
     def must_rest(self, due: float) -> bool:
         """Whether to sit out the tick that was due then."""
         now = self._clock()
+        if self._within_share_at <= now - SHARE_SLACK_SECONDS / 2 and self._smooth_at <= now:
+            return False
         # Slowed lobbies would otherwise all take the same tick, and together make it a long one.
         crowded = self._is_near_share and now - due + self._tick_cost > SMOOTH_SECONDS
         resting = crowded or now < max(self._within_share_at, self._smooth_at)
@@ -83,13 +87,19 @@ class Pacer:
         if guard.overtime and guard.overtime.debugged:
             return
         now, cpu = self._clock(), self._cpu_clock() - self._began_cpu
+        if now - self._began + self._owed < LUMP_SECONDS and not guard.overtime:
+            self._owed += cpu
+            if tick:
+                self._tick_cost, self._long_ticks = cpu, 0
+                self._waits.append(0)
+            return
         cost = certain = max(cpu, guard.overtime.seconds if guard.overtime else 0)
         if tick:
             self._waits.append(now - self._began - cpu)
             # A wait in every tick is a short sleep in the game, and not the machine's doing.
             cost = self._tick_cost = max(cost, cpu + min(self._waits))
             self._long_ticks = self._long_ticks + 1 if certain > LONG_TICK_SECONDS else 0
-        cost = min(cost, MAX_CALL_SECONDS)
+        cost, self._owed = min(cost, MAX_CALL_SECONDS) + self._owed, 0.0
         self._usage, self._usage_at = self.usage + cost / AVERAGE_SECONDS, now
         earned = max(self._within_share_at, self._began - SHARE_SLACK_SECONDS)
         self._within_share_at = min(earned + cost / self.share, now + SHARE_SLACK_SECONDS)

@@ -46,8 +46,6 @@ def members(root: Node) -> Iterator[Drawn]:
 def middle(place: Drawn | Point) -> Point:
     """In its layer's coordinates."""
     if isinstance(place, Drawn):
-        if isinstance(place, Posed) and place.parent and place.parent.parent is None:
-            return place.x, place.y
         return place._pivot_in_layer()
     try:
         x, y = place

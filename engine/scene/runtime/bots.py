@@ -12,6 +12,7 @@ from engine.scene.runtime.input_kinds import InputKind
 from engine.scene.runtime.inputs import POINTER, check_key, clean_text, hundredths
 from engine.scene.runtime.visibility import clickable_box, sees
 from engine.scene.squish.wire import Point
+from engine.steering import direction
 
 if TYPE_CHECKING:
     from engine.scene.runtime.simulation import Simulation
@@ -26,9 +27,9 @@ class Bot(Player):
     def steer(self, x: float, y: float) -> None:
         """It and `aim_at` go straight to the intent, since a game may call them on every tick."""
         if not self._intent.has_left:
-            direction = self._intent.steer(x, y)
+            self._intent.steer(way := (x, y) if x * x + y * y <= 1 else direction(x, y))
             if self._simulation.game.steered or self._intent.body:
-                self.direction = direction
+                self.direction = way
 
     def aim_at(self, target: float | Drawn | Point) -> None:
         """An angle, or a node or point as seen from the node that it controls."""
@@ -51,7 +52,8 @@ class Bot(Player):
             check_key(key)
 
     def press(self, key: str) -> None:
-        self.release(key)
+        if key in self.keys:
+            self.release(key)
         self.hold(key)
         self.release(key)
 

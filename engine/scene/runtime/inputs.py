@@ -31,7 +31,8 @@ _STEERING = struct.Struct(f"<2s2HIQB{REMEMBERED}s")
 # That may be followed by a byte of `early` and flags, then the sight, then the pointer's places.
 _HAS_AIM, _HAS_SEEN, _HAS_STANCE, _EARLY = 0x80, 0x40, 0x20, 0x1F
 _SIGHT = struct.Struct("<4H")  # aim, seen and stance; it is there if any of them is
-_SIGHT_AT = _STEERING.size + 1
+_HAS_BOTH = _HAS_AIM | _HAS_SEEN
+_FLAGS_AT, _SIGHT_AT = _STEERING.size, _STEERING.size + 1
 _SIGHT_END = _SIGHT_AT + _SIGHT.size
 _read_heading = struct.Struct(f"<2s{_SIGHT_AT - 2}s2H").unpack_from
 AIM_UNITS = 10  # in a degree
@@ -101,7 +102,7 @@ class InputState(NamedTuple):
         if len(data) not in _SIZES:
             return cls()
         direction, x, y, hovered, bits, presses, latest = _STEERING.unpack_from(data)
-        more = split_steering(data)[3][_STEERING.size - 2 :]
+        more = split_steering(data)[1][_STEERING.size - 2 :]
         return cls(
             decode_direction(direction),
             _on_screen(x, y),
@@ -139,27 +140,23 @@ class InputState(NamedTuple):
         return events[::-1]
 
 
-def split_steering(data: bytes) -> tuple[bytes, int | None, int | None, bytes]:
-    """The direction, the aim and the step that was seen, in the wire's units, and the rest.
-
-    The rest seldom changes.
-    """
-    if len(data) not in _SIZES:
-        return b"", None, None, b""
-    if len(data) < _SIGHT_END or (flags := data[_SIGHT_AT - 1]) <= _EARLY:
-        return data[:2], None, None, data[2:]
+def split_steering(data: bytes) -> tuple[bytes, bytes, int | None, int | None]:
+    """The direction, what seldom changes, and the aim and the step seen, in the wire's units."""
+    size = len(data)
+    if size == _SIGHT_END and data[_FLAGS_AT] >= _HAS_BOTH:  # nearly all, in a game with aim
+        return _read_heading(data)
+    if size not in _SIZES:
+        return b"", b"", None, None
+    if size < _SIGHT_END or (flags := data[_FLAGS_AT]) <= _EARLY:
+        return data[:2], data[2:], None, None
     way, rest, aim, seen = _read_heading(data)
-    return (
-        way,
-        aim % (360 * AIM_UNITS) if flags & _HAS_AIM else None,
-        seen if flags & _HAS_SEEN else None,
-        rest + data[_SIGHT_END:],
-    )
+    rest += data[_SIGHT_END:]
+    return way, rest, aim if flags & _HAS_AIM else None, seen if flags & _HAS_SEEN else None
 
 
 def read_stance(data: bytes, near: Point) -> Point | None:
     """Of the places that its numbers may mean, the one that is nearest to `near`."""
-    if len(data) not in _SIZES or len(data) < _SIGHT_END or not data[_STEERING.size] & _HAS_STANCE:
+    if len(data) not in _SIZES or len(data) < _SIGHT_END or not data[_FLAGS_AT] & _HAS_STANCE:
         return None
     x, y = (
         at + math.remainder(told - at * STANCE_UNITS, 0x10000) / STANCE_UNITS

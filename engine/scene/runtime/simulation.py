@@ -268,8 +268,7 @@ class Simulation:
         _pack_into((tick - self._logged_at, _STEER, player, way, aim), self._log, -1)
         self._logged_at, self._count = tick, self._count + 1
         if not self.clock.stopped:
-            x, y = decode_direction(way)
-            direction = who._intent.steer(x, y)
+            who._intent.steer(direction := decode_direction(way))
             if self.graph.motion or self.game.steered:
                 who.direction = direction
             if aim is not None:

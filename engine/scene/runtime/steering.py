@@ -68,22 +68,18 @@ class SteeringReader:
 
     def read(self, sim: Simulation, player: int, data: bytes) -> int | None:
         """Returns the id of the node that they hover over, 0 for none, or None for no change."""
-        way, aim, seen, rest = split_steering(data)
-        last, who, held, presses = self._last[player], sim.players[player], None, 0
-        if rest != last.rest:
-            held = InputState.decode(data)
-            presses = _count_presses(last, held)
+        way, rest, aim, seen = split_steering(data)
+        if rest == (last := self._last[player]).rest:
+            self._head(sim, player, way, aim, seen, 0)
+            return None
+        held, who = InputState.decode(data), sim.players[player]
+        presses = _count_presses(last, held)
         if sim.clock.stopped:
             return None
-        if self._steered or sim.graph.motion:
-            self._head(sim, who, way, aim, seen, presses)
-            body = who._intent.body if presses else None
-            if body and (stance := read_stance(data, body.node.any_point)):
-                sim.do(InputKind.STANCE, player, *stance)
-        else:
-            self.unread[player] = way, aim, seen
-        if held is None:
-            return None
+        self._head(sim, player, way, aim, seen, presses)
+        body = who._intent.body if presses else None
+        if body and (stance := read_stance(data, body.node.any_point)):
+            sim.do(InputKind.STANCE, player, *stance)
         # The game may show or hide a hovered node at any time, so that is checked each time.
         last.rest = None if held.hovered else rest
         self._press_keys(sim, who, held, presses, bool(data))
@@ -93,7 +89,7 @@ class SteeringReader:
         """A client sends only changes, so what it held before the first `control` still counts."""
         if sim.graph.motion:
             for player, heading in list(self.unread.items()):
-                self._head(sim, sim.players[player], *heading, 0)
+                self._head(sim, player, *heading, 0)
 
     def begin(self) -> None:
         """A new simulation has heard nothing yet."""
@@ -109,24 +105,29 @@ class SteeringReader:
         self._last.pop(player, None)
 
     def _head(
-        self, sim: Simulation, who: Player, way: bytes, aim: int | None, seen: int | None, new: int
+        self, sim: Simulation, player: int, way: bytes, aim: int | None, seen: int | None, new: int
     ) -> None:
         """`new` is the number of new presses."""
-        intent = who._intent
+        if sim.clock.stopped:
+            return
+        if not (sim.graph.motion or self._steered):
+            self.unread[player] = way, aim, seen
+            return
         if self.unread:
-            self.unread.pop(who.id, None)
+            self.unread.pop(player, None)
+        intent = (who := sim.players[player])._intent
         if decode_direction(way) != (who.direction if self._steered else intent.direction) or (
             aim is not None and aim / AIM_UNITS != intent.aimed
         ):
-            sim.steer(who.id, way, aim)
-        if seen is not None and seen != (last := self._last[who.id]).seen:
+            sim.steer(player, way, aim)
+        if seen is not None and seen != (last := self._last[player]).seen:
             last.seen = seen
             # This input takes effect in the step after the lobby's last.
             behind = ((self._context.steps() + 1) * SEEN_UNITS - seen) % 0x10000
             rewind = behind if behind < self._limit else self._limit
             change = abs(rewind - intent.rewind * SEEN_UNITS)
             if change > (0 if new else self._drift) and behind < self._stale:
-                sim.do(InputKind.REWIND, who.id, rewind)
+                sim.do(InputKind.REWIND, player, rewind)
 
     def _press_keys(
         self, sim: Simulation, who: Player, held: InputState, presses: int, points: bool

@@ -14,7 +14,7 @@ def walk(field, goal, ticks, every=1):
             way = field.game.path(field.ann.player, goal)
             if way == (0, 0):
                 break
-            field.ann.player._intent.steer(*way)
+            field.ann.player._intent.steer(way)
         field.step()
     return math.dist(field.at, goal)
 
