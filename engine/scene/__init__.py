@@ -14,6 +14,7 @@ from engine.scene.game import SceneGame, ViewableGame
 from engine.scene.geometry import Box, Hit, rectangle, straight_path, triangle
 from engine.scene.grids import Grid, maze, terrain
 from engine.scene.guesses import graphemes, is_close, is_right
+from engine.scene.guns import Gun
 from engine.scene.layout.canvas import Canvas
 from engine.scene.layout.charts import Bars, Scoreboard
 from engine.scene.layout.containers import Column, Feed, GridLayout, Row
@@ -67,6 +68,7 @@ __all__ = [
     "Grid",
     "GridLayout",
     "Group",
+    "Gun",
     "Hit",
     "Host",
     "Label",

@@ -41,10 +41,14 @@ class Effects:
         self.sounds = {key: number for number, key in enumerate(sounds)}
         self.unsent = deque[Effect](maxlen=MAX_EFFECTS)
 
-    def play(self, sound: str, reach: Reach, place: Point | None) -> None:
+    def number_of(self, sound: str) -> int:
         if (number := self.sounds.get(sound)) is None:
             known, hint = ", ".join(self.sounds), did_you_mean(sound, self.sounds)
             raise ValueError(f"There is no sound {sound!r}. This game has: {known}.{hint}")
+        return number
+
+    def play(self, sound: str, reach: Reach, place: Point | None) -> None:
+        number = self.number_of(sound)
         if place is None:
             data = LAYOUTS[SOUND].pack(SOUND, number)
         else:

@@ -13,8 +13,8 @@ JUMP, FIRE = "Jump", "Fire"  # held and pressed like keys, by whatever the devic
 MAX_REWIND_SECONDS = 0.4  # covers 150 ms of ping, 40 ms of jitter each way, and interpolation
 
 # `jumps` and `fires` count presses, so that one that is shorter than a step is not lost.
-FIELDS = ("x", "y", "angle", "jumping", "jumps", "firing", "fires")
-_X, _Y, _ANGLE, _JUMPING, _JUMPS, _FIRING, _FIRES = range(len(FIELDS))
+FIELDS = ("x", "y", "angle", "jumping", "jumps", "firing", "fires", "rewind")
+_X, _Y, _ANGLE, _JUMPING, _JUMPS, _FIRING, _FIRES, _REWIND = range(len(FIELDS))
 _KEYS = {JUMP: (_JUMPING, _JUMPS), FIRE: (_FIRING, _FIRES)}
 
 
@@ -52,6 +52,9 @@ class Intent:
 
     def aim(self, degrees: float) -> None:
         self.aimed = self._table[self._at + _ANGLE] = degrees % 360
+
+    def see_behind(self, ticks: float) -> None:
+        self.rewind = self._table[self._at + _REWIND] = ticks
 
     def start_at(self, degrees: float) -> None:
         """A new body aims the way that it points, until its player moves or aims."""

@@ -28,6 +28,7 @@ class ControlOptions(TypedDict, total=False):
     jump: float
     size: float | Point
     aim: Any
+    gun: Any
     on_fire: Callable[["Player"], object]
     reload: float
     touches: Any

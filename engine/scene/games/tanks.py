@@ -4,8 +4,8 @@ from functools import partial
 from typing import Annotated, Any
 
 from engine.scene import (  # isort: skip
-    Bot, Countdown, Group, Label, Leaderboard, Node, Player, Row, Scoreboard, Settings, Shape,
-    Sprite, Team, Text, TileMap, ViewableGame, about, phrase, rectangle,
+    Bot, Countdown, Group, Gun, Hit, Label, Leaderboard, Node, Player, Row, Scoreboard, Settings,
+    Shape, Sprite, Team, Text, TileMap, ViewableGame, about, phrase, rectangle,
 )  # fmt: skip
 
 # A quarter of the map: walls, water that only shells cross, bushes, crates and starts.
@@ -29,7 +29,6 @@ RESPAWN_SECONDS, SHIELD_SECONDS, CRATE_SECONDS = 3, 3, 12
 
 class Tank(Group):
     body: Any
-    enemies: Node
 
     def __init__(self, player: Player) -> None:
         self.hull, self.turret = (Sprite(it, tint=player.color) for it in ("hull", "turret"))
@@ -37,7 +36,7 @@ class Tank(Group):
         self.tag = Text(player.name, 0, -7.8, size=2.6, align="center")
         super().__init__(0, 0, self.hull, self.turret, self.shield, self.bar, self.tag)
         self.add(Sprite("arrow", 0, 6.4, size=3, angle=270, audience=player))
-        self.player, self.streak, self.goal = player, 0, (0.0, 0.0)
+        self.player, self.goal = player, (0.0, 0.0)
 
     def set_health(self, health: int) -> None:
         self.health = health
@@ -67,8 +66,10 @@ class Tanks(ViewableGame):
         ground = dict.fromkeys(".*xSo", Sprite("grass", tint="#36573f")) | {"~": Sprite("water")}
         self.water = self.world.add(TileMap(MAP, tile_size=TILE, tiles=ground, solid="~"))
         self.walls = self.world.add(TileMap(MAP, tile_size=TILE))
-        self.crates, self.pickups, self.shells = (self.world.add(Node()) for _ in range(3))
+        self.crates, self.pickups, shells = (self.world.add(Node()) for _ in range(3))
         self.sides = {team: self.world.add(Node()) for team in self.teams}
+        self.enemies = dict(zip(self.teams, reversed(self.sides.values()), strict=True))
+        self.guns = {team: shells.add(self.make_gun(team)) for team in self.teams}
         self.world.add(TileMap(MAP, tile_size=TILE, tiles={"*": "bush", "o": "bush"}, solid=""))
         starts, self.goals = self.walls.find("S"), self.walls.find("*x")
         self.starts = dict(zip(self.teams, (starts[::2], starts[1::2]), strict=True))
@@ -77,6 +78,12 @@ class Tanks(ViewableGame):
         self.tanks: dict[Player, Tank] = {}
         self.totals = {team: Label(0, size="large", color=team.color) for team in self.teams}
         self.screen.on_change = self.show_whole_map
+
+    def make_gun(self, team: Team) -> Gun:
+        return Gun(
+            Sprite("shell", size=3.5, tint=team.color), SHELL_SPEED, reach=REACH, solid=self.walls,
+            hits=[self.enemies[team], self.crates], on_hit=self.strike, sound="shoot", sparks="silver",
+        )  # fmt: skip
 
     def show_whole_map(self) -> None:
         """For a room. Without a big screen, spectators follow a tank."""
@@ -94,11 +101,10 @@ class Tanks(ViewableGame):
 
     def on_join(self, player: Player) -> None:
         tank = self.tanks[player] = self.sides[player.team].add(Tank(player))
-        tank.enemies = next(side for side in self.sides.values() if side is not tank.parent)
         tank.hull.angle = tank.turret.angle = 180 * self.teams.index(player.team)
         tank.body = player.control(
             tank, speed=SPEED, solid=[self.walls, self.water, self.crates], face=tank.hull,
-            aim=tank.turret, on_fire=self.fire, touches=self.pickups, on_touch=self.pick_up,
+            aim=tank.turret, gun=self.guns[player.team], touches=self.pickups, on_touch=self.pick_up,
         )  # fmt: skip
         player.camera.follow(tank, width=115)
         self.spawn(tank)
@@ -122,47 +128,37 @@ class Tanks(ViewableGame):
             tank.move_to(*starts[-1])
             tank.set_health(HEALTH)
             tank.body.reload, tank.turret.tint = RELOAD, player.color
-            tank.streak, tank.goal = 0, self.random.choice(self.goals)
+            player.streak, tank.goal = 0, self.random.choice(self.goals)
             self.sides[player.team].add(tank).shield.show()
             self.after(SHIELD_SECONDS, tank.shield.hide)
 
-    def fire(self, player: Player) -> None:
-        tank = self.tanks[player]
-        self.shells.add(Sprite("shell", tank.x, tank.y, size=3.5, tint=player.color)).launch(
-            player.aim, SHELL_SPEED, solid=self.walls, hits=[tank.enemies, self.crates], by=player,
-            reach=REACH, on_hit=partial(self.strike, tank),
-        )  # fmt: skip
-        self.play("shoot", at=tank)
-
-    def strike(self, shooter: Tank, shell: Sprite, target: Tank | Sprite | None) -> None:
-        if isinstance(target, Sprite):
+    def strike(self, player: Player, hit: Hit) -> None:
+        if isinstance(target := hit.node, Sprite):
             target.remove()
             self.burst(target.x, target.y, "tan", count=20, radius=8)
             key = self.random.choice(("heart", "bolt"))
             pickup = self.pickups.add(Sprite(key, target.x, target.y, size=6, scale=0))
             pickup.animate(scale=1, seconds=0.4, ease="back")
-        elif not target or target.shield.visible:
-            self.burst(shell.x, shell.y, "silver", count=5, radius=3)
-        else:
+        elif not target.shield.visible:
             target.set_health(target.health - 1)
             target.player.camera.shake(1 if target.health else 3)
-            self.burst(shell.x, shell.y, "gold")
+            self.burst(hit.x, hit.y, "gold")
             self.play("hit" if target.health else "boom", at=target)
             if not target.health:
-                self.destroy(target, shooter, shooter.player)
+                self.destroy(target, player)
 
-    def destroy(self, tank: Tank, shooter: Tank, player: Player) -> None:
+    def destroy(self, tank: Tank, player: Player) -> None:
         self.burst(tank.x, tank.y, tank.player.color, count=40, radius=14)
         tank.remove()
         self.after(RESPAWN_SECONDS, partial(self.spawn, tank))
         self.tell(tank.player, phrase("{name} destroyed you.", name=player.name))
         self.tell(player, phrase("You destroyed {name}.", name=tank.player.name))
-        shooter.streak += 1
+        player.streak += 1
         player.score += 1
         player.team.score += 1
         self.totals[player.team].text = player.team.score
         player.record("tanks", 1)
-        player.record("streak", shooter.streak)
+        player.record("streak", player.streak)
         if self.started and player.score > (best := player.saved.get("best", 0)):
             player.saved["best"] = player.score
             if best > 2:
@@ -182,7 +178,7 @@ class Tanks(ViewableGame):
         """It roams, and shoots roughly at what a person would have on their screen."""
         if not (tank := self.tanks[bot]).health:
             return
-        prey, pickup = tank.nearest(tank.enemies, SIGHT), None
+        prey, pickup = tank.nearest(self.enemies[bot.team], SIGHT), None
         if tank.health == 1:  # until then, it leaves crates and pickups to people
             prey = prey or tank.nearest(self.crates, SIGHT)
             pickup = tank.nearest(self.pickups, SIGHT)

@@ -7,12 +7,15 @@ from typing import Any
 from engine.scene import properties as check
 from engine.scene.callbacks import check_callback
 from engine.scene.geometry import Hit
+from engine.scene.guns import Gun
 from engine.scene.motion.bodies import Body, amount
 from engine.scene.motion.kernels import compiled
+from engine.scene.motion.kernels.flights import flight_ticks
 from engine.scene.motion.kernels.sweeps import MISS
 from engine.scene.motion.kernels.tables import NO_SET
+from engine.scene.motion.sets import number_of
 from engine.scene.motion.shapes import check_placed, middle, outline
-from engine.scene.motion.shells import OnHit
+from engine.scene.motion.shells import Loading, OnHit, radius_of
 from engine.scene.motion.state import MotionState
 from engine.scene.nodes import Drawn, Node, Nodes
 from engine.scene.players import Player
@@ -38,6 +41,7 @@ class Motion(MotionState):
         jump: float = 0,
         size: float | Point | None = None,
         aim: Posed | bool | None = None,
+        gun: Gun | None = None,
         on_fire: Callable[[Player], object] | None = None,
         reload: float = 0.25,
         touches: Nodes = None,
@@ -66,15 +70,31 @@ class Motion(MotionState):
         for group in body.solids, body.touches:
             for other in group.roots if group else ():
                 self._check_same_space(node, other)
-        record = body.record
-        record["touches"] = body.touches.number if body.touches else NO_SET
-        record["armed"], record["watched"] = bool(on_fire), not type(player).bot
+        body.gun, record = gun, body.record
+        record["touches"], record["player"] = number_of(body.touches), player.id
+        record["calls_back"], record["watched"] = bool(on_fire), not type(player).bot
         self.attach(body)
         player._intent.start_at((body.turret or body.face or node).angle)
         player.direction = player._intent.direction
         if self.graph.layer_of(node).world:
             player.camera.follow(node)
         return body
+
+    def load(self, body: Body, gun: Gun) -> Loading:
+        if not isinstance(gun, Gun):
+            raise TypeError(f"gun must be a Gun, not {gun!r}.")
+        if gun.scene_graph is not self.graph:
+            raise ValueError(f"Add {gun} to the scene before it is given to a player.")
+        check_placed(gun, "fired")
+        self._check_same_space(body.node, gun)
+        self.graph.check_picture(gun.shell.key)
+        if gun.sound is not None:
+            self.graph.effects.number_of(gun.sound)
+        stride = self._stride(gun.speed)
+        solids = self.colliders.set_of(gun.solid, "solid")
+        targets = self.colliders.set_of(gun.hits, "hit", True)
+        self.has_guns = True
+        return Loading(gun, solids, targets, stride, flight_ticks(_reach(gun.reach), stride))
 
     def launch(
         self,
@@ -92,17 +112,14 @@ class Motion(MotionState):
             check_placed(node, "launched")
         if node.id in colliders.body_ids:
             raise ValueError(f"{node} is controlled, so it cannot be launched. Push its body.")
-        if not (stride := amount("speed", speed) / self.clock.rate):
-            raise ValueError("A launch needs a speed above 0.")
+        stride = self._stride(speed)
         if on_hit is not None:
             check_callback(on_hit, "shell", "target")
-        across, down, radius = outline(node) or (0, 0, 0)
-        radius += across if across < down else down
-        course = check.number(angle), stride, _reach(reach), radius
+        course = check.number(angle), stride, _reach(reach), radius_of(node)
         solids, targets = colliders.set_of(solid, "solid"), colliders.set_of(hits, "hit", True)
         (own, rewind), (width, height), row = _shooter(by), self.world(), node.pose_row
-        sets = solids.number if solids else NO_SET, targets.number if targets else NO_SET
-        index, names = self.shells.add(node, on_hit), (node.id, row, sets[0], sets[1], own)
+        names = node.id, row, number_of(solids), number_of(targets), own
+        index = self.shells.add(node, on_hit)
         table, tick = self.shells.table, poses.tick
         compiled.launch(poses.gliding, table, index, names, course, rewind, tick, width, height)
         poses.note_glide(row)
@@ -171,8 +188,12 @@ class Motion(MotionState):
         return node.x, node.y
 
     def _number(self, nodes: Nodes, use: str, rewinds: bool = False) -> int:
-        group = self.colliders.set_of(nodes, use, rewinds)
-        return group.number if group else NO_SET
+        return number_of(self.colliders.set_of(nodes, use, rewinds))
+
+    def _stride(self, speed: float) -> float:
+        if not (stride := amount("speed", speed) / self.clock.rate):
+            raise ValueError("A shell needs a speed above 0.")
+        return stride
 
     def _check_same_space(self, node: Node, other: Node) -> None:
         layer_of = self.graph.layer_of

@@ -1,6 +1,5 @@
 """A controlled node, as a game's author sees it."""
 
-import struct
 from collections import deque
 from collections.abc import Callable
 from typing import Any, Protocol, Self, overload
@@ -8,11 +7,13 @@ from typing import Any, Protocol, Self, overload
 import numpy as np
 
 from engine.scene import properties as check
+from engine.scene.guns import Gun
 from engine.scene.motion.colliders import Colliders
 from engine.scene.motion.kernels.movement import SKIN
-from engine.scene.motion.kernels.tables import BODY, NO_SET
-from engine.scene.motion.sets import NodeSet
+from engine.scene.motion.kernels.tables import BODY, reader
+from engine.scene.motion.sets import NodeSet, number_of
 from engine.scene.motion.shapes import Outline, outline
+from engine.scene.motion.shells import Loading
 from engine.scene.nodes import Node, Nodes
 from engine.scene.players import Player
 from engine.scene.spelling import explain_absence, refuse_slips, refuse_synonyms
@@ -24,18 +25,7 @@ _CORNER = 0.4  # of half the shorter side, with gravity: a body slips past what 
 _NUMBERS = int, float
 _SLACK = 4 * SKIN  # so that a body fits a gap of exactly its size
 _LAUNCHES = 32  # of a player's shells between two frames, which their browser draws ahead
-
-
-def _reader(*names: str) -> struct.Struct:
-    """For fields of a body, in their order. NumPy is several times slower to read them."""
-    layout = "="
-    fields: Any = BODY.fields
-    for kind, offset, *_ in map(fields.__getitem__, names):
-        layout += f"{offset - struct.calcsize(layout)}x{'d' if kind == np.float64 else 'q'}"
-    return struct.Struct(layout)
-
-
-_UNPOSED = _reader("vx", "vy", "coyote", "buffer", "on_ground", "rising")
+_UNPOSED = reader(BODY, "vx", "vy", "coyote", "buffer", "on_ground", "rising")
 
 
 class Owner(Protocol):
@@ -44,6 +34,7 @@ class Owner(Protocol):
     colliders: Colliders
 
     def body_changed(self, body: "Body") -> None: ...
+    def load(self, body: "Body", gun: Gun) -> Loading: ...
     def release(self, player: Player) -> None: ...
 
 
@@ -78,7 +69,7 @@ class Body:
     """What `player.control` returns. Once it is released, changing it has no effect."""
 
     __slots__ = (
-        "__dict__", "_owner", "_size", "aims", "face", "index", "jumps", "launched", "node",
+        "__dict__", "_owner", "_size", "aims", "face", "index", "jumps", "launched", "loading", "node",
         "on_fire", "on_touch", "player", "shape", "solids", "table", "touches", "touching",
         "turret",
     )  # fmt: skip
@@ -95,6 +86,7 @@ class Body:
         self.aims = self.jumps = False  # `jumps` stays, so that a button does not come and go
         self.on_fire: Callable[[Player], object] | None = None
         self.on_touch: Callable[[Player, Any], object] | None = None
+        self.loading: Loading | None = None
         self.solids: NodeSet | None = None
         self.touches: NodeSet | None = None
         self.touching: list[int] = []
@@ -141,7 +133,17 @@ class Body:
     @solid.setter
     def solid(self, nodes: Nodes) -> None:
         self.solids = self._owner.colliders.set_of(nodes, "solid")
-        self.record["solids"] = self.solids.number if self.solids else NO_SET
+        self.record["solids"] = number_of(self.solids)
+        self._owner.body_changed(self)
+
+    @property
+    def gun(self) -> Gun | None:
+        return self.loading.gun if self.loading else None
+
+    @gun.setter
+    def gun(self, gun: Gun | None) -> None:
+        self.loading = None if gun is None else self._owner.load(self, gun)
+        self.record["gun"] = 0 if gun is None else gun.id
         self._owner.body_changed(self)
 
     def _unposed(self) -> tuple[float, ...]:

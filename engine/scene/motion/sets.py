@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from engine.scene.motion.kernels.tables import BRANCH, COLLIDER
+from engine.scene.motion.kernels.tables import BRANCH, COLLIDER, NO_SET
 from engine.scene.motion.shapes import is_shown, outline
 from engine.scene.nodes import Drawn, Node
 from engine.scene.tiles import TileMap
@@ -66,3 +66,7 @@ class NodeSet:
         self.records = np.concatenate([self.records, np.zeros(max(had, BRANCH), COLLIDER)])
         self._free = list(range(len(self.records) - 1, had - 1, -1))
         self.resized = True
+
+
+def number_of(group: NodeSet | None) -> int:
+    return group.number if group else NO_SET

@@ -1,16 +1,39 @@
 """Nodes in straight flight. The pose table moves them, and the kernel finds what they meet."""
 
+import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.scene.geometry import Hit
+from engine.scene.guns import Gun
 from engine.scene.motion.kernels import compiled
-from engine.scene.motion.kernels.tables import SHELL
+from engine.scene.motion.kernels.tables import SHELL, reader
+from engine.scene.motion.sets import NodeSet, number_of
+from engine.scene.motion.shapes import outline
+from engine.scene.nodes import Node
 from engine.scene.pose_table import PoseTable, doubled
 from engine.scene.sprites import Posed
 
 OnHit = Callable[[Any, Any], object] | None
+
+_SCORED = reader(SHELL, "x", "y", "start_x", "start_y", "player")
+
+
+class Loading(NamedTuple):
+    """A gun, as the kernels take it."""
+
+    gun: Gun
+    solids: NodeSet | None
+    targets: NodeSet | None
+    stride: float  # units a tick
+    ticks: int
+
+
+def radius_of(shell: Node) -> float:
+    across, down, radius = outline(shell) or (0, 0, 0)
+    return radius + (across if across < down else down)
 
 
 class Shells:
@@ -32,6 +55,20 @@ class Shells:
             index = self.rows[node.id] = self._free.pop()
         self.flights[index] = node, on_hit
         return index
+
+    def park(self, shell: Posed, loading: Loading) -> None:
+        """A new shell for a gun."""
+        index = self.add(shell, None)
+        record = self.table[index]
+        record["node"], record["row"], record["gun"] = shell.id, shell.pose_row, loading.gun.id
+        record["solids"], record["targets"] = map(number_of, (loading.solids, loading.targets))
+        record["stride"], record["ticks"] = loading.stride, loading.ticks
+        record["radius"], record["parked"], record["ready"] = radius_of(shell) * shell.scale, 1, 0
+
+    def scored(self, index: int, target: Node) -> tuple[int, Hit]:
+        """Who fired a gun's shell, and where it met its target."""
+        x, y, start_x, start_y, player = _SCORED.unpack_from(self.table.data, index * SHELL.itemsize)
+        return player, Hit(target, x, y, math.hypot(x - start_x, y - start_y))
 
     def land(self, index: int) -> bool:
         """End a flight. False if the game has removed or moved the node already."""

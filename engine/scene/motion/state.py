@@ -9,22 +9,24 @@ from zlib import crc32
 import numpy as np
 
 from engine.scene.graph import SceneGraph
+from engine.scene.guns import Gun, Shell
 from engine.scene.intent import FIELDS
 from engine.scene.motion.bodies import Body
 from engine.scene.motion.colliders import Colliders
 from engine.scene.motion.kernels import compiled, tables
 from engine.scene.motion.kernels.stepping import TOUCH_MARGIN
-from engine.scene.motion.kernels.tables import CHANGED, FIRED, HIT, TOUCHED, Movers, Space
+from engine.scene.motion.kernels.tables import CHANGED, EMPTY, FIRED, HIT, SCORED, Movers, Space
 from engine.scene.motion.paths import Paths
 from engine.scene.motion.shapes import is_shown
 from engine.scene.motion.shells import Shells
+from engine.scene.nodes import Node
 from engine.scene.players import Player
 from engine.scene.slots import State, state_without
 from engine.scene.squish.wire import Point
 from engine.scene.timers import Clock
 
 _MAX_BODIES = 256  # one for each seat
-_EVENTS_PER_BODY = 3
+_EVENTS_PER_BODY = 4
 _EVENT = struct.Struct("3q")  # `tables.EVENT`, which NumPy is several times slower to read
 _DIGESTED = "speed", "vx", "vy", "coyote", "buffer", "reloading", "rising", "trigger"
 
@@ -32,7 +34,7 @@ _DIGESTED = "speed", "vx", "vy", "coyote", "buffer", "reloading", "rising", "tri
 class MotionState:
     __slots__ = (
         "_events", "_intents", "_movers", "_parts", "_table", "bodies", "clock", "colliders",
-        "graph", "paths", "reconfigured", "restated", "shells", "world",
+        "graph", "has_guns", "_shooters", "paths", "reconfigured", "restated", "shells", "world",
     )  # fmt: skip
 
     def __init__(self, graph: SceneGraph, clock: Clock, world: Callable[[], Point]) -> None:
@@ -44,6 +46,8 @@ class MotionState:
         # Players whose browsers have yet to hear of their body's new settings, and its new state.
         self.reconfigured: dict[int, Player] = {}
         self.restated: dict[int, Player] = {}
+        self.has_guns = False
+        self._shooters: dict[int, Player] = {}  # by id: a shell can outlive its player's body
         self._table = np.zeros(0, tables.BODY)
         self._intents = array("d", bytes(_MAX_BODIES * tables.INTENT.itemsize))
         self._parts: dict[int, Body] = {}  # by the id of each node that a body moves or turns
@@ -68,6 +72,7 @@ class MotionState:
         self._table[index] = body.record
         body.table, body.index = self._table, index
         self.bodies[index] = player._intent.body = body
+        self._shooters[player.id] = player
         player._intent.keep_in(self._intents, index)
         held = np.frombuffer(self._intents, tables.INTENT)[index]
         body.record["jumps"], body.record["fires"] = held["jumps"], held["fires"]
@@ -122,8 +127,10 @@ class MotionState:
             self._events = bytearray(most * _EVENT.size)
             intents = np.frombuffer(self._intents, tables.INTENT)
             events = np.frombuffer(self._events, tables.EVENT)
-            movers = Movers(self._table, intents, self.shells.table, poses.glides, events)
-            self._movers = movers
+            glides = poses.glides, poses.glide_ends
+            movers = self._movers = Movers(self._table, intents, self.shells.table, *glides, events)
+        if self.has_guns and poses.gliding_until <= poses.tick:  # the step may start a glide
+            poses.gliding_until = poses.tick + 1
         width, height = self.world()
         if count := compiled.step(space, movers, poses.tick, 1 / self.clock.rate, width, height):
             self._handle(_EVENT.iter_unpack(self._events[: count * _EVENT.size]))
@@ -144,15 +151,32 @@ class MotionState:
             if self.clock.stopped:
                 return
             if kind >= HIT:
-                if flights.get(index) is subject:
+                if kind == SCORED:
+                    self._score(index, subject[0], target)
+                elif flights.get(index) is subject:
                     self._end_flight(index, kind == HIT, target)
             elif subject.node.scene_graph and index in bodies and bodies[index] is subject:
                 if kind == CHANGED:
                     self.restated[subject.player.id] = subject.player
-                elif kind == FIRED and subject.on_fire:
+                elif kind == FIRED:
                     subject.on_fire(subject.player)
-                elif kind == TOUCHED:
+                elif kind == EMPTY:
+                    self._fire_new_shell(subject)
+                else:
                     self._touch(subject)
+
+    def _fire_new_shell(self, body: Body) -> None:
+        if (loading := body.loading) and loading.gun.scene_graph is self.graph:
+            self.shells.park(loading.gun.add(Shell(loading.gun, loading.ticks)), loading)
+            poses, intent = self.graph.poses, np.frombuffer(self._intents, tables.INTENT)
+            compiled.fire(poses.gliding, self.shells.table, body.record, intent[body.index], poses.tick)
+
+    def _score(self, index: int, shell: Node, target: int) -> None:
+        gun, struck = shell.parent, self.graph.nodes.get(target)
+        # An earlier shell may have got there.
+        if isinstance(gun, Gun) and gun.on_hit and struck and is_shown(struck):
+            player, hit = self.shells.scored(index, struck)
+            gun.on_hit(self._shooters[player], hit)
 
     def _touch(self, body: Body) -> None:
         assert body.touches
@@ -177,7 +201,11 @@ class MotionState:
                 on_hit(node, struck)
             if node.id not in shells.rows:
                 node.remove()
+        elif isinstance(node, Shell):  # its gun has left the scene, and may come back
+            node.remove()
 
     def _sets_in_use(self) -> set[int]:
-        held = (each for it in self.bodies.values() for each in (it.solids, it.touches) if each)
-        return self.shells.sets_in_use() | {each.number for each in held}
+        held = [each for it in self.bodies.values() for each in (it.solids, it.touches)]
+        for body in self.bodies.values():
+            held += (body.loading.solids, body.loading.targets) if body.loading else ()
+        return self.shells.sets_in_use() | {each.number for each in held if each}

@@ -17,6 +17,7 @@ from engine.scene.custom import Custom
 from engine.scene.dragging import drag_extras
 from engine.scene.drawing import Asset, Shape, Text
 from engine.scene.geometry import PLANE
+from engine.scene.guns import Shell
 from engine.scene.names import Names
 from engine.scene.nodes import Drawn, Node
 from engine.scene.runtime import frame_format as wire
@@ -59,9 +60,9 @@ class Description(NamedTuple):
 def likeness(node: Node) -> tuple[Any, ...] | None:
     """Sprites in one layer for which this is equal have the same description and extent.
 
-    None for any other node, and for a sprite that players can use.
+    None for any other node, a gun's shell, and a sprite that players can use.
     """
-    if not isinstance(node, Sprite) or node.label or _is_usable(node):
+    if not isinstance(node, Sprite) or isinstance(node, Shell) or node.label or _is_usable(node):
         return None
     properties: tuple[Any, ...] = _sprite_properties(node)
     return properties

@@ -6,7 +6,7 @@ nodes that the player may be sent are named, and the browser takes their outline
 
 import struct
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from engine.game import Event, GameContext
 from engine.scene.players import Player
@@ -77,6 +77,8 @@ class Prediction:
         event: Event = {"type": "control", "body": None}
         if body := player._intent.body:
             shell_solids, targets = self._shell_sets.get(player.id, (None, None))
+            if loading := body.loading:
+                shell_solids, targets = loading.solids, loading.targets
             event["body"] = {
                 "node": body.node.id,
                 "shape": body.shape,
@@ -84,15 +86,16 @@ class Prediction:
                 "gravity": body.gravity,
                 "jump": body.jump,
                 "world": world,
-                "solid": _orders(body.solids, player),
+                "solid": _orders(body.solid, player),
                 "face": body.face and body.face.id,
                 "turret": body.turret and body.turret.id,
                 "aims": body.aims,
                 "jumps": body.jumps,
-                "fires": bool(body.on_fire),
+                "fires": bool(body.on_fire or loading),
                 "shells": {
-                    "solid": _orders(shell_solids, player),
-                    "hits": _orders(targets, player),
+                    "solid": _orders(shell_solids and shell_solids.roots, player),
+                    "hits": _orders(targets and targets.roots, player),
+                    "guns": _orders(loading and [loading.gun], player),
                 },
             }
         if event != self._told.get(player.id):
@@ -100,6 +103,6 @@ class Prediction:
             self._context.emit(event, [player.id])
 
 
-def _orders(group: "NodeSet | None", player: Player) -> list[str]:
-    roots = (each for each in (group.roots if group else ()) if each.scene_graph)
+def _orders(nodes: Any, player: Player) -> list[str]:
+    roots = (each for each in nodes or () if each.scene_graph)
     return [each.draw_order.hex() for each in roots if admits(each.full_reach(), player.id)]

@@ -395,7 +395,7 @@ class Simulation:
                 else:
                     game.on_key_up(player, first)
             case InputKind.REWIND:
-                player._intent.rewind = first / SEEN_UNITS
+                player._intent.see_behind(first / SEEN_UNITS)
             case InputKind.STANCE:
                 player._intent.stance = first, rest[0], self.clock.tick
             case InputKind.POINT:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.jit import Compiler
-from engine.scene import gliding, intent, pose
+from engine.scene import gliding, guns, intent, pose
 from engine.scene.motion.kernels import (
     displacement,
     flights,
@@ -17,7 +17,7 @@ from engine.scene.motion.kernels import (
 )
 
 _OWN = tables, sweeps, movement, index, rays, displacement, flights, stepping, routes
-COMPILER = Compiler(intent, pose, gliding, *_OWN)
+COMPILER = Compiler(guns, intent, pose, gliding, *_OWN)
 
 _SPACE = tables.Space(
     np.zeros((1, 1)),
@@ -37,12 +37,16 @@ _MOVERS = tables.Movers(
     np.zeros(1, tables.INTENT),
     np.zeros(1, tables.SHELL),
     np.zeros((1, 1, 1)),
+    np.zeros(1, np.int64),
     np.zeros(1, tables.EVENT),
 )
 
 step = COMPILER.compile(stepping.step, _SPACE, _MOVERS, 0, 0.0, 0.0, 0.0)
 launch = COMPILER.compile(
     flights.launch, gliding.EXAMPLE, _MOVERS.shells, 0, (0,) * 5, (0.0,) * 4, 0.0, 0, 0.0, 0.0
+)
+fire = COMPILER.compile(
+    flights.fire, gliding.EXAMPLE, _MOVERS.shells, _MOVERS.bodies[0], _MOVERS.intents[0], 0
 )
 land = COMPILER.compile(flights.land, gliding.EXAMPLE, _MOVERS.shells, 0, 0)
 to_edge = COMPILER.compile(flights.to_edge, 0.0, 0.0, 0.0, 0.0, 0.0)

@@ -3,12 +3,14 @@
 import math
 
 from engine.jit import kernel
+from engine.scene.gliding import Glides
 from engine.scene.motion.kernels import displacement, movement
-from engine.scene.motion.kernels.flights import step_shell
+from engine.scene.motion.kernels.flights import fire, step_shell
 from engine.scene.motion.kernels.index import add_near, is_in_scene, refit, search
 from engine.scene.motion.kernels.rays import length, overlapping
 from engine.scene.motion.kernels.tables import (
     CHANGED,
+    EMPTY,
     FIRED,
     TOUCHED,
     Movers,
@@ -30,14 +32,17 @@ def step(
 ) -> int:
     """The index must fit, and fits again afterwards. Returns the number of events."""
     events, count = movers.events, 0
+    poses = Glides(space.poses, movers.glides, movers.glide_ends)
     # Bodies meet each other where they were as the step began, so none has the advantage.
     for index in range(len(movers.bodies)):
         body, intent = movers.bodies[index], movers.intents[index]
+        body.fired = False
         if is_in_scene(space, body.node, body.row):
             if _step_body(space, body, intent, tick, seconds, width, height) and body.watched:
                 count = _add_event(events, count, CHANGED, index, 0)
             _turn(space, body, intent, seconds)
-            if _fires(body, intent, seconds):
+            body.fired = _fires(body, intent, seconds)
+            if body.fired and body.calls_back:
                 count = _add_event(events, count, FIRED, index, 0)
         body.jumps, body.fires = intent.jumps, intent.fires
     refit(space)
@@ -48,9 +53,13 @@ def step(
     for index in range(len(movers.shells)):
         shell = movers.shells[index]
         if shell.node:
-            kind, target = step_shell(space, shell, movers.glides, tick)
+            kind, target = step_shell(space, poses, shell, tick, seconds)
             if kind:
                 count = _add_event(events, count, kind, index, target)
+    for index in range(len(movers.bodies)):
+        body, intent = movers.bodies[index], movers.intents[index]
+        if body.fired and body.gun and not fire(poses, movers.shells, body, intent, tick):
+            count = _add_event(events, count, EMPTY, index, 0)
     return count
 
 
@@ -124,7 +133,7 @@ def _turn(space: Space, body: Record, intent: Record, seconds: float) -> None:
 
 @kernel
 def _fires(body: Record, intent: Record, seconds: float) -> bool:
-    if not body.armed:
+    if not (body.gun or body.calls_back):
         return False
     # It keeps what is left over from a tick, so that the rate of fire does not drift.
     body.reloading = body.reloading - seconds if body.reloading > 1e-9 else 0.0

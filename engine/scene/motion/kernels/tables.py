@@ -4,6 +4,7 @@ Everything that collides is a rounded box: a core, grown all round by a radius. 
 core of no size, and a box has no radius.
 """
 
+import struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,10 +20,21 @@ def _record(floats: str, wholes: str = "") -> np.dtype[Any]:
     return np.dtype(fields, align=True)
 
 
+def reader(record: np.dtype[Any], *names: str) -> struct.Struct:
+    """For some of its fields, in their order. NumPy is several times slower to read them."""
+    layout = "="
+    fields: Any = record.fields
+    for kind, offset, *_ in map(fields.__getitem__, names):
+        layout += f"{offset - struct.calcsize(layout)}x{'d' if kind == np.float64 else 'q'}"
+    return struct.Struct(layout)
+
+
 NO_SET = -1
 EVERY_BODY = -1  # in place of the id of a node to leave out
 BRANCH = 16  # colliders under one box of the index
-CHANGED, FIRED, TOUCHED, HIT, SPENT = range(5)  # kinds of event
+# Kinds of event: of a body, and from `HIT` on of a shell. `EMPTY` is a shot from a gun that has no
+# shell ready, and `SCORED` a gun's shell that has met a target.
+CHANGED, FIRED, EMPTY, TOUCHED, HIT, SPENT, SCORED = range(7)
 
 # A node in a set. `refit` works out the fields from `x` on, from those before and the node's pose.
 # Its edges are round where its pose has lately been, up to the tick `trailed`.
@@ -40,11 +52,15 @@ NEAR = _record("left top right bottom radius", "node")  # what a search found
 BODY = _record(
     "half_width half_height radius speed gravity jump reload "  # as the author set them
     "x y vx vy coyote buffer reloading last_x last_y jumps fires floor_x floor_y",
-    "node row solids touches face face_row turret turret_row armed watched "
-    "on_ground rising trigger touched floor",
+    "node row solids touches face face_row turret turret_row watched "
+    "on_ground rising trigger touched floor player gun calls_back fired",
 )
 INTENT = _record(" ".join(FIELDS))
-SHELL = _record("x y radius rewind", "node row solids targets owner end")
+# A gun's shell keeps its record between shots, and can be fired again from the tick `ready` on.
+SHELL = _record(
+    "x y radius rewind stride start_x start_y",
+    "node row solids targets owner end ticks gun player parked ready",
+)
 EVENT = _record("", "kind index node")
 
 
@@ -69,6 +85,7 @@ class Movers(NamedTuple):
     intents: Table  # a row for each body
     shells: Table
     glides: Table
+    glide_ends: Table
     events: Table
 
 
