@@ -48,12 +48,13 @@ class Gun(Node):
             raise TypeError(f"A gun fires copies of a Sprite with no children, not {shell!r}.")
         super().__init__(**options)
         self.on_hit = on_hit
-        given = shell, speed, reach, _listed(solid), _listed(hits), sound, sparks and rgba(sparks)
+        sets, color = map(_listed, (solid, hits)), None if sparks is None else rgba(sparks)
+        given = shell.copy(), speed, reach, *sets, sound, color
         vars(self).update(zip(_FIXED, given, strict=True))
 
     @property
     def flying(self) -> list[Sprite]:
-        return [it for it in self._children if isinstance(it, Shell) and it.x != PARKED]
+        return [it for it in self._children if isinstance(it, Shell) and it.x > PARKED / 2]
 
 
 class Shell(Sprite):

@@ -112,9 +112,8 @@ class Node:
 
     __slots__ = (
         "__dict__", "__weakref__", "_added", "_cached_edges", "_children", "_is_carried",
-        "_pose_is_place",
-        "cached_entry", "draw_order", "id", "id_owner", "kept_pose", "parent", "pose_row",
-        "scene_graph",
+        "_pose_is_place", "cached_entry", "draw_order", "id", "id_owner", "kept_pose", "parent",
+        "pose_row", "scene_graph",
     )  # fmt: skip
 
     _DEFAULTS: dict[str, Any] = {}  # each property adds its own

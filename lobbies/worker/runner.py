@@ -13,7 +13,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVarTuple
 
 from engine.lobby import SECOND, Lobby, Membership, Output, commands
 from engine.refusals import Refusal
@@ -39,7 +39,7 @@ CUT_OFF_SECONDS = 300
 FORGET_RELAY = 7 * SECOND  # later still; by then none of its requests is still being retried
 
 BROKEN = Refusal("GAME_NOT_ACTIVE", "The game hit an error, so this lobby has closed. Sorry!")
-T = TypeVar("T")
+Ts = TypeVarTuple("Ts")
 
 logger = logging.getLogger(__name__)
 
@@ -104,7 +104,7 @@ class Runner:
         if link := self._router.links.get(relay):
             link.steering += steering
         if self.asleep:
-            self._guarded(self._wake, None)
+            self._guarded(self._wake)
 
     def receive(self, message: m.RequestBatch | m.Heartbeat) -> None:
         if isinstance(message, m.Heartbeat):
@@ -152,15 +152,15 @@ class Runner:
         if not self.asleep:  # its task has yet to notice
             return
         self._next_doze = asyncio.get_running_loop().call_later(m.SLEEP_SECONDS, self._on_doze_due)
-        self._guarded(self._doze, None)
+        self._guarded(self._doze)
         if self._cut_off or self.lobby.closed or not self.lobby.may_sleep:
             self._wake()
 
-    def _wake(self, _: None = None) -> None:
+    def _wake(self) -> None:
         self.asleep = False
         self._woken.set()
 
-    def _doze(self, _: None) -> None:
+    def _doze(self) -> None:
         if (output := self.lobby.doze()).uneventful:
             for snapshot in output.snapshots:
                 self._router.send_snapshot(snapshot)
@@ -303,7 +303,7 @@ class Runner:
             self._apply_as_site(commands.DisconnectOthers(set(router.by_member)))
             self._cut_off |= self.epoch > 1 and not router.by_member
 
-    def _guarded(self, work: Callable[[T], None], argument: T, *, tick: bool = False) -> None:
+    def _guarded(self, work: Callable[[*Ts], None], *arguments: *Ts, tick: bool = False) -> None:
         if self.lobby.closed:
             return
         began = self._worker.clock()
@@ -316,7 +316,7 @@ class Runner:
                 for link in self._router.links.values():
                     if link.steering:
                         self._steer(link)
-                work(argument)
+                work(*arguments)
             if measured:
                 self.pacer.charge(self._guard, tick=tick)
         except Exception:

@@ -17,6 +17,7 @@ from lobbies.worker.store import PendingWrite
 ROUND_SECONDS = 1.0  # between checkpoints; a crash rolls back this much, plus one write
 REST_SECONDS = 0.1  # between writes, so that a burst of joins shares them
 SLICE_SECONDS = 0.002  # of taking checkpoints, before ticks get their turn
+PAUSE_SECONDS = 0.001  # a tick's frames need several turns of the loop, with no slice between
 MAX_FAILURES = 60  # then results that the database keeps refusing go to the log instead
 
 logger = logging.getLogger(__name__)
@@ -98,7 +99,7 @@ class CheckpointWriter:
                 if runner.lobby.closed:
                     self._retire(runner)
             if self._clock() > pause_at:
-                await asyncio.sleep(0)
+                await asyncio.sleep(PAUSE_SECONDS)
                 pause_at = self._clock() + SLICE_SECONDS
 
     async def _write(self, writes: list[PendingWrite]) -> bool:

@@ -96,7 +96,7 @@ export class Surface {
    * Copy a picture pixel for pixel, which is several times faster than scaling it and does not blur.
    * @param {HTMLCanvasElement} picture @param {number} x @param {number} y Where its middle goes.
    */
-  stamp(picture, x, y) {
+  blit(picture, x, y) {
     const { density } = this;
     const { width, height } = picture;
     const left = Math.round(x * density - width / 2) / density;

@@ -1,5 +1,6 @@
 /** The browser's decoder of a scene's frames, as tests/js/test_scene_twins.py calls it. */
 
+import { Shots } from "../../static/games/scene/shots.js";
 import { SceneView } from "../../static/games/scene/view.js";
 
 /** @typedef {[hex: string, keyframe: boolean]} Step Its frame is empty if none came. */
@@ -7,7 +8,7 @@ import { SceneView } from "../../static/games/scene/view.js";
 /** @param {SceneView} view @param {Step} step @param {number} index */
 function apply(view, [hex, keyframe], index) {
   const payload = new DataView(Uint8Array.from(Buffer.from(hex, "hex")).buffer);
-  if (hex) view.apply({ payload, keyframe, step: 1000 + index, previous: 999 + index });
+  return hex ? view.apply({ payload, keyframe, step: 1000 + index, previous: 999 + index }) : [];
 }
 
 /** @param {string | undefined} css */
@@ -49,4 +50,14 @@ export function poses(steps, id, times) {
   const view = new SceneView("1.4");
   steps.forEach((step, index) => apply(view, step, index));
   return times.map((time) => view.poses.get(id)?.at(1000 + time));
+}
+
+/** What guns' shells play. @param {Step[]} steps */
+export function shots(steps) {
+  const view = new SceneView("1.4");
+  const all = new Shots(view);
+  return steps.flatMap((step, index) => {
+    const frame = /** @type {any} */ ({ step: 1000 + index, keyframe: step[1] });
+    return all.follow(frame, apply(view, step, index));
+  });
 }

@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from engine.scene import Sprite
+from engine.game import frames_for
+from engine.scene import Gun, Shape, Sprite
 from engine.scene.pose import EASES, SCALE
 from tests.engine.scene.blank import viewable
 from tests.engine.scene.random_scenes import RandomScene, assert_matches
@@ -43,3 +44,25 @@ def test_between_frames_a_sprite_glides_turns_the_short_way_and_jumps_when_it_go
     poses = run_js("scene", "poses", steps, sprite.id, [0.5, 1.5, 2])
     assert [(each["x"], each["angle"]) for each in poses] == [(11, 180), (12, -170), (80, -170)]
     assert [each["scale"] for each in poses] == pytest.approx([1.09, 1.25, 1.36])
+
+
+def test_a_shell_sounds_only_where_it_is_fired_and_sparks_only_where_it_is_stopped(run_js):
+    driver, game, ann = viewable("Ann", world_size=(400, 100))
+    bob, wall = driver.join("Bob"), game.world.add(Shape.rect(80, 40, 2, 20))
+    gun = game.world.add(Gun(Sprite("shell"), 40, solid=wall, sound="pop", sparks="red"))
+    ann.player.control(game.world.add(Sprite("tank", 20, 50)), gun=gun)
+    bob.player.control(game.world.add(Sprite("tank", 170, 50, angle=180)), gun=gun)
+    driver.flush()
+    steps = [(driver.match.keyframe(ann.id).hex(), True)]
+    for shooter, angle in (ann, 0), (bob, 180), (ann, 0), (ann, 330):
+        shooter.aim(angle)
+        shooter.press("Fire")
+        for _ in range(70):
+            driver.match.step()
+            frames = frames_for(ann.id, driver.match.frames())
+            steps.append((b"".join(frames).hex(), False))
+    played = run_js("scene", "shots", steps)
+    assert [(it.get("sound", "sparks"), round(it["place"][0], -1)) for it in played] == [
+        *(("pop", 20), ("sparks", 80), ("sparks", 80)),
+        *(("pop", 20), ("sparks", 80), ("pop", 20)),
+    ]

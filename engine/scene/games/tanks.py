@@ -76,13 +76,15 @@ class Tanks(ViewableGame):
         for x, y in self.walls.find("x"):
             self.add_crate(x, y)
         self.tanks: dict[Player, Tank] = {}
+        self.streaks: dict[Player, int] = {}
         self.totals = {team: Label(0, size="large", color=team.color) for team in self.teams}
         self.screen.on_change = self.show_whole_map
 
     def make_gun(self, team: Team) -> Gun:
+        shell, hits = Sprite("shell", size=3.5, tint=team.color), [self.enemies[team], self.crates]
         return Gun(
-            Sprite("shell", size=3.5, tint=team.color), SHELL_SPEED, reach=REACH, solid=self.walls,
-            hits=[self.enemies[team], self.crates], on_hit=self.strike, sound="shoot", sparks="silver",
+            shell, SHELL_SPEED, reach=REACH, solid=self.walls, hits=hits, on_hit=self.strike,
+            sound="shoot", sparks="silver",
         )  # fmt: skip
 
     def show_whole_map(self) -> None:
@@ -104,7 +106,8 @@ class Tanks(ViewableGame):
         tank.hull.angle = tank.turret.angle = 180 * self.teams.index(player.team)
         tank.body = player.control(
             tank, speed=SPEED, solid=[self.walls, self.water, self.crates], face=tank.hull,
-            aim=tank.turret, gun=self.guns[player.team], touches=self.pickups, on_touch=self.pick_up,
+            aim=tank.turret, touches=self.pickups, on_touch=self.pick_up,
+            gun=self.guns[player.team],
         )  # fmt: skip
         player.camera.follow(tank, width=115)
         self.spawn(tank)
@@ -128,7 +131,7 @@ class Tanks(ViewableGame):
             tank.move_to(*starts[-1])
             tank.set_health(HEALTH)
             tank.body.reload, tank.turret.tint = RELOAD, player.color
-            player.streak, tank.goal = 0, self.random.choice(self.goals)
+            self.streaks[player], tank.goal = 0, self.random.choice(self.goals)
             self.sides[player.team].add(tank).shield.show()
             self.after(SHIELD_SECONDS, tank.shield.hide)
 
@@ -153,12 +156,12 @@ class Tanks(ViewableGame):
         self.after(RESPAWN_SECONDS, partial(self.spawn, tank))
         self.tell(tank.player, phrase("{name} destroyed you.", name=player.name))
         self.tell(player, phrase("You destroyed {name}.", name=tank.player.name))
-        player.streak += 1
+        self.streaks[player] += 1
         player.score += 1
         player.team.score += 1
         self.totals[player.team].text = player.team.score
         player.record("tanks", 1)
-        player.record("streak", player.streak)
+        player.record("streak", self.streaks[player])
         if self.started and player.score > (best := player.saved.get("best", 0)):
             player.saved["best"] = player.score
             if best > 2:

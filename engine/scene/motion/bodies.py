@@ -69,8 +69,8 @@ class Body:
     """What `player.control` returns. Once it is released, changing it has no effect."""
 
     __slots__ = (
-        "__dict__", "_owner", "_size", "aims", "face", "index", "jumps", "launched", "loading", "node",
-        "on_fire", "on_touch", "player", "shape", "solids", "table", "touches", "touching",
+        "__dict__", "_owner", "_size", "aims", "face", "index", "jumps", "launched", "loading",
+        "node", "on_fire", "on_touch", "player", "shape", "solids", "table", "touches", "touching",
         "turret",
     )  # fmt: skip
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.scene.geometry import Hit
-from engine.scene.guns import Gun
+from engine.scene.guns import Gun, Shell
 from engine.scene.motion.kernels import compiled
-from engine.scene.motion.kernels.tables import SHELL, reader
+from engine.scene.motion.kernels.tables import SHELL, Record, reader
 from engine.scene.motion.sets import NodeSet, number_of
 from engine.scene.motion.shapes import outline
 from engine.scene.nodes import Node
@@ -56,18 +56,21 @@ class Shells:
         self.flights[index] = node, on_hit
         return index
 
-    def park(self, shell: Posed, loading: Loading) -> None:
-        """A new shell for a gun."""
+    def fire_new(self, loading: Loading, body: Record, intent: Record) -> None:
+        """Give a gun one more shell, and fire that."""
+        shell, poses = loading.gun.add(Shell(loading.gun, loading.ticks)), self._poses
         index = self.add(shell, None)
         record = self.table[index]
         record["node"], record["row"], record["gun"] = shell.id, shell.pose_row, loading.gun.id
         record["solids"], record["targets"] = map(number_of, (loading.solids, loading.targets))
         record["stride"], record["ticks"] = loading.stride, loading.ticks
         record["radius"], record["parked"], record["ready"] = radius_of(shell) * shell.scale, 1, 0
+        compiled.fire(poses.gliding, self.table[index : index + 1], body, intent, poses.tick)
 
     def scored(self, index: int, target: Node) -> tuple[int, Hit]:
         """Who fired a gun's shell, and where it met its target."""
-        x, y, start_x, start_y, player = _SCORED.unpack_from(self.table.data, index * SHELL.itemsize)
+        at = index * SHELL.itemsize
+        x, y, start_x, start_y, player = _SCORED.unpack_from(self.table.data, at)
         return player, Hit(target, x, y, math.hypot(x - start_x, y - start_y))
 
     def land(self, index: int) -> bool:

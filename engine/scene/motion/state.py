@@ -15,7 +15,16 @@ from engine.scene.motion.bodies import Body
 from engine.scene.motion.colliders import Colliders
 from engine.scene.motion.kernels import compiled, tables
 from engine.scene.motion.kernels.stepping import TOUCH_MARGIN
-from engine.scene.motion.kernels.tables import CHANGED, EMPTY, FIRED, HIT, SCORED, Movers, Space
+from engine.scene.motion.kernels.tables import (
+    CHANGED,
+    EMPTY,
+    FIRED,
+    HIT,
+    SCORED,
+    TOUCHED,
+    Movers,
+    Space,
+)
 from engine.scene.motion.paths import Paths
 from engine.scene.motion.shapes import is_shown
 from engine.scene.motion.shells import Shells
@@ -28,13 +37,26 @@ from engine.scene.timers import Clock
 _MAX_BODIES = 256  # one for each seat
 _EVENTS_PER_BODY = 4
 _EVENT = struct.Struct("3q")  # `tables.EVENT`, which NumPy is several times slower to read
-_DIGESTED = "speed", "vx", "vy", "coyote", "buffer", "reloading", "rising", "trigger"
+
+
+def _columns(record: Any, names: str) -> list[int]:
+    return [record.names.index(name) for name in names.split()]
+
+
+def _words(table: Any) -> Any:
+    """Its records as rows of numbers, since NumPy is slow to pick fields by name."""
+    return table.view(np.int64).reshape(-1, len(table.dtype))
+
+
+_DIGESTED_OF_BODY = _columns(tables.BODY, "speed vx vy coyote buffer reloading rising trigger")
+_DIGESTED_OF_INTENT = _columns(tables.INTENT, "angle rewind")
+_DIGESTED_OF_SHELL = _columns(tables.SHELL, "node rewind end")
 
 
 class MotionState:
     __slots__ = (
-        "_events", "_intents", "_movers", "_parts", "_table", "bodies", "clock", "colliders",
-        "graph", "has_guns", "_shooters", "paths", "reconfigured", "restated", "shells", "world",
+        "_events", "_intents", "_movers", "_parts", "_shooters", "_table", "bodies", "clock",
+        "colliders", "graph", "has_guns", "paths", "reconfigured", "restated", "shells", "world",
     )  # fmt: skip
 
     def __init__(self, graph: SceneGraph, clock: Clock, world: Callable[[], Point]) -> None:
@@ -136,12 +158,13 @@ class MotionState:
             self._handle(_EVENT.iter_unpack(self._events[: count * _EVENT.size]))
 
     def digest(self) -> int:
-        bodies = [self._table[name][list(self.bodies)].tobytes() for name in _DIGESTED]
-        intents = [
-            (it.player._intent.angle, it.player._intent.rewind) for it in self.bodies.values()
-        ]
-        flying = self.shells.table[["node", "rewind", "end"]][list(self.shells.flights)].tolist()
-        return crc32(b"".join([*bodies, repr((intents, flying)).encode()]))
+        rows, intents = list(self.bodies), np.frombuffer(self._intents, tables.INTENT)
+        parts = (
+            _words(self._table)[rows][:, _DIGESTED_OF_BODY],
+            _words(intents)[rows][:, _DIGESTED_OF_INTENT],
+            _words(self.shells.table)[list(self.shells.flights)][:, _DIGESTED_OF_SHELL],
+        )
+        return crc32(b"".join([each.tobytes() for each in parts]))
 
     def _handle(self, events: Iterable[tuple[int, ...]]) -> None:
         """A callback may change anything, so each event is checked when its turn comes."""
@@ -158,18 +181,17 @@ class MotionState:
             elif subject.node.scene_graph and index in bodies and bodies[index] is subject:
                 if kind == CHANGED:
                     self.restated[subject.player.id] = subject.player
-                elif kind == FIRED:
+                elif kind == FIRED and subject.on_fire:
                     subject.on_fire(subject.player)
                 elif kind == EMPTY:
                     self._fire_new_shell(subject)
-                else:
+                elif kind == TOUCHED:
                     self._touch(subject)
 
     def _fire_new_shell(self, body: Body) -> None:
         if (loading := body.loading) and loading.gun.scene_graph is self.graph:
-            self.shells.park(loading.gun.add(Shell(loading.gun, loading.ticks)), loading)
-            poses, intent = self.graph.poses, np.frombuffer(self._intents, tables.INTENT)
-            compiled.fire(poses.gliding, self.shells.table, body.record, intent[body.index], poses.tick)
+            intent = np.frombuffer(self._intents, tables.INTENT)[body.index]
+            self.shells.fire_new(loading, body.record, intent)
 
     def _score(self, index: int, shell: Node, target: int) -> None:
         gun, struck = shell.parent, self.graph.nodes.get(target)

@@ -1,5 +1,7 @@
 """What the engine does to cameras: it fits them to players' screens, and points spectators'."""
 
+from typing import Any
+
 from engine.scene.camera import MAX_ASPECT, Camera
 from engine.scene.nodes import Node
 from engine.scene.players import Player
@@ -52,6 +54,7 @@ class Director:
         self._player: Player | None = None
         self._last_seen = 0.0, 0.0
         self._next_choice = 0
+        self._public_entry: object = self  # of a node that spectators are sent; else no node's
 
     def camera(self) -> Camera:
         """Ask before each frame."""
@@ -61,13 +64,22 @@ class Director:
         if sim.clock.tick >= self._next_choice:
             self._choose()
         source = self._player and self._player.camera
-        if source and (target := _public_target(source)):
-            self._last_seen = source._center_now()
+        if source and (target := self._public_target(source)):
+            self._last_seen = target._pivot_in_layer()
             if target is not own._target or source._width != own._width:
                 own._point(self._last_seen, target, source._width)
         elif own._target:
             own.look_at(*self._last_seen)
         return own if own._center else sim.game.spectator_camera
+
+    def _public_target(self, camera: Camera) -> Node | None:
+        """Any change to a node's reach clears its `cached_entry`."""
+        node: Any = camera._target
+        if node is None or node.cached_entry is not self._public_entry:
+            node = _public_target(camera)
+            self._public_entry = (node and node.cached_entry) or self
+        found: Node | None = node
+        return found
 
     def _choose(self) -> None:
         sim = self._sim

@@ -57,7 +57,7 @@ class Description(NamedTuple):
         return blake2b(_PACKER.encode(self), digest_size=16).digest()
 
 
-def likeness(node: Node) -> tuple[Any, ...] | None:
+def sprite_key(node: Node) -> tuple[Any, ...] | None:
     """Sprites in one layer for which this is equal have the same description and extent.
 
     None for any other node, a gun's shell, and a sprite that players can use.

@@ -18,7 +18,7 @@ from engine.scene.runtime.descriptions import (
     Description,
     describe,
     differs_by_patch,
-    likeness,
+    sprite_key,
     write_entry,
     write_patch,
 )
@@ -86,7 +86,7 @@ class NodeRows:
         self._by_row: dict[int, _NodeRow] = {}
         self._numbers: dict[bytes, int] = {}
         self._numbered = 0
-        self._sprites: dict[object, tuple[_Form, int]] = {}  # by likeness, each with its number
+        self._sprites: dict[object, tuple[_Form, int]] = {}  # by `sprite_key`, each with its number
 
     def update(self) -> list[Node]:
         """Returns the nodes that have done more than move."""
@@ -197,7 +197,7 @@ class NodeRows:
 
     def _form_of(self, node: Node, world: bool) -> tuple[_Form, int]:
         """With the number of its description, or 0 if that is yet to be looked up."""
-        if (like := likeness(node)) and (found := self._sprites.get((like, world))):
+        if (key := sprite_key(node)) and (found := self._sprites.get((key, world))):
             return found
         drawn = scaled_by_layer(node) if isinstance(node, Drawn) else node
         description, anchor = describe(node, drawn, world, self._names)
@@ -208,11 +208,11 @@ class NodeRows:
         outline = *box, pivot[0] - x, pivot[1] - y
         only_moves = drawn is node and _has_anchor(node, description)
         form = _Form(description, anchor, outline, has_pose, sound, only_moves)
-        if not like:
+        if not key:
             return form, 0
         if len(self._sprites) == _MAX_NUMBERED:
             self._sprites.clear()
-        found = self._sprites[like, world] = form, self._number_of(description)
+        found = self._sprites[key, world] = form, self._number_of(description)
         return found
 
     def _audience_of(self, node: Node, sound: bool) -> int:

@@ -98,7 +98,7 @@ export class Orbs {
       this.#fill(context);
       patch.copy = { orbs, scale, context };
     }
-    this.#surface.stamp(context.canvas, camera.screenX(middleX), camera.screenY(middleY));
+    this.#surface.blit(context.canvas, camera.screenX(middleX), camera.screenY(middleY));
   }
 
   /** @param {DrawnOrb} orb @param {number} step @param {number} full Its radius at rest. */

@@ -110,7 +110,7 @@ export class Painter {
     const copied =
       drawnCells.length > CROWD && radius < LARGEST_COPIED && style.rim !== "own" && !eaten;
     context.globalAlpha = isProtected(cell) || player?.away ? 0.65 : 1;
-    if (copied) this.#surface.stamp(this.#sprites.body(style, radius, this.#surface.density), x, y);
+    if (copied) this.#surface.blit(this.#sprites.body(style, radius, this.#surface.density), x, y);
     else drawBody(context, style, x, y, radius);
     context.globalAlpha = 1;
     if (kindOf(cell) !== PLAYER || eaten) return;
@@ -137,6 +137,6 @@ export class Painter {
 
   /** @param {string} text @param {number} x @param {number} y @param {number} size */
   #text(text, x, y, size) {
-    this.#surface.stamp(this.#sprites.text(text, size, this.#surface.density), x, y);
+    this.#surface.blit(this.#sprites.text(text, size, this.#surface.density), x, y);
   }
 }

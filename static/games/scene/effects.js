@@ -3,6 +3,7 @@
  * drawn, so it keeps time with the nodes, and one that a replay or a hidden tab skipped is dropped.
  *
  * @import {Frame, Moment, Shell} from "../contract.js"
+ * @import {Shots} from "./shots.js"
  * @import {Sounds} from "./sounds.js"
  * @import {Viewport} from "./viewport.js"
  *
@@ -16,6 +17,7 @@ import { sound } from "../../ui/sound.js";
 
 const [SOUND, SOUND_AT, BURST] = [0, 1, 2];
 const PARTS = 4; // of a unit
+const SPARKS = [5, 3]; // the count and radius of a shell's
 const MAX_KEPT = 256;
 const LATEST_SOUND_SECONDS = 0.3; // a sound that is any later would be taken for something else
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5)); // spreads any number of particles evenly
@@ -34,8 +36,8 @@ export class Effects {
     this.#sounds = sounds;
   }
 
-  /** @param {Frame} frame @param {Uint8Array} data */
-  follow({ step }, data) {
+  /** @param {Frame} frame @param {Uint8Array} data @param {ReturnType<Shots["follow"]>} shots */
+  follow({ step }, data, shots) {
     let at = 0;
     const byte = () => data[at++];
     const short = () => byte() | (byte() << 8);
@@ -47,17 +49,26 @@ export class Effects {
     const place = () => this.#viewport.newestPlace.map(coordinate);
     const keep = (/** @type {Omit<Effect, "step" | "age">} */ effect) =>
       this.#effects.push({ step, age: -1, ...effect });
+    /** @param {string} key @param {number[]} [where] */
+    const play = (key, where) =>
+      sound.seeking || keep({ seconds: LATEST_SOUND_SECONDS, sound: key, place: where });
+    /** @param {number[]} place @param {number[]} color @param {number[]} size */
+    const burst = ([x, y], [red, green, blue], [count, radius]) =>
+      keep({
+        seconds: Math.min(0.3 + radius / 30, 1),
+        burst: { x, y, color: `rgb(${red} ${green} ${blue})`, count, radius },
+      });
+    for (const shot of shots) {
+      if (shot.sound) play(shot.sound, shot.place);
+      if (shot.sparks) burst(shot.place, shot.sparks, SPARKS);
+    }
     while (at < data.length) {
       const kind = byte();
       if (kind === SOUND || kind === SOUND_AT) {
         const where = kind === SOUND_AT ? place() : undefined;
-        const key = this.#shell.rules.sounds[short()];
-        if (!sound.seeking) keep({ seconds: LATEST_SOUND_SECONDS, sound: key, place: where });
+        play(this.#shell.rules.sounds[short()], where);
       } else if (kind === BURST) {
-        const [[x, y], color] = [place(), `rgb(${byte()} ${byte()} ${byte()})`];
-        const [count, radius] = [byte(), byte()];
-        const seconds = Math.min(0.3 + radius / 30, 1);
-        keep({ seconds, burst: { x, y, color, count, radius } });
+        burst(place(), [byte(), byte(), byte()], [byte(), byte()]);
       } else {
         keep({ shake: byte() / 10, seconds: byte() / 10 });
       }

@@ -21,6 +21,7 @@ import { Painter } from "./painter.js";
 import { fetchCatalogue } from "./phrases.js";
 import { Placements } from "./placements.js";
 import { Resizing } from "./resizing.js";
+import { Shots } from "./shots.js";
 import { Flag, SceneView } from "./view.js";
 import { Sounds } from "./sounds.js";
 
@@ -37,6 +38,7 @@ class Scene {
   #placements;
   #sounds;
   #effects;
+  #shots;
   #resizing;
   #layout;
   /** @type {Dragging | null | undefined} Null while its code is on its way. */
@@ -72,6 +74,7 @@ class Scene {
     this.#painter = new Painter(this.#surface, this.#viewport, this.#bundle, this.#placements);
     this.#sounds = new Sounds(shell, this.#bundle);
     this.#effects = new Effects(shell, this.#viewport, this.#sounds);
+    this.#shots = new Shots(this.#view);
     this.#resizing = new Resizing(shell);
     shell.root.append(this.#transcript);
     this.#layout = new Layout(shell, this.#view, this.#bundle);
@@ -91,7 +94,7 @@ class Scene {
     this.#placements.follow(frame, changes);
     this.#motion?.follow(frame, changes);
     this.#newest = frame;
-    this.#effects.follow(frame, this.#view.effects);
+    this.#effects.follow(frame, this.#view.effects, this.#shots.follow(frame, changes));
     this.#layout.follow(changes);
     if (this.#dragging === undefined && changes.some(({ entry }) => entry.drag))
       this.#loadDragging();

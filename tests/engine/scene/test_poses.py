@@ -109,3 +109,17 @@ def test_the_nearest_is_another_node_that_is_shown_and_within_reach():
     assert me.nearest(crowd) is near
     assert me.nearest([far, outside, near]) is outside
     assert me.nearest(crowd, within=4) is me.nearest([]) is None
+
+
+@pytest.mark.parametrize("how", ["as it is made", "by a tween", "before the sprite is added"])
+def test_distances_follow_a_plain_parent_that_is_scaled(how):
+    driver, game, _ = viewable("Ann")
+    parent = game.world.add(Node(scale=2 if how == "as it is made" else 1))
+    if how == "before the sprite is added":
+        parent.animate(scale=2)
+    sprite = parent.add(Node()).add(Sprite("pic", 10, 0))
+    if how == "by a tween":
+        parent.animate(scale=2, seconds=0.1)
+    driver.advance(0.2)
+    assert sprite.distance_to((0, 0)) == 20
+    assert game.world.add(sprite).distance_to((0, 0)) == 10

@@ -65,7 +65,7 @@ def test_a_destroyed_tank_cannot_fire_and_comes_back_at_home_behind_a_shield(due
     shoot(driver, ann, HEALTH)
     bob.press("Fire")
     driver.advance(0.1)
-    assert not driver.game.shells.children
+    assert not driver.game.guns[bob.player.team].flying
     driver.advance(tanks.RESPAWN_SECONDS)
     tank = tank_of(driver, bob)
     assert tank.x > 200

@@ -1,9 +1,9 @@
 """A host's sets: their pages, who can reach them, and their way into a match."""
 
-import zlib
 from datetime import timedelta
 
 import pytest
+import zstandard
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
@@ -166,7 +166,7 @@ async def test_a_brought_set_is_played_stored_once_kept_secret_and_gone_with_its
         *await do(lambda: [Person().get(each).content for each in pages]),
         repr((player.events, player.lobby, player.rules)).encode(),
         bytes(checkpoint.state),
-        zlib.decompress(dump.data[32:]),
+        zstandard.decompress(dump.data[32:], 1 << 24),
     ]
     assert not any(b"secreta" in each or wide("secreta") in each for each in elsewhere)
     assert sum(bool(each.brought) for each in writes) == 1

@@ -9,6 +9,7 @@ from random import Random
 
 import msgspec
 import pytest
+import zstandard
 from asgiref.sync import async_to_sync
 from django.apps import apps
 from django.db import OperationalError
@@ -264,7 +265,7 @@ def test_a_dump_that_cannot_be_trusted_is_not_loaded_and_the_whole_log_is_played
     harness, ann = saved(game())
     harness.play(10, lambda: click(ann))
     if change == "forged":
-        forgery = zlib.compress(pickle.dumps(Forgery(tmp_path / "loaded")))
+        forgery = zstandard.compress(pickle.dumps(Forgery(tmp_path / "loaded")))
         Dump.objects.update(data=bytes(Dump.objects.get().data)[:32] + forgery)
     elif change == "site key":
         settings.SECRET_KEY = "another"
@@ -343,7 +344,7 @@ def test_a_retracted_name_leaves_the_history_and_its_match_still_comes_back(save
 
     def stored():
         log = history.whole(Checkpoint.objects.get().pk).log
-        dumped = [zlib.decompress(bytes(each.data)[32:]) for each in Dump.objects.all()]
+        dumped = [zstandard.decompress(each.data[32:], 1 << 24) for each in Dump.objects.all()]
         checkpoint = Checkpoint.objects.get()
         return b"".join([*log, *dumped, checkpoint.state, checkpoint.fallback])
 

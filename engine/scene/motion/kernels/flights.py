@@ -84,6 +84,7 @@ def step_shell(
 ) -> tuple[int, int]:
     """The pose table has moved it already. Returns the kind of event, if any, and the target."""
     if not is_in_scene(space, shell.node, shell.row):
+        shell.parked = False  # so that it is not fired: its row may be another node's by now
         return SPENT, 0
     if shell.parked:
         return 0, 0

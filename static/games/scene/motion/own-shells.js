@@ -49,7 +49,8 @@ export class OwnShells {
     if (keyframe) return this.#shells.clear();
     for (const [id, shell] of this.#shells) {
       if (!view.entries.has(id)) shell.lastStep = Math.min(shell.lastStep, step);
-      if ((step - shell.lastStep) * this.#stepMs > 1000) this.#shells.delete(id);
+      const isFiredAgain = step > shell.lastStep && view.entries.has(id);
+      if (isFiredAgain || (step - shell.lastStep) * this.#stepMs > 1000) this.#shells.delete(id);
     }
     for (const id of launched) {
       const [entry, track] = [view.entries.get(id), view.poses.get(id)];

@@ -1,6 +1,7 @@
 """Bodies and shots across a restore, and what each viewer is told of them."""
 
 import math
+from functools import partial
 from random import Random
 
 import pytest
@@ -9,8 +10,9 @@ from hypothesis import strategies as st
 
 from engine.lobby import commands
 from engine.lobby.replay import Kind, read_replay
-from engine.scene import Node, Shape, Sprite, TileMap, ViewableGame
+from engine.scene import Gun, Node, NotRepeatable, Shape, Sprite, TileMap, ViewableGame
 from engine.scene.runtime.inputs import InputState
+from engine.scene.runtime.simulation import Simulation
 from engine.scene.runtime.view import SceneView
 from tests.engine.scene.motion.field import Field
 from tests.engine.scene.test_lobby import playing
@@ -23,11 +25,17 @@ class Brawl(ViewableGame):
         self.walls = self.world.add(TileMap(["", "  #", "", "", " ##"], tile_size=12))
         self.secret = self.world.add(Shape.rect(70, 0, 2, 50, audience=[]))
         self.tanks = self.world.add(Node())
+        given = {"solid": self.walls, "hits": self.tanks, "on_hit": self.score}
+        self.gun = self.world.add(Gun(Sprite("ball", size=2), 50, **given))
+
+    def score(self, player, hit):
+        player.score += 10_000
 
     def on_join(self, player):
         player.tank = self.tanks.add(Sprite("tank", self.random.uniform(5, 95), 90))
         solid = [self.walls, self.secret, self.tanks]
-        player.control(player.tank, solid=solid, face=True, aim=True, on_fire=self.fire)
+        given = {"face": True, "aim": True, "on_fire": self.fire, "gun": self.gun}
+        player.control(player.tank, solid=solid, **given)
 
     def on_leave(self, player):
         player.tank.remove()
@@ -70,10 +78,33 @@ def test_a_match_that_is_restored_again_and_again_goes_as_one_that_is_not():
                 harness.restore()
             digests.append(harness.game.simulation.graph.motion.digest())
         scores = [each.score for each in harness.game.simulation.game.players]
-        assert sum(scores) > 100
+        assert sum(scores) > 10_000
+        assert sum(scores) % 10_000 > 100
         return digests, scores, [client.view.nodes for client in clients]
 
     assert play(restoring=True) == play(restoring=False)
+
+
+@pytest.mark.parametrize(("seconds", "is_noticed"), [(1, False), (6, True)])
+def test_an_action_games_unseen_attributes_are_checked_as_of_the_last_five_seconds(
+    seconds, is_noticed
+):
+    harness = playing(Brawl)
+    ann = harness.join("Ann")
+    harness.start()
+    simulation, chunks = harness.game.simulation, []
+    for second in range(seconds + 1):
+        ann.steer(1, second)
+        harness.step(Brawl.tick_rate)
+        chunks.append(simulation.take_log().data)
+        saved = simulation.input_log()
+        simulation.game.luck = [second]  # which playing the log does not do
+    repeat = partial(Simulation.repeat, Brawl, simulation.game.settings, saved, chunks)
+    if is_noticed:
+        with pytest.raises(NotRepeatable, match=r"differs in self\.luck"):
+            repeat()
+    else:
+        assert repeat().digest() == simulation.digest()
 
 
 def test_only_its_player_is_told_of_a_body_and_of_no_solid_that_they_may_not_see():
@@ -105,7 +136,7 @@ def test_a_spectator_and_the_replay_see_the_tanks_and_shells_where_they_are():
     harness.run(2)
     world = harness.game.simulation.game.world
     sprites = [each for each in world.walk() if isinstance(each, Sprite)]
-    assert {each.key for each in sprites} == {"tank", "shell"}
+    assert {each.key for each in sprites} == {"tank", "shell", "ball"}
     harness.apply(commands.End())
     replay = SceneView(harness.game.rules())
     for kind, _, data in read_replay(harness.replay()):

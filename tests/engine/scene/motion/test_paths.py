@@ -67,3 +67,32 @@ def test_a_path_is_for_a_player_who_controls_something():
     field.body.release()
     with pytest.raises(ValueError, match="controls a node"):
         field.game.path(field.ann.player, (1, 1))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_what_is_kept_from_earlier_paths_changes_no_answer(seed):
+    field, rng = Field(50, 50), Random(seed)
+    tiles = field.walls.add(TileMap([" " * 10] * 10, tile_size=10))
+    paths = field.game._scene_graph.motion.paths
+
+    def place():
+        return rng.uniform(0, 100), rng.uniform(0, 100)
+
+    for _ in range(150):
+        match rng.randrange(5), field.walls.children[1:]:
+            case 0, _:
+                tiles[rng.randrange(10), rng.randrange(10)] = rng.choice("#  ")
+            case 1, [*others] if len(others) > 6:
+                rng.choice(others).remove()
+            case 2, [_, *_] as others:
+                rng.choice(others).move_to(*place())
+            case 3, _:
+                field.walls.add(Shape.rect(*place(), rng.uniform(1, 40), 2))
+            case _:
+                field.walls.add(Sprite("circle", *place(), scale=rng.uniform(0.2, 2)))
+        field.node.move_to(*place())
+        goal = place()
+        answer, kept = field.game.path(field.ann.player, goal), paths._routes
+        paths._routes = {}
+        assert field.game.path(field.ann.player, goal) == answer
+        paths._routes = kept
