@@ -35,7 +35,8 @@ class Tank(Group):
         self.shield, self.bar = Sprite("ring", size=12), Shape([], fill="#8df07a", radius=0.4)
         self.tag = Text(player.name, 0, -7.8, size=2.6, align="center")
         super().__init__(0, 0, self.hull, self.turret, self.shield, self.bar, self.tag)
-        self.add(Sprite("arrow", 0, 6.4, size=3, angle=270, audience=player))
+        if not player.bot:
+            self.add(Sprite("arrow", 0, 6.4, size=3, angle=270, audience=player))
         self.player, self.goal = player, (0.0, 0.0)
 
     def set_health(self, health: int) -> None:

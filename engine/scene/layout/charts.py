@@ -65,7 +65,7 @@ class _Chart(Element):
 
 
 class Scoreboard(_Chart):
-    """The `top` places for everyone, and for each other player their own, which only they get."""
+    """The `top` places for everyone, and for each other person their own, which only they get."""
 
     WIRE_KIND = "scoreboard"
     _UNSENT = Element._UNSENT | {"scores", "notes", "top"}
@@ -115,7 +115,7 @@ class Scoreboard(_Chart):
                 place = index + 1
             if index < count:
                 row = self._top_rows[index]
-            elif isinstance(key, Player) and reader in (None, key.id):
+            elif isinstance(key, Player) and reader in (None, key.id) and not type(key).bot:
                 row = spare.pop(key.id) if key.id in spare else self.add(Score(audience=key))
                 self._own_rows[key.id] = row
             else:

@@ -37,6 +37,7 @@ _pack_into = _PACKER.encode_into
 _NAMING = (InputKind.JOIN, InputKind.RENAME)
 # An action game is saved every second, and a walk of its attributes costs as much as several ticks.
 _ATTRIBUTE_SECONDS = 5
+_BOTS_A_TURN = 8  # together they share warm caches, and more would make a long tick
 _STEER = int(InputKind.STEER)  # which is quicker to look up and to pack
 
 
@@ -78,7 +79,7 @@ class Simulation:
         self.spans: dict[int, list[int]] = {}  # each one's join tick, and leave tick if any
         self.bots: list[Bot] = []  # those who have not left
         self._bot_period = bot_period(game_class)
-        self._bot_turns: dict[int, list[Bot]] = {}  # by tick, modulo that: no tick has them all
+        self._bot_turns: dict[int, list[Bot]] = {}  # by tick, modulo that
         self.teams = teams_for_match(declared_teams(game_class))
         if self.teams:
             vars(game)["teams"] = self.teams
@@ -370,8 +371,9 @@ class Simulation:
         vars(self.game)["players"] = players
         self.bots = [each for each in players if isinstance(each, Bot)]
         self._bot_turns = {}
-        for bot in self.bots:
-            self._bot_turns.setdefault(-bot.id % self._bot_period, []).append(bot)
+        for place, bot in enumerate(self.bots):
+            turn = self._seed + place // _BOTS_A_TURN  # so that lobbies differ in their busy ticks
+            self._bot_turns.setdefault(turn % self._bot_period, []).append(bot)
         self.graph.layout.scores_are_stale = True
         self.graph.team_members = gather(self.teams, players)
         if self.teams:

@@ -1,5 +1,6 @@
 """Bots as seats: when they come and go, what they can do, and how they count."""
 
+from collections import Counter
 from types import SimpleNamespace
 
 import msgspec
@@ -91,13 +92,13 @@ def test_without_its_bots_a_game_needs_its_people():
     assert playing(with_bots(min_players=3), bots=1).core.match.min_people == 2
 
 
-def test_bots_take_turns_at_their_own_rate():
+def test_bots_take_turns_eight_at_a_time_at_their_own_rate():
     calls = []
-    kind = with_bots(4, bot_tick_rate=5, on_bot_tick=lambda game, bot: calls.append(game.time))
-    driver = Driver(kind)
+    hooks = {"bot_tick_rate": 5, "on_bot_tick": lambda game, bot: calls.append(game.time)}
+    driver = Driver(with_bots(20, max_players=21, **hooks))
     driver.join("Ann")
     driver.advance(1)
-    assert len(calls) == len(set(calls)) == 20
+    assert sorted(Counter(calls).values()) == [4] * 5 + [8] * 10
 
 
 def test_a_bot_steers_no_faster_than_a_person():

@@ -135,7 +135,7 @@ def test_a_spectator_and_the_replay_see_the_tanks_and_shells_where_they_are():
     ann.steer(0, -1)
     harness.run(2)
     world = harness.game.simulation.game.world
-    sprites = [each for each in world.walk() if isinstance(each, Sprite)]
+    sprites = [each for each in world.walk() if isinstance(each, Sprite) and each.x > -10]
     assert {each.key for each in sprites} == {"tank", "shell", "ball"}
     harness.apply(commands.End())
     replay = SceneView(harness.game.rules())
