@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from engine.scene.graph import SceneGraph
+from engine.scene.guns import Gun
 from engine.scene.intent import MAX_REWIND_SECONDS
 from engine.scene.motion.kernels import compiled, tables
 from engine.scene.motion.kernels.tables import BRANCH, NO_SET, Space, Table
@@ -76,7 +77,7 @@ class Colliders:
         """Take in nodes that have changed, come or gone."""
         rooted = self._rooted
         for node in nodes:
-            if node in rooted:
+            if node in rooted or isinstance(node, Gun):
                 self.root_changes += 1
             parent = node.parent
             if isinstance(parent, Group) and next(iter(parent._children)) is node:

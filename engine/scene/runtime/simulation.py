@@ -14,7 +14,6 @@ import msgspec
 from engine.game import LogChunk
 from engine.scene.custom import Custom
 from engine.scene.game import SceneGame
-from engine.scene.layout.canvas import Canvas
 from engine.scene.names import Names, unmarked
 from engine.scene.nodes import Drawn
 from engine.scene.opt_ins import bot_period, declared_leaderboards, declared_teams
@@ -23,8 +22,9 @@ from engine.scene.progress import Progress
 from engine.scene.roles import HOST, SCREEN, Role
 from engine.scene.runtime.attributes import AttributeDigests
 from engine.scene.runtime.bots import Bot
+from engine.scene.runtime.dispatch import dispatch
 from engine.scene.runtime.input_kinds import InputKind
-from engine.scene.runtime.inputs import AIM_UNITS, POINTER, SEEN_UNITS
+from engine.scene.runtime.inputs import AIM_UNITS
 from engine.scene.runtime.pictures import Pictures
 from engine.scene.runtime.uploads import Uploads
 from engine.scene.teams import gather, teams_for_match
@@ -296,14 +296,14 @@ class Simulation:
                 self.graph.host.appoint(player, self.players.get(player))
                 self._role_changed(self.graph.host)
             elif not self.game.finished:
-                self._input(kind, self.actor(player), *details)
+                dispatch(self, kind, self.actor(player), *details)
             if self.game.finished:  # no tick will follow
                 self.graph.layout.refresh_scores()
 
     def do_for_bot(self, kind: int, bot: Bot, *details: Any) -> None:
         """Not logged: it comes from the game's own code, which a restore runs again."""
         if not (bot._intent.has_left or self.clock.stopped):
-            self._input(kind, bot, *details)
+            dispatch(self, kind, bot, *details)
 
     def actor(self, number: int) -> Any:
         """Who an input is from, as callbacks get them: a `Player`, or a `Role` with no seat."""
@@ -378,63 +378,6 @@ class Simulation:
         self.graph.team_members = gather(self.teams, players)
         if self.teams:
             self.graph.resend()
-
-    def _input(self, kind: int, player: Player, first: Any, *rest: Any) -> None:
-        game = self.game
-        match kind:
-            case InputKind.PRESS:
-                player.keys.append(first)
-                player._intent.key(first, True)
-                if first == POINTER:
-                    game.on_pointer_down(player, *player.pointer)
-                else:
-                    game.on_key_down(player, first)
-            case InputKind.RELEASE:
-                player.keys.remove(first)
-                player._intent.key(first, False)
-                if first == POINTER:
-                    game.on_pointer_up(player, *player.pointer)
-                else:
-                    game.on_key_up(player, first)
-            case InputKind.REWIND:
-                player._intent.see_behind(first / SEEN_UNITS)
-            case InputKind.STANCE:
-                player._intent.stance = first, rest[0], self.clock.tick
-            case InputKind.POINT:
-                player.pointer = first / 100, rest[0] / 100
-                game.on_pointer_move(player, *player.pointer)
-            case InputKind.HOVER:
-                left, self.hovered[player.id] = self.hovered.get(player.id, 0), first
-                for number, over in (left, False), (first, True):
-                    if (node := self.node(number)) and node.on_hover:
-                        node.on_hover(player, over)
-            case InputKind.CLICK if node := self.node(first):
-                node.dispatch_click(player, *rest)
-            case InputKind.TYPE if node := self.node(first):
-                node.dispatch_input(player, *rest)
-            case InputKind.RESHAPE:
-                player.camera._reshape(first)
-            case InputKind.FILE:
-                self.uploads.deliver(player, first, *rest)
-            case InputKind.CLEAR_FILE:
-                self.uploads.clear(first)
-            case InputKind.DROP if node := self.node(first):
-                node.on_drop(player, self.node(*rest))
-            case InputKind.DRAW if isinstance(canvas := self.node(first), Canvas):
-                canvas.add_ink(*rest)
-                self.pictures.note_ink(canvas, player.id)
-            case InputKind.WIPE if isinstance(canvas := self.node(first), Canvas):
-                canvas.clear()
-            case InputKind.SKIP if isinstance(canvas := self.node(first), Canvas):
-                canvas.dispatch_skip()
-            case InputKind.CHAT:
-                self.graph.chat.dispatch_line(player, first, *rest)
-            case InputKind.AWAY:
-                player.away = first
-            case InputKind.RENAME:
-                player.name = first
-                self.graph.layout.rename(player)
-                game.on_rename(player)
 
     def node(self, number: int) -> Drawn | None:
         node = self.graph.nodes.get(number)

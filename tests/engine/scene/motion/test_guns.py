@@ -149,3 +149,17 @@ def test_a_mistake_with_a_gun_is_named_where_it_is_made(make, message):
     field = Range()
     with pytest.raises((TypeError, ValueError, AttributeError), match=re.escape(message)):
         field.body.gun = make(field.add)
+
+
+def test_a_players_browser_is_told_where_their_gun_is_as_it_leaves_and_comes_back():
+    field = Armed()
+
+    def told():
+        field.driver.advance(0.1)
+        return field.driver.match.recap(field.ann.id)[0]["body"]["shells"]["guns"]
+
+    assert told() == [field.gun.draw_order.hex()]
+    field.gun.remove()
+    assert told() == []
+    field.add(field.gun)
+    assert told() == [field.gun.draw_order.hex()]
