@@ -11,6 +11,8 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
+from engine import unboxing
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Nothing allocates, so arrays need no reference counts (_nrt), which cost more than the game does.
@@ -34,7 +36,7 @@ class Compiler:
     """Compiles the entry points of kernels that are made from these modules, or loads them."""
 
     def __init__(self, *sources: ModuleType) -> None:
-        self.sources = (*sources, sys.modules[__name__])
+        self.sources = (*sources, unboxing, sys.modules[__name__])
         text = "".join(map(inspect.getsource, self.sources))
         text += repr(vars(numba.config)["BOUNDSCHECK"])
         self.version = hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
@@ -46,4 +48,4 @@ class Compiler:
         function.__qualname__ += f"_{self.version}"
         dispatcher = numba.njit(cache=True, **OPTIONS)(function)
         # Working out the types on each call would cost more than stepping a small world.
-        return cast(F, dispatcher.compile(tuple(map(numba.typeof, example))))
+        return cast(F, dispatcher.compile(tuple(map(unboxing.type_of, example))))

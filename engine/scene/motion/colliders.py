@@ -21,6 +21,7 @@ from engine.scene.nodes import Drawn, Node, Nodes
 from engine.scene.slots import State, state_without
 from engine.scene.sprites import Group
 from engine.scene.tiles import TileMap
+from engine.unboxing import Unboxed
 
 _SPARE_SETS = 16  # kept for the next shot at the same list, though nothing uses them now
 _SORT_TICKS = 64  # between two packings, as nodes that move drift away from their branch
@@ -191,7 +192,7 @@ class Colliders:
         near = np.empty(at + len(every_cell) + _WORLD_EDGES, tables.NEAR)
         poses, tile_maps = self.graph.poses, np.array(maps, tables.TILE_MAP)
         index = sets, branches, colliders, tile_maps, every_cell, near
-        return Space(poses.values, poses.ids, *self._past, *index)
+        return Space(poses.values, poses.ids, *self._past, *index, Unboxed())
 
 
 def _only(groups: dict[Any, list[NodeSet]], numbers: set[int]) -> dict[Any, list[NodeSet]]:

@@ -33,6 +33,7 @@ from engine.scene.players import Player
 from engine.scene.slots import State, state_without
 from engine.scene.squish.wire import Point
 from engine.scene.timers import Clock
+from engine.unboxing import Unboxed
 
 _MAX_BODIES = 256  # one for each seat
 _EVENTS_PER_BODY = 4
@@ -149,8 +150,8 @@ class MotionState:
             self._events = bytearray(most * _EVENT.size)
             intents = np.frombuffer(self._intents, tables.INTENT)
             events = np.frombuffer(self._events, tables.EVENT)
-            glides = poses.glides, poses.glide_ends
-            movers = self._movers = Movers(self._table, intents, self.shells.table, *glides, events)
+            arrays = self._table, intents, self.shells.table, poses.glides, poses.glide_ends, events
+            movers = self._movers = Movers(*arrays, Unboxed())
         if self.has_guns and poses.gliding_until <= poses.tick:  # the step may start a glide
             poses.gliding_until = poses.tick + 1
         width, height = self.world()

@@ -15,6 +15,7 @@ from engine.scene.motion.kernels import (
     sweeps,
     tables,
 )
+from engine.unboxing import Unboxed
 
 _OWN = tables, sweeps, movement, index, rays, displacement, flights, stepping, routes
 COMPILER = Compiler(guns, intent, pose, gliding, *_OWN)
@@ -31,6 +32,7 @@ _SPACE = tables.Space(
     np.zeros(1, tables.TILE_MAP),
     np.zeros(1, np.uint8),
     np.zeros(1, tables.NEAR),
+    Unboxed(),
 )
 _MOVERS = tables.Movers(
     np.zeros(1, tables.BODY),
@@ -39,6 +41,7 @@ _MOVERS = tables.Movers(
     np.zeros((1, 1, 1)),
     np.zeros(1, np.int64),
     np.zeros(1, tables.EVENT),
+    Unboxed(),
 )
 
 step = COMPILER.compile(stepping.step, _SPACE, _MOVERS, 0, 0.0, 0.0, 0.0)

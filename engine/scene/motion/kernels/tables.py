@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.scene.intent import FIELDS
+from engine.unboxing import Unboxed
 
 Record = Any
 Table = Any
@@ -78,6 +79,7 @@ class Space(NamedTuple):
     maps: Table
     cells: Table
     near: Table
+    unboxed: Unboxed
 
 
 class Movers(NamedTuple):
@@ -87,6 +89,7 @@ class Movers(NamedTuple):
     glides: Table
     glide_ends: Table
     events: Table
+    unboxed: Unboxed
 
 
 class Routes(NamedTuple):
@@ -98,6 +101,7 @@ class Routes(NamedTuple):
     goals: Table  # the point that each field leads to, or -1
     fields: Table  # [field, point]: steps to the goal, or -1
     queue: Table
+    unboxed: Unboxed
 
 
 ROUTE_GRID = _record(
@@ -114,4 +118,5 @@ def new_routes(points: int) -> Routes:
         np.zeros(_FIELDS, np.int64),
         np.zeros((_FIELDS, points), np.int32),
         np.zeros(points + 1, np.int32),
+        Unboxed(),
     )

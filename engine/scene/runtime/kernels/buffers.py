@@ -15,6 +15,7 @@ import numpy as np
 from engine.scene.effects import MAX_EFFECTS
 from engine.scene.pose import CHANNELS, EASE
 from engine.scene.runtime.packing import REMEMBERED, WIRE_CHANNELS
+from engine.unboxing import Unboxed
 
 Rows = Any
 Row = Any
@@ -157,6 +158,7 @@ class Buffers(NamedTuple):
     parts: Rows  # the row of each entry that must follow a frame in `out`; -1 - row for a patch
     keys: Rows  # of each frame's viewer
     unfinished: Rows
+    unboxed: Unboxed
 
 
 class Sizes(NamedTuple):
@@ -211,4 +213,5 @@ def allocate(table: Any, sizes: Sizes, old: Buffers | None = None) -> Buffers:
         parts=np.empty(rows + _BATCH // 16, np.int32),
         keys=kept("keys", (viewers,), np.int64),
         unfinished=kept("unfinished", (viewers,), UNFINISHED),
+        unboxed=Unboxed(),
     )
