@@ -19,14 +19,10 @@ _KEYS = {JUMP: (_JUMPING, _JUMPS), FIRE: (_FIRING, _FIRES)}
 
 
 class Intent:
-    __slots__ = (
-        "_at", "_table", "aimed", "body", "direction", "has_left", "rewind", "side_on", "stance",
-    )  # fmt: skip
+    __slots__ = ("_at", "_has_aimed", "_table", "body", "has_left", "side_on", "stance")
 
     def __init__(self) -> None:
-        self.direction: Point = (0.0, 0.0)
-        self.aimed: float | None = None  # until the player aims, they aim the way that they go
-        self.rewind = 0.0  # how many ticks behind the player sees others
+        self._has_aimed = False  # until then, the player aims the way that they go
         # Where they saw their own node at their last press, and the tick of that.
         self.stance = 0.0, 0.0, -math.inf
         self.body: Any = None  # the `Body` that it drives
@@ -38,6 +34,18 @@ class Intent:
     def angle(self) -> float:
         return self._table[self._at + _ANGLE]
 
+    @property
+    def direction(self) -> Point:
+        return self._table[self._at + _X], self._table[self._at + _Y]
+
+    @property
+    def rewind(self) -> float:
+        """How many ticks behind the player sees others."""
+        return self._table[self._at + _REWIND]
+
+    def aims_at(self, degrees: float) -> bool:
+        return self._has_aimed and self._table[self._at + _ANGLE] == degrees
+
     def keep_in(self, table: "array[float]", row: int) -> None:
         at, count = row * len(FIELDS), len(FIELDS)
         table[at : at + count] = self._table[self._at : self._at + count]
@@ -46,19 +54,19 @@ class Intent:
     def steer(self, direction: Point) -> None:
         """It is no longer than 1."""
         table, at = self._table, self._at
-        x, y = table[at + _X], table[at + _Y] = self.direction = direction
-        if self.aimed is None and (x or (y and not self.side_on)):
+        x, y = table[at + _X], table[at + _Y] = direction
+        if not self._has_aimed and (x or (y and not self.side_on)):
             table[at + _ANGLE] = math.degrees(math.atan2(0 if self.side_on else y, x)) % 360
 
     def aim(self, degrees: float) -> None:
-        self.aimed = self._table[self._at + _ANGLE] = degrees % 360
+        self._has_aimed, self._table[self._at + _ANGLE] = True, degrees % 360
 
     def see_behind(self, ticks: float) -> None:
-        self.rewind = self._table[self._at + _REWIND] = ticks
+        self._table[self._at + _REWIND] = ticks
 
     def start_at(self, degrees: float) -> None:
         """A new body aims the way that it points, until its player moves or aims."""
-        if self.aimed is None and not any(self.direction):
+        if not (self._has_aimed or any(self.direction)):
             self._table[self._at + _ANGLE] = degrees % 360
 
     def key(self, key: str, down: bool) -> None:

@@ -29,7 +29,7 @@ from engine.scene.runtime.wire_numbers import (
     moved,
     with_numbers,
 )
-from engine.scene.sprites import Sprite
+from engine.scene.sprites import Posed, Sprite
 from engine.scene.squish.wire import Color, Point, SubType, Version
 
 Reword = Callable[[str], str]
@@ -39,7 +39,11 @@ _LARGEST = SPAN - 2  # of a node that fits in squish from an origin of its own, 
 _NO_ANCHOR = 0.0, 0.0
 _NOTHING: dict[str, Any] = {}
 _PACKER = msgspec.msgpack.Encoder()
-_sprite_properties = attrgetter(*sorted(Sprite._DEFAULTS.keys() - Drawn._DEFAULTS.keys()), "smooth")
+_FEW_POINTS = 8
+_sprite_properties, _shape_properties = (
+    attrgetter(*sorted(kind._DEFAULTS.keys() - Drawn._DEFAULTS.keys()), "smooth")
+    for kind in (Sprite, Shape)
+)
 
 
 class Description(NamedTuple):
@@ -57,15 +61,20 @@ class Description(NamedTuple):
         return blake2b(_PACKER.encode(self), digest_size=16).digest()
 
 
-def sprite_key(node: Node) -> tuple[Any, ...] | None:
-    """Sprites in one layer for which this is equal have the same description and extent.
+def look_key(node: Node) -> tuple[Any, ...] | None:
+    """Nodes in one layer for which this is equal have the same description and extent.
 
-    None for any other node, a gun's shell, and a sprite that players can use.
+    It is None unless such nodes are usual: for all but a sprite, and a small shape that is part of
+    a sprite or a group, such as a health bar. It is None for what players can use, too.
     """
-    if not isinstance(node, Sprite) or isinstance(node, Shell) or node.label or _is_usable(node):
+    key: tuple[Any, ...]
+    if isinstance(node, Sprite) and not isinstance(node, Shell):
+        key = _sprite_properties(node)
+    elif type(node) is Shape and isinstance(node.parent, Posed) and len(node.points) <= _FEW_POINTS:
+        key = _shape_properties(node)
+    else:
         return None
-    properties: tuple[Any, ...] = _sprite_properties(node)
-    return properties
+    return None if node.label or _is_usable(node) else key
 
 
 def _is_usable(node: Drawn) -> object:

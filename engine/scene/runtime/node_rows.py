@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 from engine.scene.drawing import Shape
 from engine.scene.graph import SceneGraph
 from engine.scene.names import Names
-from engine.scene.nodes import Drawn, Node
+from engine.scene.nodes import Drawn, Layer, Node
 from engine.scene.pose import COLUMNS, VISIBLE
 from engine.scene.runtime.descriptions import (
     Description,
     describe,
     differs_by_patch,
-    sprite_key,
+    look_key,
     write_entry,
     write_patch,
 )
@@ -39,6 +39,7 @@ from engine.scene.squish.wire import Point, Version
 
 _SLACK = 1e-6  # by which rounding may bend an outline that has only been moved
 _MAX_NUMBERED = 4096  # descriptions. Beyond that, numbering starts again with those in use
+_MAX_FORMS = 1024
 _SPARE_AUDIENCES = 1024  # that no node has any more, before all are numbered again
 
 
@@ -86,7 +87,7 @@ class NodeRows:
         self._by_row: dict[int, _NodeRow] = {}
         self._numbers: dict[bytes, int] = {}
         self._numbered = 0
-        self._sprites: dict[object, tuple[_Form, int]] = {}  # by `sprite_key`, each with its number
+        self._forms: dict[object, tuple[_Form, int]] = {}  # by `look_key`, each with its number
 
     def update(self) -> list[Node]:
         """Returns the nodes that have done more than move."""
@@ -168,14 +169,14 @@ class NodeRows:
 
     def _describe(self, node: Node) -> None:
         space, row, order, parent = self._space, node.pose_row, node.draw_order, node.parent
-        world = self._graph.layer_of(node).world
-        form, number = self._form_of(node, world)
+        layer = self._graph.layer_of(node)
+        world, (form, number) = layer.world, self._form_of(node, layer)
         description, anchor, outline, has_pose, sound, only_moves = form
         old = self._by_id.get(node.id)
         if old and old.order == order and old.description == description:
             change, number = SAME, old.number
         elif old and old.order == order and differs_by_patch(old.description, description):
-            change, number = BY_PATCH, self._new_number()
+            change, number = BY_PATCH, number or self._new_number()
         else:
             change, number = BY_ENTRY, number or self._number_of(description)
         audience = self._audience_of(node, sound)
@@ -195,24 +196,26 @@ class NodeRows:
         space.anchors[2 * row], space.anchors[2 * row + 1] = anchor
         space.marks[row] = TOUCHED
 
-    def _form_of(self, node: Node, world: bool) -> tuple[_Form, int]:
+    def _form_of(self, node: Node, layer: Layer) -> tuple[_Form, int]:
         """With the number of its description, or 0 if that is yet to be looked up."""
-        if (key := sprite_key(node)) and (found := self._sprites.get((key, world))):
+        has_pose = isinstance(node, Posed) or bool(self._graph.poses.posed[node.pose_row])
+        key = (look := look_key(node)) and (look, layer.world, layer.scale, has_pose)
+        if key and (found := self._forms.get(key)):
             return found
         drawn = scaled_by_layer(node) if isinstance(node, Drawn) else node
-        description, anchor = describe(node, drawn, world, self._names)
+        description, anchor = describe(node, drawn, layer.world, self._names)
         (x, y), sound = anchor, is_sound(node)
         box, pivot = ANYWHERE if sound else _box(node, x, y), anchor
-        if has_pose := isinstance(node, Posed) or bool(self._graph.poses.posed[node.pose_row]):
+        if has_pose:
             pivot = drawn.pose_pivot()
         outline = *box, pivot[0] - x, pivot[1] - y
         only_moves = drawn is node and _has_anchor(node, description)
         form = _Form(description, anchor, outline, has_pose, sound, only_moves)
         if not key:
             return form, 0
-        if len(self._sprites) == _MAX_NUMBERED:
-            self._sprites.clear()
-        found = self._sprites[key, world] = form, self._number_of(description)
+        if len(self._forms) == _MAX_FORMS:
+            self._forms.clear()
+        found = self._forms[key] = form, self._number_of(description)
         return found
 
     def _audience_of(self, node: Node, sound: bool) -> int:

@@ -117,7 +117,7 @@ class SteeringReader:
             self.unread.pop(player, None)
         intent = (who := sim.players[player])._intent
         if decode_direction(way) != (who.direction if self._steered else intent.direction) or (
-            aim is not None and aim / AIM_UNITS != intent.aimed
+            aim is not None and not intent.aims_at(aim / AIM_UNITS)
         ):
             sim.steer(player, way, aim)
         if seen is not None and seen != (last := self._last[player]).seen:
