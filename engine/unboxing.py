@@ -37,7 +37,7 @@ typeof_impl.register(Unboxed)(lambda *_: numba.types.none)
 def type_of(argument: Any) -> Any:
     kind = numba.typeof(argument)
     if isinstance(argument, tuple) and isinstance(argument[-1], Unboxed):
-        return _OnceUnboxed(kind.types, kind.instance_class)
+        return _OnceUnboxed(kind.types, kind.instance_class)  # type: ignore[no-untyped-call]
     return kind
 
 

@@ -146,6 +146,21 @@ def test_a_node_that_leaves_the_screen_and_comes_back_is_not_described_again():
         assert bob.sees(sign) == (x == 50)
 
 
+def test_a_groups_bar_is_not_described_if_it_has_become_like_one_that_was_seen():
+    driver, game, ann = viewable("Ann")
+    ann.player.camera.look_at(50, 50)
+    groups = [game.world.add(Group(x, 50, Shape.rect(0, 0, 9, 1))) for x in (40, 60, 250)]
+    tick(driver, ann)
+    for group in groups[1:]:
+        group.children[0].points = rectangle(0, 0, 3, 1)
+    tick(driver, ann)
+    for group, x in (groups[1], 250), (groups[2], 60):
+        group.x = x
+        assert entries(tick(driver, ann)) == []
+    bars = {it.id: max(numbers_of(it)[::2]) for it in ann.nodes if isinstance(it, WireNode)}
+    assert bars == {groups[0].children[0].id: 9, groups[2].children[0].id: 3}
+
+
 def test_a_shell_like_an_earlier_one_costs_a_few_bytes_and_its_flight_costs_none():
     driver, game, ann = viewable("Ann")
     for x in 10, 20.5:
