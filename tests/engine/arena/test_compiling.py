@@ -30,8 +30,9 @@ def test_the_cache_is_keyed_on_every_file_that_the_kernels_are_made_from():
     kernels = set(Path(compiled.__file__).parent.glob("[!_]*.py"))
     imported = {
         ROOT / f"{name.replace('.', '/')}.py"
-        for file in kernels
-        for name in re.findall(r"^from (engine\S*) import", file.read_text(), re.MULTILINE)
+        for file in (*kernels, ROOT / "engine/jit.py")
+        for module, first in re.findall(r"^from (engine\S*) import (\w*)", file.read_text(), re.M)
+        for name in (module, f"{module}.{first}")
     }
     assert kernels | {file for file in imported if file.exists()} == keyed
 
