@@ -56,6 +56,9 @@ class Gun(Node):
     def flying(self) -> list[Sprite]:
         return [it for it in self._children if isinstance(it, Shell) and it.x > PARKED / 2]
 
+    def _present_children(self) -> list[Sprite]:
+        return self.flying
+
 
 class Shell(Sprite):
     """A copy of a gun's sprite. It tells browsers what to play as it leaves and lands."""

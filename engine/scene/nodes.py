@@ -184,6 +184,9 @@ class Node:
     def children(self) -> tuple["Node", ...]:
         return tuple(self._children)
 
+    def _present_children(self) -> Iterable["Node"]:
+        return self._children
+
     def add(self, child: N) -> N:
         """Put a node in front of this one's other children, and return it."""
         if not isinstance(child, Node):

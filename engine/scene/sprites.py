@@ -121,7 +121,7 @@ class Posed(Custom):
     def nearest(self, others: Node | Iterable[Drawn], within: float = math.inf) -> Any:
         """Of a node's children, or of a list, the nearest other that is not hidden, or None."""
         here, found = self._pivot_in_layer(), None
-        for other in others._children if isinstance(others, Node) else others:
+        for other in others._present_children() if isinstance(others, Node) else others:
             if not isinstance(other, Node):
                 raise TypeError(f"nearest takes nodes, such as sprites, not {other!r}.")
             distance = math.dist(here, other._pivot_in_layer())

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from engine.scene import Asset, Group, Node, Shape, Sprite, TileMap
+from engine.scene import Asset, Group, Gun, Node, Shape, Sprite, TileMap
 from tests.engine.scene.motion.field import Field
 
 LINKS = {"loopback": [0], "150 ms with jitter": [75, 55, 95, 62, 88, 70, 91]}
@@ -42,6 +42,8 @@ def generated(seed):
         for _ in range(10):
             parent.add(clutter(rng))
     field.add(Shape.rect(40, 0, 2, 100))  # in the scene, and not solid
+    field.body.gun = field.walls.add(Gun(Sprite("shell"), 1))  # among the solids, and not one
+    field.ann.press("Fire")
     field.ann.player.camera.look_at(50, 50, width=300)
     field.driver.advance(0)
     match, vectors, expected, held = field.driver.match, [], [], False

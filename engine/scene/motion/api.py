@@ -144,16 +144,16 @@ class Motion(MotionState):
         reach = min(_reach(reach), compiled.to_edge(x, y, angle, *self.world()))
         turn = math.radians(angle)
         dx, dy = math.cos(turn) * reach, math.sin(turn) * reach
-        skipped = own or (origin.id if isinstance(origin, Node) else 0)
+        passed = own or (origin.id if isinstance(origin, Node) else 0), 0
         sets = solids, self._number(hits, "hit", True)
-        share, node = compiled.strike(self.space(), *sets, (x, y, dx, dy), 0.0, skipped, rewind)
+        share, node = compiled.strike(self.space(), *sets, (x, y, dx, dy), 0.0, passed, rewind)
         share = min(share, 1.0)
         return Hit(self.graph.nodes.get(node), x + dx * share, y + dy * share, reach * share)
 
     def can_see(self, start: Drawn | Point, end: Drawn | Point, solid: Nodes) -> bool:
         (x, y), (to_x, to_y), solids = middle(start), middle(end), self._number(solid, "solid")
         ray, own = (x, y, to_x - x, to_y - y), start.id if isinstance(start, Node) else 0
-        share, node = compiled.strike(self.space(), NO_SET, solids, ray, 0.0, own, 0.0)
+        share, node = compiled.strike(self.space(), NO_SET, solids, ray, 0.0, (own, 0), 0.0)
         return share == MISS or (isinstance(end, Node) and node == end.id)
 
     def path(self, player: Player, target: Drawn | Point) -> Point:
@@ -182,7 +182,7 @@ class Motion(MotionState):
         pace = body.speed + math.hypot(*body.velocity)
         is_fresh = self.clock.tick - tick <= math.ceil(_STANCE_SECONDS * self.clock.rate)
         if is_fresh and math.hypot(*ray[2:]) <= pace * _STANCE_SECONDS:
-            share, _ = compiled.strike(self.space(), solids, NO_SET, ray, 0.0, node.id, 0.0)
+            share, _ = compiled.strike(self.space(), solids, NO_SET, ray, 0.0, (node.id, 0), 0.0)
             if share == MISS:
                 return x, y
         return node.x, node.y

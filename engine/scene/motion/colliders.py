@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from engine.scene.graph import SceneGraph
-from engine.scene.guns import Gun
+from engine.scene.guns import Gun, Shell
 from engine.scene.intent import MAX_REWIND_SECONDS
 from engine.scene.motion.kernels import compiled, tables
 from engine.scene.motion.kernels.tables import BRANCH, NO_SET, Space, Table
@@ -65,6 +65,8 @@ class Colliders:
         for root in roots:
             if not isinstance(root, Node):
                 raise TypeError(f"What is {use} must be a node or a list of nodes, not {root!r}.")
+            if isinstance(root, Gun | Shell):
+                raise TypeError(f"A gun's shells cannot be {use}. A sprite that you launch can.")
             # For a set that is known too, so that the cache cannot change what a game does.
             if not root._pose_is_place and root.parent:
                 check_placed(root, use)
@@ -83,7 +85,7 @@ class Colliders:
             parent = node.parent
             if isinstance(parent, Group) and next(iter(parent._children)) is node:
                 node = parent
-            if isinstance(node, Drawn):
+            if isinstance(node, Drawn) and not isinstance(node, Shell):
                 groups: list[NodeSet] = []
                 above: Node | None = node if node.scene_graph is self.graph else None
                 while above:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.scene import properties as check
 from engine.scene.drawing import Asset, Shape
+from engine.scene.guns import Shell
 from engine.scene.nodes import Drawn, Node
 from engine.scene.pose import VISIBLE
 from engine.scene.sprites import Group, Posed, Sprite
@@ -37,7 +38,8 @@ def is_shown(node: Node) -> bool:
 def members(root: Node) -> Iterator[Drawn]:
     """A node that is drawn stands for itself, and a plain `Node` for its children."""
     if isinstance(root, Drawn):
-        yield root
+        if not isinstance(root, Shell):
+            yield root
     else:
         for child in root._children:
             yield from members(child)

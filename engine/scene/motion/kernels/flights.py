@@ -103,9 +103,8 @@ def step_shell(
 def _fly(space: Space, shell: Record, tick: int) -> tuple[int, int]:
     x, y = shell.x, shell.y
     dx, dy = space.poses[shell.row, X] - x, space.poses[shell.row, Y] - y
-    share, target = strike(
-        space, shell.solids, shell.targets, (x, y, dx, dy), shell.radius, shell.owner, shell.rewind
-    )
+    ray, passed, radius = (x, y, dx, dy), (shell.owner, shell.node), shell.radius
+    share, target = strike(space, shell.solids, shell.targets, ray, radius, passed, shell.rewind)
     if share == MISS:
         shell.x, shell.y = x + dx, y + dy
         return SPENT if tick >= shell.end else 0, 0

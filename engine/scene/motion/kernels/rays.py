@@ -8,6 +8,7 @@ from engine.scene.motion.kernels.sweeps import MISS, Shape, overlap, sweep
 from engine.scene.motion.kernels.tables import Space
 
 Ray = tuple[float, float, float, float]  # where it starts, and how far it goes across and down
+Passed = tuple[int, int]  # the ids of a shot's shooter and of its own shell, or 0
 POINT = (0.0, 0.0, 0.0)
 _PIECE = 32.0  # units of a ray that are searched at once, so that a near hit ends the search
 _MAX_PIECES = 64
@@ -16,7 +17,7 @@ _SLACK = 1e-6  # so that rounding cannot leave out what a ray only touches
 
 @kernel
 def cast(
-    space: Space, number: int, ray: Ray, shape: Shape, skipped: int, rewind: float
+    space: Space, number: int, ray: Ray, shape: Shape, passed: Passed, rewind: float
 ) -> tuple[float, int]:
     """The share of the way at which it first meets something of a set, and that node's id."""
     x, y, dx, dy = ray
@@ -27,7 +28,9 @@ def cast(
     for piece in range(pieces):
         at_x, at_y = x + dx * (piece + 0.5) / pieces, y + dy * (piece + 0.5) / pieces
         area = at_x - across, at_y - down, at_x + across, at_y + down
-        for box in space.near[: search(space, number, area, skipped, rewind)]:
+        for box in space.near[: search(space, number, area, passed[0], rewind)]:
+            if box.node == passed[1]:
+                continue
             inside = overlap(x, y, shape, box)[0] >= 0
             share = 0.0 if inside else sweep(x, y, dx, dy, shape, box)[0]
             if share < first or (share == first and box.node < node):
@@ -39,11 +42,11 @@ def cast(
 
 @kernel
 def strike(
-    space: Space, solids: int, targets: int, ray: Ray, radius: float, skipped: int, rewind: float
+    space: Space, solids: int, targets: int, ray: Ray, radius: float, passed: Passed, rewind: float
 ) -> tuple[float, int]:
     """How far a shot gets, and the target that stops it, or 0. Only its middle meets solids."""
-    wall = cast(space, solids, ray, POINT, skipped, 0.0)[0]
-    share, node = cast(space, targets, ray, (0.0, 0.0, radius), skipped, rewind)
+    wall = cast(space, solids, ray, POINT, passed, 0.0)[0]
+    share, node = cast(space, targets, ray, (0.0, 0.0, radius), passed, rewind)
     return (share, node) if share <= wall else (wall, 0)
 
 

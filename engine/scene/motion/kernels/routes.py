@@ -175,7 +175,8 @@ def _strides(grid: Record) -> tuple[int, int, int, int]:
 def _is_clear(
     space: Space, grid: Record, shape: Shape, x: float, y: float, to_x: float, to_y: float
 ) -> bool:
-    return cast(space, grid.solids, (x, y, to_x - x, to_y - y), shape, EVERY_BODY, 0.0)[0] == MISS
+    ray = x, y, to_x - x, to_y - y
+    return cast(space, grid.solids, ray, shape, (EVERY_BODY, 0), 0.0)[0] == MISS
 
 
 @kernel

@@ -67,8 +67,8 @@ export class OwnShells {
    * @returns {boolean} Whether any has moved.
    */
   advance({ now, step: drawn }, solids, targets) {
-    const flying = [...this.#shells.values()].filter(({ isOver }) => !isOver);
-    for (const shell of flying) {
+    const flying = [...this.#shells].filter(([, { isOver }]) => !isOver);
+    for (const [id, shell] of flying) {
       shell.heardAt ??= now;
       const behind = Math.max(1 - (now - shell.heardAt) / CATCH_UP_MS, 0);
       const flown = now - shell.asOf - behind * (shell.heardAt - shell.asOf);
@@ -78,8 +78,8 @@ export class OwnShells {
       const to = (shell.at = [x + shell.offset[0] * behind, y + shell.offset[1] * behind]);
       shell.isOver = step > shell.lastStep;
       if (!from) continue;
-      shell.isOver ||= meets(from, to, 0, solids, this.#view.step);
-      shell.isOver ||= meets(from, to, shell.radius, targets, drawn);
+      shell.isOver ||= meets(id, from, to, 0, solids, this.#view.step);
+      shell.isOver ||= meets(id, from, to, shell.radius, targets, drawn);
     }
     return flying.length > 0;
   }
@@ -92,9 +92,12 @@ export class OwnShells {
   }
 }
 
-/** @param {Point} from @param {Point} to @param {number} radius @param {NodeSet} nodes @param {number} step */
-function meets([x, y], to, radius, nodes, step) {
+/**
+ * @param {number} id The shell's own, which may be among the nodes.
+ * @param {Point} from @param {Point} to @param {number} radius @param {NodeSet} nodes @param {number} step
+ */
+function meets(id, [x, y], to, radius, nodes, step) {
   const [dx, dy] = [to[0] - x, to[1] - y];
   const near = nodes.near(x, y, Math.hypot(dx, dy) + radius, step);
-  return near.some((box) => sweep(x, y, dx, dy, [0, 0, radius], box)[0] !== MISS);
+  return near.some((box) => box.id !== id && sweep(x, y, dx, dy, [0, 0, radius], box)[0] !== MISS);
 }

@@ -94,15 +94,15 @@ export class NodeSet {
     return boxes;
   }
 
-  /** A node that is drawn stands for itself, and a plain one for its children. */
+  /** A node that is drawn stands for itself, and a plain one for its children. A gun's shell is in no set. */
   #list() {
     [this.#listed, this.#members, this.#placed] = [this.#view.ordered, [], null];
     let taken = null;
-    for (const { id, kind, order } of this.#listed) {
+    for (const { id, kind, order, fields } of this.#listed) {
       if (kind === "node" || (taken !== null && order.startsWith(taken))) continue;
       if (!this.#lengths.some((length) => this.#roots.has(order.slice(0, length)))) continue;
       taken = order;
-      if (id !== this.#skipped) this.#members.push(id);
+      if (id !== this.#skipped && !fields?.shot) this.#members.push(id);
     }
   }
 }

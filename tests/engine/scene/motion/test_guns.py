@@ -122,6 +122,26 @@ def test_a_removed_gun_moves_no_other_node_and_fires_again_once_it_is_back(after
     assert (len(field.hits), len(field.gun.children)) == (1, 1)
 
 
+@pytest.mark.parametrize("fired_before", [False, True])
+def test_a_guns_shells_are_not_solid_or_hit_though_their_layer_is(fired_before):
+    field = Armed(reload=0)
+    field.fire(0.1 * fired_before)
+    world, target = field.game.world, field.target(40)
+    field.body.gun = field.add(Gun(Sprite("shell", size=9), hits=world, on_hit=field.score))
+    field.body.solid = world
+    field.ann.hold("Fire")
+    field.driver.advance(1)
+    assert ({node for _, node, *_ in field.hits}, field.at) == ({target}, (10, 50))
+
+
+def test_the_nearest_of_a_guns_shells_is_one_that_is_under_way():
+    field = Armed()
+    field.fire(0.2)
+    assert [field.node.nearest(field.gun)] == field.gun.flying
+    field.driver.advance(2)
+    assert field.node.nearest(field.gun) is None
+
+
 def test_a_guns_audience_is_its_shells():
     field = Armed(audience=[])
     field.fire(0.2)
@@ -140,6 +160,7 @@ def test_a_guns_audience_is_its_shells():
         (lambda add: add(Gun(Sprite("shell"), 0)), "a speed above 0"),
         (lambda add: add(Gun(Sprite("shell"), reach=-1)), "reach must be a number"),
         (lambda add: add(Gun(Sprite("shell"), hits="tanks")), "must be a node"),
+        (lambda add: add(Gun(Sprite("shell"), hits=Gun(Sprite("shell")))), "cannot be hit"),
         (lambda add: Gun(Sprite("shell"), sparks="sparkly"), "is not a colour"),
         (lambda add: Gun(Sprite("shell"), on_hit=lambda hit: 0), "(player, hit)"),
         (lambda add: setattr(add(Gun(Sprite("shell"), hits=Node())), "speed", 1), "another gun"),

@@ -55,6 +55,16 @@ def test_a_shell_passes_its_owner_and_stops_at_the_first_target(speed):
     assert not field.ann.sees(shell)
 
 
+@pytest.mark.parametrize("among", ["walls", "targets"])
+def test_a_shell_does_not_meet_itself(among):
+    field = Range()
+    target = field.target(40)
+    shell = getattr(field, among).add(Sprite("shell", *field.at, size=2))
+    shell.launch(0, solid=field.walls, hits=field.targets, on_hit=field.note, by=field.ann.player)
+    field.driver.advance(1)
+    assert field.hits == [(target, 36, 50)]
+
+
 def test_a_shell_is_drawn_where_it_is_and_points_the_way_that_it_flies():
     field = Range()
     shell = field.launch(90, speed=40)
