@@ -1,5 +1,6 @@
 /** The browser's decoder of a scene's frames, as tests/js/test_scene_twins.py calls it. */
 
+import { firedFrom } from "../../static/games/scene/motion/own-shells.js";
 import { Shots } from "../../static/games/scene/shots.js";
 import { SceneView } from "../../static/games/scene/view.js";
 
@@ -59,5 +60,15 @@ export function shots(steps) {
   return steps.flatMap((step, index) => {
     const frame = /** @type {any} */ ({ step: 1000 + index, keyframe: step[1] });
     return all.follow(frame, apply(view, step, index));
+  });
+}
+
+/** The shells that a player's browser takes for their own. @param {Step[]} steps @param {any} control */
+export function ownShells(steps, { node, shells }) {
+  const view = new SceneView("1.4");
+  return steps.flatMap((step, index) => {
+    const changes = apply(view, step, index);
+    const body = view.poses.get(node)?.at(view.step);
+    return body ? firedFrom(body, shells.guns, view, changes) : [];
   });
 }

@@ -66,3 +66,22 @@ def test_a_shell_sounds_only_where_it_is_fired_and_sparks_only_where_it_is_stopp
         *(("pop", 20), ("sparks", 80), ("sparks", 80)),
         *(("pop", 20), ("sparks", 80), ("pop", 20)),
     ]
+
+
+@pytest.mark.parametrize("heading", [(0, 0), (1, 0.3)])
+def test_a_browser_knows_its_players_shells_from_others_of_the_same_gun(run_js, heading):
+    driver, game, ann = viewable("Ann")
+    bob, gun = driver.join("Bob"), game.world.add(Gun(Sprite("shell"), 40, reach=10))
+    for seat, y in (ann, 40), (bob, 41):
+        seat.player.control(game.world.add(Sprite("tank", 20, y)), speed=7, gun=gun)
+        seat.steer(*heading)
+    driver.flush()
+    steps, own = [(driver.match.keyframe(ann.id).hex(), True)], []
+    for shooter in ann, bob, ann, ann, bob, ann:
+        shooter.press("Fire")
+        for tick in range(9):
+            driver.match.step()
+            steps.append((b"".join(frames_for(ann.id, driver.match.frames())).hex(), False))
+            own += [it.id for it in gun.flying if shooter is ann and not tick]
+    assert len(own) == 4
+    assert run_js("scene", "ownShells", steps, driver.match.recap(ann.id)[0]["body"]) == own

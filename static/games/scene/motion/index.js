@@ -18,9 +18,8 @@
  * @typedef {{node: number, x: number, y: number, facing: number, aim: number}} Drawn
  */
 
-import { wasJustFired } from "../shots.js";
 import { BodyInput } from "./body-input.js";
-import { OwnShells } from "./own-shells.js";
+import { firedFrom, OwnShells } from "./own-shells.js";
 import { Prediction } from "./prediction.js";
 import { Riding } from "./riding.js";
 import { NodeSet, worldEdges } from "./solids.js";
@@ -29,7 +28,6 @@ import { TileMaps } from "./tile-maps.js";
 const TURN_RATE = 900; // degrees a second, as in engine/scene/motion/kernels/stepping.py
 const [ON_GROUND, RISING] = [1, 2];
 const SHELLS_AT = 12;
-const ROUNDING = 0.05; // units: more than the wire's rounding of two places
 const PARTING_SECONDS = 0.3;
 const DRAWN = /** @type {const} */ (["x", "y", "facing", "aim"]);
 
@@ -85,15 +83,16 @@ export class Motion {
 
   /** Call it once the view has the frame. @param {Frame} frame @param {{entry: Entry, old?: Entry}[]} changes */
   follow(frame, changes) {
-    this.#tileMaps.follow(this.#parts.view, changes);
+    const { view } = this.#parts;
+    this.#tileMaps.follow(view, changes);
     this.#stepOffset = frame.count - frame.step;
-    const { control: bytes, poses } = this.#parts.view;
+    const { control: bytes, poses } = view;
     const control = this.#told?.control;
     const pose = control && poses.get(control.node)?.at(frame.step);
     const state = bytes.length ? readState(bytes) : null;
     const launched = bytes === this.#stateBytes ? [] : (state?.launched ?? []);
     this.#stateBytes = bytes;
-    if (control && pose) launched.push(...this.#fired(control, pose, changes));
+    if (control && pose) launched.push(...firedFrom(pose, control.shells.guns, view, changes));
     const { x = 0, y = 0 } = this.#drawn ?? pose ?? {};
     this.#shells.follow(frame, launched, pose ? [x - pose.x, y - pose.y] : [0, 0]);
     if (!control || !pose || !state) this.#part();
@@ -154,22 +153,6 @@ export class Motion {
     if (id === face) pose = { ...pose, angle: drawn.facing };
     if (id === turret) pose = { ...pose, angle: drawn.aim - this.#carried(control, drawn.facing) };
     return this.#shells.override(id, pose);
-  }
-
-  /**
-   * The ids of the shells that have just left this body from its gun, which others may share.
-   * @param {Control} control @param {Pose} body @param {{entry: Entry, old?: Entry}[]} changes
-   */
-  #fired({ shells }, body, changes) {
-    const { view } = this.#parts;
-    const isOwn = (/** @type {Entry} */ entry) => {
-      const start = view.poses.get(entry.id)?.at(view.step);
-      const isHere = start && Math.hypot(start.x - body.x, start.y - body.y) < ROUNDING;
-      return isHere && shells.guns.some((gun) => entry.order.startsWith(gun));
-    };
-    return changes
-      .filter(({ entry, old }) => !old && wasJustFired(entry, view) && isOwn(entry))
-      .map(({ entry }) => entry.id);
   }
 
   #part() {

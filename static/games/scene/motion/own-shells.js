@@ -6,7 +6,7 @@
  *
  * @import {Frame, Moment, Point} from "../../contract.js"
  * @import {Pose, PoseTrack} from "../poses.js"
- * @import {SceneView} from "../view.js"
+ * @import {Entry, SceneView} from "../view.js"
  * @import {NodeSet} from "./solids.js"
  *
  * @typedef {object} Shell
@@ -21,10 +21,28 @@
  * @property {boolean} isOver
  */
 
-import { outline } from "./solids.js";
+import { wasJustFired } from "../shots.js";
+import { orderOf, outline } from "./solids.js";
 import { MISS, sweep } from "./sweeps.js";
 
 const CATCH_UP_MS = 250;
+const ROUNDING = 0.05; // units: more than the wire's rounding of two places
+
+/**
+ * The ids of the shells that have just left a body from its gun, which others may share.
+ * @param {Pose} body @param {string[]} guns In hexadecimal.
+ * @param {SceneView} view @param {{entry: Entry, old?: Entry}[]} changes
+ */
+export function firedFrom(body, guns, view, changes) {
+  const isOwn = (/** @type {Entry} */ entry) => {
+    const start = view.poses.get(entry.id)?.at(view.step);
+    const isHere = start && Math.hypot(start.x - body.x, start.y - body.y) < ROUNDING;
+    return isHere && guns.some((gun) => entry.order.startsWith(orderOf(gun)));
+  };
+  return changes
+    .filter(({ entry, old }) => !old && wasJustFired(entry, view) && isOwn(entry))
+    .map(({ entry }) => entry.id);
+}
 
 export class OwnShells {
   /** @type {Map<number, Shell>} */

@@ -23,6 +23,9 @@ export const worldEdges = ([width, height]) =>
     [-EDGE, height, width + EDGE, height + EDGE],
   ].map(([left, top, right, bottom]) => ({ left, top, right, bottom, radius: 0 }));
 
+/** A node's `order`, which an event gives in hexadecimal. @param {string} hex */
+export const orderOf = (hex) => hex.replace(/../g, (it) => String.fromCharCode(+`0x${it}`));
+
 export class NodeSet {
   #view;
   #tileMaps;
@@ -45,7 +48,7 @@ export class NodeSet {
     this.#view = view;
     this.#tileMaps = tileMaps;
     this.#skipped = skipped;
-    const orders = roots.map((hex) => hex.replace(/../g, (it) => String.fromCharCode(+`0x${it}`)));
+    const orders = roots.map(orderOf);
     this.#roots = new Set(orders);
     this.#lengths = [...new Set(orders.map(({ length }) => length))];
   }
