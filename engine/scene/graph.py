@@ -98,6 +98,7 @@ class SceneGraph:
             raise ValueError(f"There is no image {key!r}. This game has: {known}.{hint}")
 
     def enter(self, root: Node) -> None:
+        """Take in a node that is new to the scene, or that has a new place in it."""
         entering = [*root.walk()] if root._children else [root]
         for node in entering:
             if isinstance(node, Asset):
@@ -113,13 +114,14 @@ class SceneGraph:
                 node._pose_is_place, node._is_carried = self.stretch(node) == 1, False
             if len(node.draw_order) > MAX_ORDER_BYTES:
                 raise ValueError(f"{node} has too many ancestors: a scene may be 50 nodes deep.")
-            if len(self.nodes) >= MAX_NODES:
-                raise ValueError(f"A scene holds at most {MAX_NODES:,} nodes.")
             if node.id_owner is not self:  # new here, or made outside any match and used in several
                 self._last_id += 1
                 node.id, node.id_owner = self._last_id, self
+            if node.scene_graph is not self:
+                if len(self.nodes) >= MAX_NODES:
+                    raise ValueError(f"A scene holds at most {MAX_NODES:,} nodes.")
+                node.pose_row = self.poses.add(node.id, node.kept_pose)
             node.scene_graph, node.cached_entry, node._cached_edges = self, None, None
-            node.pose_row = self.poses.add(node.id, node.kept_pose)
             self.nodes[node.id] = self.touched[node.id] = node
         for node in entering:  # afterwards, since one may add children
             if isinstance(node, Custom):

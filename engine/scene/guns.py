@@ -12,7 +12,7 @@ from engine.scene.geometry import Hit
 from engine.scene.nodes import Node, NodeOptions, Nodes
 from engine.scene.players import Player
 from engine.scene.pose import CHANNELS
-from engine.scene.spelling import refuse_assignment
+from engine.scene.spelling import refuse_assignment, refuse_synonyms
 from engine.scene.sprites import Sprite
 
 PARKED = -1e7  # the x and y of a shell between two shots
@@ -48,8 +48,13 @@ class Gun(Node):
             raise TypeError(f"A gun fires copies of a Sprite with no children, not {shell!r}.")
         super().__init__(**options)
         self.on_hit = on_hit
-        sets, color = map(_listed, (solid, hits)), None if sparks is None else rgba(sparks)
-        given = shell.copy(), speed, reach, *sets, sound, color
+        solid, hits, color = _listed(solid), _listed(hits), None if sparks is None else rgba(sparks)
+        if hits == ():
+            raise ValueError(
+                "hits is an empty list, and a gun reads its list only once. Give it a Node, and "
+                "add the targets to that."
+            )
+        given = shell.copy(), speed, reach, solid, hits, sound, color
         vars(self).update(zip(_FIXED, given, strict=True))
 
     @property
@@ -83,3 +88,4 @@ def _listed(nodes: Any) -> Any:
 
 for _name in _FIXED:
     refuse_assignment(Gun, _name, "Make another gun, and assign that to body.gun.")
+refuse_synonyms(Gun, "body.reload", "reload")

@@ -195,7 +195,9 @@ class Node:
             raise ValueError(f"{child} cannot be put inside itself.")
         if isinstance(child, Layer):
             raise ValueError("A layer cannot be put inside a node. Use a Node as a group.")
-        if child.parent:
+        if child.parent and child.scene_graph is self.scene_graph:
+            del child.parent._children[child]  # it keeps its pose's row, and so its glides
+        else:
             child.remove()
         child.parent = self
         self._children[child] = self._added = self._added + 1
@@ -253,6 +255,12 @@ class Node:
 
     def show(self) -> None:
         self.set_pose_value(VISIBLE, True)
+
+    def _is_shown(self) -> bool:
+        above: Node | None = self
+        while above and above.pose_value(VISIBLE):
+            above = above.parent
+        return above is None
 
     def animate(
         self,

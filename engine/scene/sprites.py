@@ -16,6 +16,7 @@ from engine.scene.spelling import explain_absence, refuse_slips, refuse_synonyms
 from engine.scene.squish.wire import Point
 
 _SELDOM_SET = ("tint", "sheet", "frame", "fps", "upright", "collider")
+_NUMBERS = int, float
 
 
 class SpriteOptions(DrawnOptions, total=False):
@@ -118,14 +119,23 @@ class Posed(Custom):
     def distance_to(self, other: Drawn | Point) -> float:
         return math.hypot(*self._way_to(other))
 
-    def nearest(self, others: Node | Iterable[Drawn], within: float = math.inf) -> Any:
-        """Of a node's children, or of a list, the nearest other that is not hidden, or None."""
+    def nearest(self, others: Node | Iterable[Node], within: float = math.inf) -> Any:
+        """Of a node's children, or of a list, the nearest other that is shown, or None."""
+        if isinstance(others, Node):
+            others = others._present_children()
+        elif not isinstance(others, Iterable):
+            raise TypeError(f"nearest takes a node or a list of nodes, not {others!r}.")
+        if not isinstance(within, _NUMBERS):
+            raise TypeError(f"within must be a number, not {within!r}.")
         here, found = self._pivot_in_layer(), None
-        for other in others._present_children() if isinstance(others, Node) else others:
-            if not isinstance(other, Node):
-                raise TypeError(f"nearest takes nodes, such as sprites, not {other!r}.")
+        for other in others:
+            if not isinstance(other, Drawn):
+                if not isinstance(other, Node):
+                    raise TypeError(f"nearest takes nodes, such as sprites, not {other!r}.")
+                if not (other := self.nearest(other, within)):  # it stands for what is in it
+                    continue
             distance = math.dist(here, other._pivot_in_layer())
-            if distance < within and other is not self and other.pose_value(VISIBLE):
+            if distance < within and other is not self and other.scene_graph and other._is_shown():
                 found, within = other, distance
         return found
 

@@ -6,7 +6,7 @@ camera, and a changed tile costs one chunk.
 
 from collections.abc import Iterable, Mapping
 from itertools import product
-from typing import Any, Unpack
+from typing import Any, NoReturn, Unpack
 
 from engine.scene import properties as check
 from engine.scene.colors import ColorLike, rgba
@@ -99,6 +99,9 @@ class TileMap(Custom):
         for child in self.children:
             if not isinstance(child, _Chunk):
                 child.remove()
+
+    def _present_children(self) -> NoReturn:
+        raise TypeError("A tile is no node. Use min(tiles.find(...), key=node.distance_to).")
 
     def entered_scene(self) -> None:
         self._looks = [self._look(self._tiles.get(kind)) for kind in self._kinds]

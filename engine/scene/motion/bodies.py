@@ -182,7 +182,7 @@ class Body:
         self._owner.body_changed(self)
 
     def locate(self, part: Node) -> None:
-        """A node has a new row each time that it is added to the scene."""
+        """A node has a new row each time that it comes back to the scene."""
         record = self.record
         if part is self.node:
             record["node"], record["row"] = part.id, part.pose_row

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from engine.scene.motion.kernels.tables import BRANCH, COLLIDER, NO_SET
-from engine.scene.motion.shapes import is_shown, outline
+from engine.scene.motion.shapes import outline
 from engine.scene.nodes import Drawn, Node
 from engine.scene.tiles import TileMap
 
@@ -27,7 +27,7 @@ class NodeSet:
 
     def put(self, node: Drawn, is_body: bool) -> None:
         """Add a node, or bring it up to date."""
-        shown = is_shown(node)
+        shown = node._is_shown()
         if shown and isinstance(node, TileMap):
             self.resized |= node.id not in self.maps
             self.maps[node.id] = node

@@ -6,7 +6,6 @@ from engine.scene import properties as check
 from engine.scene.drawing import Asset, Shape
 from engine.scene.guns import Shell
 from engine.scene.nodes import Drawn, Node
-from engine.scene.pose import VISIBLE
 from engine.scene.sprites import Group, Posed, Sprite
 from engine.scene.squish.wire import Point
 
@@ -26,13 +25,6 @@ def outline(node: Node) -> Outline | None:
         _, _, width, height = node.box
         return width / 2, height / 2, 0.0
     return None
-
-
-def is_shown(node: Node) -> bool:
-    above: Node | None = node
-    while above and above.pose_value(VISIBLE):
-        above = above.parent
-    return above is None
 
 
 def members(root: Node) -> Iterator[Drawn]:

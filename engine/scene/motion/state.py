@@ -26,7 +26,6 @@ from engine.scene.motion.kernels.tables import (
     Space,
 )
 from engine.scene.motion.paths import Paths
-from engine.scene.motion.shapes import is_shown
 from engine.scene.motion.shells import Shells
 from engine.scene.nodes import Node
 from engine.scene.players import Player
@@ -171,6 +170,9 @@ class MotionState:
         """A callback may change anything, so each event is checked when its turn comes."""
         flights, bodies = self.shells.flights, self.bodies
         due: list[Any] = [(it, (flights if it[0] >= HIT else bodies)[it[1]]) for it in events]
+        for (kind, _, _), subject in due:
+            if kind == EMPTY:  # before any callback, as a shell that was ready has gone by then
+                self._fire_new_shell(subject)
         for (kind, index, target), subject in due:
             if self.clock.stopped:
                 return
@@ -184,8 +186,6 @@ class MotionState:
                     self.restated[subject.player.id] = subject.player
                 elif kind == FIRED and subject.on_fire:
                     subject.on_fire(subject.player)
-                elif kind == EMPTY:
-                    self._fire_new_shell(subject)
                 elif kind == TOUCHED:
                     self._touch(subject)
 
@@ -197,7 +197,7 @@ class MotionState:
     def _score(self, index: int, shell: Node, target: int) -> None:
         gun, struck = shell.parent, self.graph.nodes.get(target)
         # An earlier shell may have got there.
-        if isinstance(gun, Gun) and gun.on_hit and struck and is_shown(struck):
+        if isinstance(gun, Gun) and gun.on_hit and struck and struck._is_shown():
             player, hit = self.shells.scored(index, struck)
             gun.on_hit(self._shooters[player], hit)
 
@@ -215,7 +215,7 @@ class MotionState:
 
     def _end_flight(self, index: int, has_hit: bool, target: int) -> None:
         shells, struck = self.shells, self.graph.nodes.get(target)
-        if target and not (struck and is_shown(struck)):  # an earlier shell got there
+        if target and not (struck and struck._is_shown()):  # an earlier shell got there
             return
         node, on_hit = shells.flights[index]
         if shells.land(index):

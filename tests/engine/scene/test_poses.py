@@ -111,6 +111,29 @@ def test_the_nearest_is_another_node_that_is_shown_and_within_reach():
     assert me.nearest(crowd, within=4) is me.nearest([]) is None
 
 
+def test_the_nearest_is_looked_for_inside_plain_nodes_and_only_in_the_scene():
+    _, game, _ = started("Ann")
+    me, hidden, one, other = game.root.add(Sprite("ball")), *(Node() for _ in range(3))
+    for parent, x in (hidden, 1), (one, 9), (other, 5):
+        game.root.add(parent).add(Sprite("ball", x, 0))
+    hidden.hide()
+    assert me.nearest([hidden, one, other, Sprite("ball", 2, 0)]) is me.nearest(game.root)
+    assert (me.nearest(game.root).parent, me.nearest(hidden)) == (other, None)
+
+
+def test_a_tween_goes_on_when_its_node_is_put_in_front_or_given_another_parent():
+    driver, game, ann = started("Ann")
+    done, ball, other = [], game.root.add(Sprite("ball")), game.root.add(Node())
+    ball.animate(x=40, seconds=2, ease="linear", then=lambda: done.append(ball.x))
+    for parent in game.root, other:
+        driver.advance(0.5)
+        parent.add(ball)
+    driver.advance(0.5)
+    assert ann.pose(ball)[0] == pytest.approx(ball.x, abs=0.02) == 30
+    driver.advance(1)
+    assert done == [40]
+
+
 @pytest.mark.parametrize("how", ["as it is made", "by a tween", "before the sprite is added"])
 def test_distances_follow_a_plain_parent_that_is_scaled(how):
     driver, game, _ = viewable("Ann")

@@ -122,13 +122,25 @@ def _turn(space: Space, body: Record, intent: Record, seconds: float) -> None:
         if body.gravity > 0:
             if intent.x != 0:
                 pose[ANGLE] = 0.0 if intent.x > 0 else 180.0
-        elif intent.x != 0 or intent.y != 0:
-            turn = (math.degrees(math.atan2(intent.y, intent.x)) - pose[ANGLE] + 180) % 360 - 180
-            most = TURN_RATE * seconds
-            pose[ANGLE] = (pose[ANGLE] + min(max(turn, -most), most)) % 360
+        else:
+            pose[ANGLE] = _faced(body, intent, pose[ANGLE], TURN_RATE * seconds)
     if is_in_scene(space, body.turret, body.turret_row):
         carried = 0.0 if body.turret == body.node else space.poses[body.row, ANGLE]
         space.poses[body.turret_row, ANGLE] = (intent.angle - carried) % 360
+
+
+@kernel
+def _faced(body: Record, intent: Record, angle: float, most: float) -> float:
+    """A turn goes on after its key is released, unless the game has set the angle since."""
+    if intent.x != 0 or intent.y != 0:
+        body.facing = math.degrees(math.atan2(intent.y, intent.x))
+    elif not (body.turning and angle == body.faced):
+        body.turning = False
+        return angle
+    turn = (body.facing - angle + 180) % 360 - 180
+    angle = (angle + min(max(turn, -most), most)) % 360
+    body.turning, body.faced = abs(turn) > most, angle
+    return angle
 
 
 @kernel

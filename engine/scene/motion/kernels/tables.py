@@ -52,9 +52,9 @@ NEAR = _record("left top right bottom radius", "node")  # what a search found
 
 BODY = _record(
     "half_width half_height radius speed gravity jump reload "  # as the author set them
-    "x y vx vy coyote buffer reloading last_x last_y jumps fires floor_x floor_y",
+    "x y vx vy coyote buffer reloading last_x last_y jumps fires floor_x floor_y facing faced",
     "node row solids touches face face_row turret turret_row watched "
-    "on_ground rising trigger touched floor player gun calls_back fired",
+    "on_ground rising trigger touched floor player gun calls_back fired turning",
 )
 INTENT = _record(" ".join(FIELDS))
 # A gun's shell keeps its record between shots, and can be fired again from the tick `ready` on.

@@ -26,6 +26,7 @@ import { NodeSet, worldEdges } from "./solids.js";
 import { TileMaps } from "./tile-maps.js";
 
 const TURN_RATE = 900; // degrees a second, as in engine/scene/motion/kernels/stepping.py
+const LONGEST_TURN_SECONDS = 180 / TURN_RATE;
 const [ON_GROUND, RISING] = [1, 2];
 const SHELLS_AT = 12;
 const PARTING_SECONDS = 0.3;
@@ -47,6 +48,8 @@ export class Motion {
   #drawn = null;
   /** @type {(Drawn & {left: number}) | null} A body that is no longer predicted, on its way back. */
   #parting = null;
+  /** @type {{to: number, left: number} | null} The last bearing, until the server has turned to it. */
+  #turn = null;
   /** From a frame's step to the lobby's own number for it. */
   #stepOffset = 0;
   /** @type {number | null} */
@@ -158,15 +161,17 @@ export class Motion {
   #part() {
     if (this.#drawn) this.#parting = { ...this.#drawn, left: 1 };
     this.#prediction.reset();
-    this.#drawn = null;
+    this.#drawn = this.#turn = null;
   }
 
   /** With no heading it takes the server's angle, which the game may have set. @param {Control} control @param {Moment} moment */
   #facing(control, { dt }) {
     const sent = this.#angle(control.face);
     const from = this.#drawn?.facing ?? sent;
-    const resting = this.#prediction.isSettled ? sent : from;
-    const wanted = bearing(this.#input.intent.heading, control) ?? resting;
+    const [held, { isSettled }] = [bearing(this.#input.intent.heading, control), this.#prediction];
+    if (held !== null) this.#turn = { to: held, left: LONGEST_TURN_SECONDS };
+    else if (this.#turn && isSettled && (this.#turn.left -= dt) <= 0) this.#turn = null;
+    const wanted = this.#turn?.to ?? (isSettled ? sent : from);
     if (control.gravity) return wanted;
     const turn = wanted - from - 360 * Math.round((wanted - from) / 360);
     return from + Math.min(Math.max(turn, -TURN_RATE * dt), TURN_RATE * dt);

@@ -148,6 +148,17 @@ def test_a_hull_faces_the_way_that_it_goes_and_a_turret_the_aim():
     assert (tank.angle, turret.angle, ann.player.aim) == (180, 135, 315)
 
 
+@pytest.mark.parametrize(("set_to", "angle"), [(None, 180), (10, 10)])
+def test_a_turn_is_finished_after_a_tap_unless_the_game_sets_the_angle(set_to, angle):
+    field = Field(face=True)
+    field.run(-1, 0, 0.1)
+    assert field.node.angle not in (0, 180)
+    if set_to:
+        field.node.angle = set_to
+    field.run(0, 0, 1)
+    assert field.node.angle == angle
+
+
 def test_each_touch_is_told_once_as_it_begins():
     touched = []
     field = Field(10, 50)

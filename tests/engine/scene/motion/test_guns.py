@@ -75,6 +75,21 @@ def test_on_fire_is_called_too_and_a_gun_can_be_changed_or_taken():
     assert (len(shots), len(field.hits), len(other.flying)) == (3, 1, 1)
 
 
+@pytest.mark.parametrize("reload", [0.1, 2])
+def test_a_shot_leaves_the_gun_that_was_held_before_on_fire_takes_it_away(reload):
+    def spend(player):
+        shots.append(player)
+        if len(shots) == 3:
+            body.gun = None
+
+    field, shots = Armed(), []
+    field.target(40)
+    body = field.ann.player.control(field.node, gun=field.gun, on_fire=spend, reload=reload)
+    field.ann.hold("Fire")
+    field.driver.advance(8)
+    assert len(field.hits) == 3
+
+
 @pytest.mark.parametrize(("behind", "hits"), [(0, 0), (6, 1)])
 def test_a_shell_meets_a_target_where_its_shooter_saw_it(behind, hits):
     field = Armed(10_000)
@@ -122,6 +137,21 @@ def test_a_removed_gun_moves_no_other_node_and_fires_again_once_it_is_back(after
     assert (len(field.hits), len(field.gun.children)) == (1, 1)
 
 
+@pytest.mark.parametrize("what", ["a gun", "a gun's parent", "a launched sprite"])
+def test_a_shell_flies_on_when_it_is_put_in_front(what):
+    field = Armed(40)
+    parent, _ = field.add(Node()), field.target(70)
+    parent.add(field.gun)
+    launched = field.launch(speed=40) if "launched" in what else field.ann.press("Fire")
+    field.driver.advance(0.3)
+    field.add(launched or (parent if "parent" in what else field.gun))
+    field.driver.advance(0.5)
+    shell = launched or field.gun.flying[0]
+    assert field.ann.pose(shell)[0] == pytest.approx(shell.x, abs=0.02)
+    field.driver.advance(1)
+    assert len(field.hits) == 1
+
+
 @pytest.mark.parametrize("fired_before", [False, True])
 def test_a_guns_shells_are_not_solid_or_hit_though_their_layer_is(fired_before):
     field = Armed(reload=0)
@@ -161,6 +191,8 @@ def test_a_guns_audience_is_its_shells():
         (lambda add: add(Gun(Sprite("shell"), reach=-1)), "reach must be a number"),
         (lambda add: add(Gun(Sprite("shell"), hits="tanks")), "must be a node"),
         (lambda add: add(Gun(Sprite("shell"), hits=Gun(Sprite("shell")))), "cannot be hit"),
+        (lambda add: Gun(Sprite("shell"), hits=[]), "Give it a Node"),
+        (lambda add: setattr(Gun(Sprite("shell")), "reload", 2), "Did you mean 'body.reload'?"),
         (lambda add: Gun(Sprite("shell"), sparks="sparkly"), "is not a colour"),
         (lambda add: Gun(Sprite("shell"), on_hit=lambda hit: 0), "(player, hit)"),
         (lambda add: setattr(add(Gun(Sprite("shell"), hits=Node())), "speed", 1), "another gun"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.scene import Driver, Shape, Sprite, ViewableGame
+from engine.scene import Driver, Shape, Sprite, TileMap, ViewableGame
 from tests.engine.scene.motion.field import Field
 
 
@@ -57,6 +57,9 @@ def test_a_timer_may_go_on_with_a_person_or_a_bot_who_has_left():
         (lambda it: it.node.distance_to(it.ann.player), "<Player Ann> must be a node, or a point"),
         (lambda it: it.node.angle_to(None), "None must be a node"),
         (lambda it: it.node.nearest(it.game.players), "takes nodes"),
+        (lambda it: it.node.nearest(None), "takes a node or a list of nodes, not None"),
+        (lambda it: it.node.nearest(it.walls, within="5"), "within must be a number"),
+        (lambda it: it.node.nearest(TileMap(["#"])), "tiles.find"),
         (lambda it: setattr(it.body, "solid", "wall"), "not 'wall'"),
         (lambda it: Shape.rect(0, 0, 1, 1).width, "Read box.width"),
     ],
