@@ -110,9 +110,14 @@ class Browser:
 
 @contextmanager
 def webkit(folder):
-    """WebKitGTK has no headless mode, so it gets an X server of its own."""
+    """WebKitGTK has no headless mode, so it gets an X server of its own.
+
+    It paints without OpenGL: with no GPU, that is Mesa's software renderer, which takes five times
+    the CPU and now and then crashes the page's process.
+    """
     port = free_port()
     command = [need("xvfb-run", "xvfb xauth"), "--auto-servernum", "-s", "-screen 0 1400x1000x24"]
+    command += ["env", "WEBKIT_DISABLE_COMPOSITING_MODE=1"]
     command += [need("WebKitWebDriver", "webkit2gtk-driver"), "--host=127.0.0.1", f"--port={port}"]
     with _session(folder, command, port, {}) as browser:
         yield browser
