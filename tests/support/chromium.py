@@ -10,35 +10,13 @@ from tests.support.tools import FRAME_RATE, PATIENCE, need, process_group, scrip
 
 DESKTOP = {"viewport": {"width": 960, "height": 600}}
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
-_DISABLED_FEATURES = [
-    # Each new window would load two pages for its address bar, which cost more than ours do.
-    "WebUIOmniboxPopup",
-    "WebUIOmniboxAimPopup",
-    "PreloadTopChromeWebUI",
-    "SpareRendererForSitePerProcess",
-    # Playwright's own, since this list replaces its list.
-    "AimEnabled",
-    "AvoidCorsURLLoaderRestartOnRedirect",
-    "AvoidUnnecessaryBeforeUnloadCheckSync",
-    "DestroyProfileOnBrowserClose",
-    "HttpsFirstBalancedModeAutoEnable",
-    "HttpsUpgrades",
-    "LensOverlay",
-    "MediaRouter",
-    "NetworkTimeServiceQuerying",
-    "OptimizationHints",
-    "PaintHolding",
-    "PreconnectToSearch",
-    "SuppressFullscreenFromUnfocusedView",
-    "ThirdPartyStoragePartitioning",
-]
+_PROGRAM = "chromium-headless-shell"  # the whole browser also draws a window round each page
 # *.test names reach loopback, for playing under a name other than localhost. Others fail.
 ARGUMENTS = [
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, "
     "EXCLUDE 127.0.0.1",
     "--no-proxy-server",
     "--disable-gpu",
-    f"--disable-features={','.join(_DISABLED_FEATURES)}",
 ]
 # Gives a page `load("net/stream")`: the very module that it runs, by its versioned address.
 LOAD = """window.load = (path) =>
@@ -50,7 +28,7 @@ SLOW_DISPLAY = f"({script('slow_display')})({FRAME_RATE})"
 @contextmanager
 def launch(folder):
     """Start a Chromium and give its address. Unlike a browser object, that suits any event loop."""
-    options = {"executablePath": need("chromium", "chromium"), "args": ARGUMENTS}
+    options = {"executablePath": need(_PROGRAM, _PROGRAM), "args": ARGUMENTS}
     config = folder / "launch.json"
     config.write_text(json.dumps(options | {"host": "127.0.0.1"}))
     command = [sys.executable, "-m", "playwright", "launch-server", "--browser=chromium"]

@@ -1,5 +1,6 @@
 """Real browsers play the two games that ship to their ends."""
 
+import asyncio
 import json
 
 from playwright.async_api import expect
@@ -45,8 +46,8 @@ def room_of(page):
     return tuple(each // ROOM * ROOM + ROOM / 2 for each in position(page))
 
 
-def way_to_key(page):
-    """The first step there, from the walls on the page's own screen."""
+def ways_to_key(page):
+    """The first step there from each room, by the walls on the page's own screen."""
     world = [entry.node for entry in page.view.entries.values() if entry.flags & WORLD]
     lines = [it.coordinates for it in world if getattr(it, "sub_type", 0) == SubType.LINE]
     walls = {((x1 + x2) / 2, (y1 + y2) / 2) for x1, y1, x2, y2 in lines}
@@ -59,14 +60,14 @@ def way_to_key(page):
             if (x + dx * ROOM / 2, y + dy * ROOM / 2) not in walls and room not in ways:
                 ways[room] = -dx, -dy
                 rooms.append(room)
-    return ways[room_of(page)]
+    return ways
 
 
 async def run_to_key(page, push, let_go):
     """In a maze two rooms wide every step ends at a wall, however late the push is let go."""
     page.runner = page.view.entries[page.view._following.target].node
-    while way := way_to_key(page):
-        start = room_of(page)
+    ways = ways_to_key(page)  # once, since routes are drawn as lines too when the maze is done
+    while way := ways[start := room_of(page)]:
         await push(way)
 
         def is_through(start=start, way=way):
@@ -99,10 +100,12 @@ async def test_a_keyboard_and_a_thumb_race_through_the_maze(server, connect, ope
         await finger("touchStart", (0, 0))
         await finger("touchMove", way)
 
-    await run_to_key(phone, drag, lambda way: finger("touchEnd"))
-    await expect(phone.locator("#announcer")).to_contain_text("found the key")
     keys = desktop.keyboard
-    await run_to_key(desktop, lambda way: keys.down(ARROWS[way]), lambda way: keys.up(ARROWS[way]))
+    await asyncio.gather(  # together, since the first to arrive leaves the other little time
+        run_to_key(phone, drag, lambda way: finger("touchEnd")),
+        run_to_key(desktop, lambda way: keys.down(ARROWS[way]), lambda way: keys.up(ARROWS[way])),
+        expect(phone.locator("#announcer")).to_contain_text("found the key"),
+    )
     for page in desktop, phone:
         await expect(page.locator("#results")).to_be_visible()
     await host.until(lambda: host.lobby["results"])
