@@ -3,6 +3,7 @@
 The links are those of `benchmarks.feel`. The page first drives in a square that runs into walls.
 Then it shoots at a tank that crosses 35 units away, each time at a random place across the target's
 whole width as it was last drawn. With compensation off, steering does not say what was drawn.
+Last it fires a gun while it drives, and counts the shells that it drew before the server had them.
 """
 
 import argparse
@@ -33,12 +34,12 @@ _NOTE_EVERY_FRAME = """async () => {
   let heading, placements;
   const find = (key) => placements.all.find(({ entry }) => entry.fields?.key === key).entry;
   const hooks = [
-    [Placements, "advance", (self) => (placements = self)],
-    [Prediction, "note", (_, __, moment, intent) => ({ heading } = intent)],
-    [Prediction, "advance", (_, at, moment) => {
-      notes.own.push({ ...moment, heading, at });
-      notes.other.push(placements.origin(find("ship").id));
+    [Placements, "advance", (self) => {
+      placements = self;
+      notes.other.push(self.origin(find("ship").id));
     }],
+    [Prediction, "note", (_, __, moment, intent) => ({ heading } = intent)],
+    [Prediction, "advance", (_, at, moment) => notes.own.push({ ...moment, heading, at })],
     [Prediction, "confirm", (_, __, { asOf }, { x, y }) =>
       notes.confirmed.push({ asOf, at: [x, y] })],
     [Timeline, "advance", ({ delay }) => notes.delay.push(delay)],
@@ -53,6 +54,22 @@ _NOTE_EVERY_FRAME = """async () => {
       },
     });
   }
+}"""
+
+_NOTE_EVERY_SHELL = """async () => {
+  const { OwnGun } = await load("games/scene/motion/own-gun");
+  const shells = (window.shells = { predicted: 0, fired: 0, confirmed: 0 });
+  const { fire, confirm } = OwnGun.prototype;
+  OwnGun.prototype.fire = function (...given) {
+    shells.predicted++;
+    fire.apply(this, given);
+  };
+  OwnGun.prototype.confirm = function (frame, fired, reload) {
+    const confirmed = confirm.call(this, frame, fired, reload);
+    shells.fired += fired.length;
+    shells.confirmed += confirmed.length;
+    return confirmed;
+  };
 }"""
 
 _STOP_COMPENSATING = """
@@ -89,14 +106,14 @@ _SHOOT = """async ([shots, radius]) => {
 
 
 @asynccontextmanager
-async def playing(server, browser, round_trip, jitter, stall, compensated=True):
+async def playing(server, browser, round_trip, jitter, stall, compensated=True, mode="range"):
     async def stall_now_and_then():
         while True:
             await asyncio.sleep(STALL_EVERY)
             proxy.stall(stall)
 
     async with Client(server.url) as host, FaultyProxy(server.port, round_trip, jitter) as proxy:
-        await host.create("", mode="range", watch=True)
+        await host.create("", mode=mode, watch=True)
         page = await chromium.open_page(browser, **SMALL)
         if not compensated:
             await page.add_init_script(_STOP_COMPENSATING)
@@ -133,6 +150,20 @@ async def hits(server, browser, network, shots, *, moving, compensated):
         return f"{host.texts[0].count('1')} of {shots}"
 
 
+async def shells(server, browser, network, shots):
+    async with playing(server, browser, *network, mode="gun-range") as (page, _):
+        await page.evaluate(_NOTE_EVERY_SHELL)
+        strafing = asyncio.create_task(drive(page, "da", shots))
+        await page.evaluate(_SHOOT, [shots, shooting_range.SIZE / 2])
+        strafing.cancel()
+        await asyncio.sleep(2)
+        counts = await page.evaluate("shells")
+    return {
+        "gun's shells drawn at the press": "{confirmed} of {fired}".format(**counts),
+        "shells drawn and taken back": str(counts["predicted"] - counts["confirmed"]),
+    }
+
+
 async def main(seconds, shots, names):
     columns = {}
     async with server_and_browser("--game", shooting_range.__file__) as (server, browser):
@@ -144,6 +175,7 @@ async def main(seconds, shots, names):
                 "hits, standing, with compensation off": await hits(
                     *given, shots, moving=False, compensated=False
                 ),
+                **await shells(*given, shots),
             }
     print_table(columns)
 

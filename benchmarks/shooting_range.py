@@ -1,6 +1,6 @@
 """The game of `benchmarks.action_feel`: a tank among walls, and another that crosses its sights."""
 
-from engine.scene import Group, Sprite, Text, TileMap, ViewableGame
+from engine.scene import Group, Gun, Sprite, Text, TileMap, ViewableGame
 
 SIZE, SPEED = 7, 26
 
@@ -22,7 +22,7 @@ class ShootingRange(ViewableGame):
         turret = Sprite("turret", size=SIZE)
         player.tank = self.world.add(Group(30, 60, Sprite("hull", size=SIZE), turret))
         options = {"solid": self.walls, "face": True, "aim": turret, "on_fire": self.fire}
-        player.control(player.tank, speed=SPEED, **options)
+        player.body = player.control(player.tank, speed=SPEED, **options)
 
     def on_tick(self):
         self.target.x += self.way * SPEED / self.tick_rate
@@ -32,3 +32,14 @@ class ShootingRange(ViewableGame):
     def fire(self, player):
         hit = self.shoot(player, player.tank, player.aim, hits=self.target)
         self.log.text += "1" if hit.node else "0"
+
+
+class GunRange(ShootingRange):
+    """The same, with shells as quick as those of Tanks."""
+
+    name = "gun-range"
+
+    def on_join(self, player):
+        super().on_join(player)
+        gun = Gun(Sprite("shell", size=3.5), 85, reach=60, hits=self.target)
+        player.body.gun = self.world.add(gun)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from engine.game import Event, GameContext
+from engine.scene.guns import Shell
 from engine.scene.players import Player
 from engine.scene.roles import admits
 from engine.scene.runtime.viewer_state import ViewerState
@@ -97,10 +98,28 @@ class Prediction:
                     "hits": _orders(targets and targets.roots, player),
                     "guns": _orders(loading and [loading.gun], player),
                 },
+                "gun": _predicted_gun(body),
             }
         if event != self._told.get(player.id):
             self._told[player.id] = event
             self._context.emit(event, [player.id])
+
+
+def _predicted_gun(body: "Body") -> Event | None:
+    """Enough to draw a shot before it is fired here. None unless its player is sure to see it."""
+    if not (body.loading and (orders := _orders([gun := body.loading.gun], body.player))):
+        return None
+    shell = Shell(gun, body.loading.ticks)
+    if shell.audience is not None or shell.hidden_from:
+        return None
+    return {
+        "order": orders[0],
+        "speed": float(gun.speed),
+        "reload": body.reload,
+        "fields": shell.wire_fields(),
+        "scale": shell.scale,
+        "opacity": shell.opacity,
+    }
 
 
 def _orders(nodes: Any, player: Player) -> list[str]:

@@ -3,7 +3,7 @@
  * drawn, so it keeps time with the nodes, and one that a replay or a hidden tab skipped is dropped.
  *
  * @import {Frame, Moment, Shell} from "../contract.js"
- * @import {Shots} from "./shots.js"
+ * @import {Played} from "./shots.js"
  * @import {Sounds} from "./sounds.js"
  * @import {Viewport} from "./viewport.js"
  *
@@ -36,8 +36,8 @@ export class Effects {
     this.#sounds = sounds;
   }
 
-  /** @param {Frame} frame @param {Uint8Array} data @param {ReturnType<Shots["follow"]>} shots */
-  follow({ step }, data, shots) {
+  /** @param {Frame} frame @param {Uint8Array} data */
+  follow({ step }, data) {
     let at = 0;
     const byte = () => data[at++];
     const short = () => byte() | (byte() << 8);
@@ -47,33 +47,41 @@ export class Effects {
       return (from + (((short() - from) << 16) >> 16)) / PARTS;
     };
     const place = () => this.#viewport.newestPlace.map(coordinate);
-    const keep = (/** @type {Omit<Effect, "step" | "age">} */ effect) =>
-      this.#effects.push({ step, age: -1, ...effect });
-    /** @param {string} key @param {number[]} [where] */
-    const play = (key, where) =>
-      sound.seeking || keep({ seconds: LATEST_SOUND_SECONDS, sound: key, place: where });
-    /** @param {number[]} place @param {number[]} color @param {number[]} size */
-    const burst = ([x, y], [red, green, blue], [count, radius]) =>
-      keep({
-        seconds: Math.min(0.3 + radius / 30, 1),
-        burst: { x, y, color: `rgb(${red} ${green} ${blue})`, count, radius },
-      });
-    for (const shot of shots) {
-      if (shot.sound) play(shot.sound, shot.place);
-      if (shot.sparks) burst(shot.place, shot.sparks, SPARKS);
-    }
     while (at < data.length) {
       const kind = byte();
       if (kind === SOUND || kind === SOUND_AT) {
         const where = kind === SOUND_AT ? place() : undefined;
-        play(this.#shell.rules.sounds[short()], where);
+        this.#addSound(step, this.#shell.rules.sounds[short()], where);
       } else if (kind === BURST) {
-        burst(place(), [byte(), byte(), byte()], [byte(), byte()]);
+        this.#addBurst(step, place(), [byte(), byte(), byte()], [byte(), byte()]);
       } else {
-        keep({ shake: byte() / 10, seconds: byte() / 10 });
+        this.#add({ step, shake: byte() / 10, seconds: byte() / 10 });
       }
     }
-    this.#effects.splice(0, this.#effects.length - MAX_KEPT);
+  }
+
+  /** @param {number} step @param {Played[]} shots */
+  addShots(step, shots) {
+    for (const shot of shots) {
+      if (shot.sound) this.#addSound(step, shot.sound, shot.place);
+      if (shot.sparks) this.#addBurst(step, shot.place, shot.sparks, SPARKS);
+    }
+  }
+
+  /** @param {number} step @param {string} key @param {number[]} [place] */
+  #addSound(step, key, place) {
+    if (!sound.seeking) this.#add({ step, seconds: LATEST_SOUND_SECONDS, sound: key, place });
+  }
+
+  /** @param {number} step @param {number[]} place @param {number[]} color @param {number[]} size */
+  #addBurst(step, [x, y], [red, green, blue], [count, radius]) {
+    const burst = { x, y, color: `rgb(${red} ${green} ${blue})`, count, radius };
+    this.#add({ step, seconds: Math.min(0.3 + radius / 30, 1), burst });
+  }
+
+  /** @param {Omit<Effect, "age">} effect */
+  #add(effect) {
+    if (this.#effects.push({ age: -1, ...effect }) > MAX_KEPT) this.#effects.shift();
   }
 
   /** @param {Moment} moment @returns {boolean} Whether the picture has changed. */

@@ -92,9 +92,11 @@ class Scene {
     const changes = this.#view.apply(frame);
     this.#viewport.follow(frame, changes);
     this.#placements.follow(frame, changes);
-    this.#motion?.follow(frame, changes);
+    const played = this.#motion?.follow(frame, changes) ?? [];
     this.#newest = frame;
-    this.#effects.follow(frame, this.#view.effects, this.#shots.follow(frame, changes));
+    const shots = this.#shots.follow(frame, changes).filter(({ id }) => !played.includes(id));
+    this.#effects.addShots(frame.step, shots);
+    this.#effects.follow(frame, this.#view.effects);
     this.#layout.follow(changes);
     if (this.#dragging === undefined && changes.some(({ entry }) => entry.drag))
       this.#loadDragging();
@@ -123,8 +125,9 @@ class Scene {
     const surface = this.#surface;
     const { pictures } = this.#painter;
     pictures.seconds += dt * this.#shell.speed;
-    const hasLeft = this.#placements.advance(step);
     const isPredicted = this.#motion?.advance(moment);
+    const hasLeft = this.#placements.advance(step);
+    this.#effects.addShots(step, this.#motion?.takePlayed() ?? []);
     const hasEffects = this.#effects.advance(moment);
     const target = this.#placements.origin(this.#view.following?.id ?? 0);
     const hasMoved = this.#viewport.aim(surface, step, target, this.#effects.shake);

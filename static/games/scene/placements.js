@@ -14,6 +14,7 @@
  * @property {number} opacity
  *
  * @typedef {object} Ahead What is predicted, and so is drawn ahead of the step.
+ * @property {Entry[]} entries Nodes that no frame has. A new list whenever they change.
  * @property {(id: number) => boolean} has
  * @property {(id: number, pose: Pose) => Pose} override
  *
@@ -51,6 +52,8 @@ export class Placements {
   #byId = new Map();
   /** @type {WeakMap<PoseTrack, {step: number, isNew: boolean}>} Before that step it has no pose. */
   #starts = new WeakMap();
+  /** @type {Entry[]} */
+  #predicted = [];
   #listedAt = -Infinity;
   #isStale = false;
   #step = 0;
@@ -78,6 +81,9 @@ export class Placements {
   advance(step) {
     this.#step = step;
     const hasExpired = this.all.some(({ until }) => until <= step);
+    const predicted = this.ahead?.entries ?? this.#predicted;
+    this.#isStale ||= predicted !== this.#predicted;
+    this.#predicted = predicted;
     if (this.#isStale || hasExpired) this.#list();
     return hasExpired;
   }
@@ -159,17 +165,17 @@ export class Placements {
     /** @type {Set<Placed | undefined>} */
     const staying = new Set();
     for (const node of view.step - this.#listedAt > LONGEST_STAY ? [] : this.all) {
-      if (view.entries.has(node.entry.id)) continue;
+      if (view.entries.has(node.entry.id) || node.entry.id < 0) continue;
       node.until = Math.min(node.until, view.step);
       if (node.until > this.#step && (isPosed(node.entry) || staying.has(node.parent)))
         staying.add(node);
     }
     /** @type {Placed[]} */
-    const all = view.ordered.map((entry) => {
+    const all = [...view.ordered, ...this.#predicted].map((entry) => {
       const track = view.poses.get(entry.id);
       return { entry, parent: undefined, track, until: Infinity, placement: AT_REST };
     });
-    if (staying.size) {
+    if (staying.size || this.#predicted.length) {
       all.push(.../** @type {Set<Placed>} */ (staying));
       all.sort((a, b) => (a.entry.order < b.entry.order ? -1 : 1));
     }

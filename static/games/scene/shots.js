@@ -5,7 +5,7 @@
  * @import {Frame} from "../contract.js"
  * @import {PoseTrack} from "./poses.js"
  * @import {Entry, SceneView} from "./view.js"
- * @typedef {{place: number[], sound?: string, sparks?: number[]}} Played
+ * @typedef {{id: number, place: number[], sound?: string, sparks?: number[]}} Played
  * @typedef {[ticks: number, sound: string | null, sparks: number[] | null]} Shot
  */
 
@@ -39,7 +39,7 @@ export class Shots {
       if (view.poses.get(id) === track) continue;
       this.#flying.delete(id);
       const { x, y } = track.at(step - 0.5);
-      if (step < track.movingUntil) played.push({ place: [x, y], sparks });
+      if (step < track.movingUntil) played.push({ id, place: [x, y], sparks });
     }
     for (const { entry, old } of changes) {
       /** @type {Shot | undefined} */
@@ -49,7 +49,8 @@ export class Shots {
       const [, sound, sparks] = shot;
       const { x, y } = track.at(step);
       if (sparks) this.#flying.set(entry.id, { track, sparks });
-      if (sound && !keyframe && wasJustFired(entry, view)) played.push({ place: [x, y], sound });
+      if (sound && !keyframe && wasJustFired(entry, view))
+        played.push({ id: entry.id, place: [x, y], sound });
     }
     return played;
   }

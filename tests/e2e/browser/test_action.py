@@ -7,7 +7,7 @@ from tests.e2e.browser.network import FaultyProxy
 from tests.e2e.browser.racing import SMALL, button
 from tests.e2e.browser.test_scene_renderer import PIXEL
 from tests.support.chromium import PHONE
-from tests.support.tools import eventually
+from tests.support.tools import PATIENCE, eventually
 
 GAMES = """
 from engine.scene import *
@@ -39,6 +39,15 @@ class Yard(ViewableGame):
 
 class Ledge(Yard):
     name, options = "ledge", {"gravity": 100, "jump": 20}
+
+class Battery(Yard):
+    name = "battery"
+
+    def on_join(self, player):
+        gun = Gun(Sprite("square", size=12, tint="yellow"), 0.01, reach=2, sound="pop")
+        self.options = {"aim": True, "gun": self.world.add(gun), "reload": 100}
+        super().on_join(player)
+        self.world.add(gun)  # in front of its player
 """
 PAD = """navigator.getGamepads = () => [{
   mapping: "standard", axes: [0, -1, -1, 0],
@@ -91,6 +100,23 @@ async def test_keys_mouse_and_gamepad_drive_a_body_that_does_not_wait_for_the_se
 
         await page.evaluate(f"void ({PAD})")
         await host.until(lambda: host.sees("way [0, -1] aim 180 keys Fire"))
+
+
+async def test_a_guns_shell_leaves_before_the_server_has_heard_of_it(server, connect, open_page):
+    host = await connect(server)
+    async with FaultyProxy(server.port) as proxy:
+        page = await enter(host, open_page, proxy.url, "battery", **SMALL)
+        await page.mouse.move(100, 210)
+        await host.until(lambda: host.sees("aim 180"))
+        proxy.stall(2 * PATIENCE)
+        await page.mouse.down()
+
+        async def is_drawn():
+            red, green, blue = await page.evaluate(PIXEL, (390, 210))
+            return min(red, green) > 200 and blue < 100
+
+        await eventually(is_drawn, "the predicted shell")
+        assert not host.sees("fired")
 
 
 async def test_two_thumbs_move_and_aim_or_jump_either_way_up(server, connect, open_page):

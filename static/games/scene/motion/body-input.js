@@ -6,6 +6,7 @@
  * @import {Hints, Point, Shell} from "../../contract.js"
  * @import {Button, Controls} from "../../../input/controls.js"
  * @import {BodySteering, Input} from "../input.js"
+ * @import {Trigger} from "./own-gun.js"
  * @import {Intent} from "./prediction.js"
  * @typedef {{aims: boolean, fires: boolean, jumps: boolean}} Abilities
  */
@@ -24,6 +25,8 @@ const AIM_STEP = 0.5; // degrees: the server logs every change, and a hand is ne
 export class BodyInput {
   /** @type {Intent} As the server will read it. */
   intent = { heading: [0, 0], jumping: false, jumps: 0 };
+  /** @type {Trigger} */
+  trigger = { held: false, presses: 0 };
   /** @type {number | null} Degrees, once the player has aimed. */
   aim = null;
   #shell;
@@ -101,6 +104,8 @@ export class BodyInput {
     let { jumping, jumps } = this.intent;
     const changes = this.#changes.splice(0);
     for (const [key, down] of changes) if (key === JUMP) [jumping, jumps] = [down, jumps + +down];
+    for (const [key, held] of changes)
+      if (key === FIRE) this.trigger = { held, presses: this.trigger.presses + +held };
     this.intent = { heading: decodeDirection(direction), jumping, jumps };
     const [now, shoots] = [performance.now(), changes.some(([key, down]) => key === FIRE && down)];
     if (shoots || now > this.#shotAt + SHOT_MS) this.#sight = { aim: this.aim, seen, stance };

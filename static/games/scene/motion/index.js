@@ -7,6 +7,7 @@
  * @import {Entry, SceneView} from "../view.js"
  * @import {Viewport} from "../viewport.js"
  * @import {Settings} from "./movement.js"
+ * @import {Gun} from "./own-gun.js"
  *
  * @typedef {object} Parts
  * @property {number} node @property {number | null} face @property {number | null} turret
@@ -14,11 +15,13 @@
  * @property {number[]} world
  * @property {string[]} solid
  * @property {{solid: string[], hits: string[], guns: string[]}} shells
+ * @property {Gun | null} gun
  * @typedef {Settings & Parts} Control
  * @typedef {{node: number, x: number, y: number, facing: number, aim: number}} Drawn
  */
 
 import { BodyInput } from "./body-input.js";
+import { OwnGun } from "./own-gun.js";
 import { firedFrom, OwnShells } from "./own-shells.js";
 import { Prediction } from "./prediction.js";
 import { Riding } from "./riding.js";
@@ -38,6 +41,7 @@ export class Motion {
   #input;
   #prediction;
   #shells;
+  #gun;
   #riding = new Riding();
   #tileMaps = new TileMaps();
   /** @type {{control: Control, solids: NodeSet, shellSolids: NodeSet, targets: NodeSet} | null} */
@@ -50,6 +54,8 @@ export class Motion {
   #parting = null;
   /** @type {{to: number, left: number} | null} The last bearing, until the server has turned to it. */
   #turn = null;
+  /** @type {number | null} The last way that the body went, which is its aim until the player aims. */
+  #went = null;
   /** From a frame's step to the lobby's own number for it. */
   #stepOffset = 0;
   /** @type {number | null} */
@@ -65,6 +71,7 @@ export class Motion {
     this.#input = new BodyInput(shell, parts.input);
     this.#prediction = new Prediction(shell.rules.stepRate);
     this.#shells = new OwnShells(parts.view, shell.rules.stepRate);
+    this.#gun = new OwnGun(parts.view, shell.rules.stepRate);
     this.#tileMaps.follow(
       parts.view,
       parts.view.ordered.map((entry) => ({ entry })),
@@ -75,7 +82,7 @@ export class Motion {
   hear({ body }, newest) {
     if (body?.node !== this.#told?.control.node) this.#part();
     this.#told = null;
-    if (!body) return;
+    if (!body) return this.#gun.reset();
     const [solids, shellSolids, targets] = [body.solid, body.shells.solid, body.shells.hits].map(
       (roots) => new NodeSet(this.#parts.view, this.#tileMaps, roots, body.node),
     );
@@ -84,7 +91,11 @@ export class Motion {
     if (newest && !this.#drawn) this.follow(newest, []);
   }
 
-  /** Call it once the view has the frame. @param {Frame} frame @param {{entry: Entry, old?: Entry}[]} changes */
+  /**
+   * Call it once the view has the frame.
+   * @param {Frame} frame @param {{entry: Entry, old?: Entry}[]} changes
+   * @returns {number[]} The shells whose sound or sparks in this frame have been played already.
+   */
   follow(frame, changes) {
     const { view } = this.#parts;
     this.#tileMaps.follow(view, changes);
@@ -95,11 +106,15 @@ export class Motion {
     const state = bytes.length ? readState(bytes) : null;
     const launched = bytes === this.#stateBytes ? [] : (state?.launched ?? []);
     this.#stateBytes = bytes;
-    if (control && pose) launched.push(...firedFrom(pose, control.shells.guns, view, changes));
+    const fired = control && pose ? firedFrom(pose, control.shells.guns, view, changes) : [];
+    const predicted = this.#gun.confirm(frame, fired, control?.gun?.reload);
     const { x = 0, y = 0 } = this.#drawn ?? pose ?? {};
-    this.#shells.follow(frame, launched, pose ? [x - pose.x, y - pose.y] : [0, 0]);
+    /** @type {Point} */
+    const offset = pose ? [x - pose.x, y - pose.y] : [0, 0];
+    this.#shells.follow(frame, [...launched, ...fired], offset, predicted);
     if (!control || !pose || !state) this.#part();
     else this.#prediction.confirm(frame, { ...control, ...state, x: pose.x, y: pose.y });
+    return [...predicted, ...this.#gun.retire(frame)];
   }
 
   /** Reads and sends the input, and predicts. @param {Moment} moment @returns {boolean} Whether to paint. */
@@ -115,10 +130,13 @@ export class Motion {
     this.#prediction.note(moment, this.#input.intent);
     if (parting && (parting.left -= moment.dt / PARTING_SECONDS) <= 0) this.#parting = null;
     if (this.#shell.lobby.phase === "FINISHED") this.#part();
+    this.#pullTrigger(moment);
     if (!this.#told) return Boolean(parting);
 
     const { control, solids, shellSolids, targets } = this.#told;
-    const hasShells = this.#shells.advance(moment, shellSolids, targets);
+    const hasShells = [this.#shells, this.#gun]
+      .map((each) => each.advance(moment, shellSolids, targets))
+      .includes(true);
     const edges = worldEdges(control.world);
     this.#prediction.carry(this.#riding.moved(solids, view.step));
     const predicted = this.#prediction.advance(moment, (x, y, reach) => [
@@ -134,15 +152,26 @@ export class Motion {
     return hasShells || Boolean(parting) || !isStill;
   }
 
+  /** The nodes that are predicted before any frame has them. */
+  get entries() {
+    return this.#gun.entries;
+  }
+
+  /** What their shots have played since the last call. */
+  takePlayed() {
+    return this.#gun.takePlayed();
+  }
+
   /** Whether a node is drawn ahead of the frames. @param {number} id */
   has(id) {
     const { node, face, turret } = (this.#drawn && this.#told?.control) ?? {};
     const isPart = id === node || id === face || id === turret || id === this.#parting?.node;
-    return isPart || this.#shells.has(id);
+    return isPart || this.#shells.has(id) || this.#gun.has(id);
   }
 
   /** @param {number} id @param {Pose} pose @returns {Pose} */
   override(id, pose) {
+    if (this.#gun.has(id)) return this.#gun.override(id, pose);
     const [drawn, control, parting] = [this.#drawn, this.#told?.control, this.#parting];
     if (id === parting?.node) {
       // One that has left the scene stays where it was last seen.
@@ -156,6 +185,17 @@ export class Motion {
     if (id === face) pose = { ...pose, angle: drawn.facing };
     if (id === turret) pose = { ...pose, angle: drawn.aim - this.#carried(control, drawn.facing) };
     return this.#shells.override(id, pose);
+  }
+
+  /** @param {Moment} moment */
+  #pullTrigger(moment) {
+    const [drawn, control] = [this.#drawn, this.#told?.control];
+    const [gun, body] = [control?.gun, drawn && this.#parts.view.entries.get(drawn.node)];
+    if (control) this.#went = bearing(this.#input.intent.heading, control) ?? this.#went;
+    const isDue = this.#gun.isDue(moment, this.#input.trigger, gun && body ? gun.reload : null);
+    const aim = this.#input.aim ?? this.#went ?? (control?.turret ? drawn?.aim : undefined);
+    if (isDue && gun && drawn && body && aim !== undefined)
+      this.#gun.fire(moment, gun, body, [drawn.x, drawn.y], aim);
   }
 
   #part() {

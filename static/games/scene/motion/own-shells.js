@@ -2,7 +2,8 @@
  * Draws the player's own shells at the time that their body is drawn at, and not with everyone else.
  *
  * The server tests them against the targets that this screen shows then, so what is seen to hit does.
- * News of a shell takes a round trip: it starts at the body as drawn, and catches up.
+ * News of a shell takes a round trip: it starts at the body as drawn, and catches up. One that
+ * own-gun.js has predicted is hidden instead.
  *
  * @import {Frame, Moment, Point} from "../../contract.js"
  * @import {Pose, PoseTrack} from "../poses.js"
@@ -23,7 +24,7 @@
 
 import { wasJustFired } from "../shots.js";
 import { orderOf, outline } from "./solids.js";
-import { MISS, sweep } from "./sweeps.js";
+import { MISS } from "./sweeps.js";
 
 const CATCH_UP_MS = 250;
 const ROUNDING = 0.05; // units: more than the wire's rounding of two places
@@ -61,8 +62,11 @@ export class OwnShells {
     return this.#shells.has(id);
   }
 
-  /** @param {Frame} frame @param {number[]} launched @param {Point} offset */
-  follow({ step, asOf, keyframe }, launched, offset) {
+  /**
+   * @param {Frame} frame @param {number[]} launched @param {Point} offset
+   * @param {number[]} predicted Those of the launched that are not to be drawn.
+   */
+  follow({ step, asOf, keyframe }, launched, offset, predicted) {
     const view = this.#view;
     if (keyframe) return this.#shells.clear();
     for (const [id, shell] of this.#shells) {
@@ -75,7 +79,7 @@ export class OwnShells {
       if (!entry || !track) continue;
       const [across, down, round] = outline(entry, view) ?? [0, 0, 0];
       const radius = Math.min(across, down) + round;
-      const start = { lastStep: Infinity, at: null, isOver: false };
+      const start = { lastStep: Infinity, at: null, isOver: predicted.includes(id) };
       this.#shells.set(id, { track, step, asOf, offset, radius, ...start });
     }
   }
@@ -96,8 +100,8 @@ export class OwnShells {
       const to = (shell.at = [x + shell.offset[0] * behind, y + shell.offset[1] * behind]);
       shell.isOver = step > shell.lastStep;
       if (!from) continue;
-      shell.isOver ||= meets(id, from, to, 0, solids, this.#view.step);
-      shell.isOver ||= meets(id, from, to, shell.radius, targets, drawn);
+      shell.isOver ||= solids.sweep(from, to, 0, this.#view.step, id) !== MISS;
+      shell.isOver ||= targets.sweep(from, to, shell.radius, drawn, id) !== MISS;
     }
     return flying.length > 0;
   }
@@ -105,17 +109,7 @@ export class OwnShells {
   /** @param {number} id @param {Pose} pose @returns {Pose} */
   override(id, pose) {
     const shell = this.#shells.get(id);
-    if (!shell?.at) return pose;
-    return { ...pose, x: shell.at[0], y: shell.at[1], opacity: shell.isOver ? 0 : pose.opacity };
+    if (shell?.isOver) return { ...pose, opacity: 0 };
+    return shell?.at ? { ...pose, x: shell.at[0], y: shell.at[1] } : pose;
   }
-}
-
-/**
- * @param {number} id The shell's own, which may be among the nodes.
- * @param {Point} from @param {Point} to @param {number} radius @param {NodeSet} nodes @param {number} step
- */
-function meets(id, [x, y], to, radius, nodes, step) {
-  const [dx, dy] = [to[0] - x, to[1] - y];
-  const near = nodes.near(x, y, Math.hypot(dx, dy) + radius, step);
-  return near.some((box) => box.id !== id && sweep(x, y, dx, dy, [0, 0, radius], box)[0] !== MISS);
 }

@@ -15,7 +15,7 @@
 
 import { extent, move, pushOut, reach } from "./movement.js";
 
-const HORIZON_MS = 1200; // prediction stops after this much movement without a frame
+export const HORIZON_MS = 1200; // prediction stops after this much movement without a frame
 const SETTLE_SECONDS = 0.12; // time constant of a correction
 const MAX_CORRECTION = 0.6; // of the body's pace
 const LOST_SECONDS = 1; // an error of more travel time than this is not eased

@@ -11,6 +11,7 @@
  */
 
 import { SubType } from "../squish.js";
+import { MISS, sweep } from "./sweeps.js";
 
 const EDGE = 1000; // the thickness of the walls round the world
 
@@ -69,6 +70,17 @@ export class NodeSet {
       if (map) addTiles(found, map, x, y, reach);
     }
     return found;
+  }
+
+  /**
+   * The share of its way that a circle goes before it meets one of them, or `MISS`.
+   * @param {Point} from @param {Point} to @param {number} radius @param {number} step
+   * @param {number} [own] The circle's id, if it may be among them.
+   */
+  sweep([x, y], to, radius, step, own = 0) {
+    const [dx, dy] = [to[0] - x, to[1] - y];
+    const near = this.near(x, y, Math.hypot(dx, dy) + radius, step).filter(({ id }) => id !== own);
+    return Math.min(MISS, ...near.map((box) => sweep(x, y, dx, dy, [0, 0, radius], box)[0]));
   }
 
   /** The middle of a node, unless it has gone. @param {number} id @param {number} step @returns {Point | null} */
