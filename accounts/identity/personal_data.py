@@ -30,7 +30,7 @@ def export(player: Player) -> dict[str, Any]:
         "bans": list(player.bans.values("reason", "created", "expires")),
         "reports": list(player.reports.values("kind", "mode", "text", "created")),
         "totals": list(sums.values("mode", "games", "best", "rating", *_TALLIES)),
-        "results": list(results.values("played_as", *facts, *_TALLIES, "board_values")),
+        "results": list(results.values("played_as", "look", *facts, *_TALLIES, "board_values")),
         "evenings": list(
             player.evenings.order_by("id").values(
                 "played_as", "place", "wins", "points", key=F("evening__key")

@@ -63,6 +63,8 @@ class Result(Tally):
     bot_name = models.TextField(blank=True)
     # A person's name in a private match. A public one shows the name that they have today.
     played_as = models.TextField(blank=True, default="", db_default="")
+    # In the match, where guests are given different ones. Older results have none.
+    look = models.PositiveSmallIntegerField(null=True)
     left = models.BooleanField(default=False)
     place = models.IntegerField()
     score = models.BigIntegerField()

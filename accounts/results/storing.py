@@ -102,6 +102,7 @@ def _row(scorecard: Scorecard, result: lobby.Result, owner: int | None) -> Row:
         "player_id": owner,
         "bot_name": result.name if result.bot else "",
         "played_as": result.name if owner and not scorecard.public else "",
+        "look": result.look,
         "left": result.left,
         "place": result.place,
         "score": result.score,

@@ -27,6 +27,7 @@ class Leaver(msgspec.Struct, array_like=True):
     identity: str
     bot: bool
     expelled: bool = False  # kicked or banned, and so placed last
+    look: int | None = None
 
 
 class MatchState(msgspec.Struct):
@@ -267,7 +268,7 @@ class Match:
                     result.name = self._roster.unless_typed(score.player, who.name)
                 # Otherwise joining a team and leaving at once would win half of all matches.
                 deserted = self.public and score.team and member is None
-                result.left = member is None
+                result.left, result.look = member is None, who.look
                 result.won = score.won and not deserted
                 results.append(result)
         return results
@@ -308,4 +309,4 @@ def _with_past(score: Score, past: Score | None) -> Score:
 
 
 def _as_leaver(member: Member, *, expelled: bool = False) -> Leaver:
-    return Leaver(member.name, member.person.identity, member.bot, expelled)
+    return Leaver(member.name, member.person.identity, member.bot, expelled, member.look)

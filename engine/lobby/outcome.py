@@ -19,6 +19,7 @@ class Result(Score, kw_only=True):
     name: str
     bot: bool = False
     left: bool = False
+    look: int | None = None  # as the lobby showed them
 
 
 class EveningResult(msgspec.Struct):

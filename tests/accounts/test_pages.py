@@ -1,6 +1,7 @@
 """Boards, stats, profiles and match pages, as each kind of reader sees them."""
 
 import random
+import re
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -309,3 +310,11 @@ def test_a_site_with_its_own_name_and_links_never_says_orbgame(settings):
         True,
         True,
     )
+
+
+def test_a_match_page_shows_the_looks_played_under_or_else_todays():
+    ann, bob = guest("Ann"), guest("Bob")
+    race = play((ann, 9, {"look": 0}), (bob, 3))
+    Player.objects.update(look=7)
+    page = Person().read(f"/matches/{race.key}")
+    assert re.findall(r'<orb-look look="(\d+)"', page) == ["0", "7"]

@@ -146,3 +146,14 @@ def test_renames_in_a_lobby_of_250_do_not_send_its_results_again_each_time():
     assert len(ada.heard("lobby")) <= 1
     harness.skip(10)
     assert "New Pupil 19" in [row["name"] for row in ada.lobby["evening"]]
+
+
+def test_a_result_has_the_look_that_the_lobby_gave_even_if_its_player_has_left():
+    harness, ada, bob = party("Ada", "Bob")
+    looks = {each["name"]: each["look"] for each in bob.players.values()}
+    harness.start()
+    bob.leave()
+    harness.restore()
+    harness.apply(commands.End())
+    assert {it.name: it.look for it in harness.scorecards[-1].results} == looks
+    assert looks["Ada"] != looks["Bob"]
