@@ -64,10 +64,10 @@ _NOTE_EVERY_SHELL = """async () => {
     shells.predicted++;
     fire.apply(this, given);
   };
-  OwnGun.prototype.confirm = function (frame, fired, reload) {
-    const confirmed = confirm.call(this, frame, fired, reload);
+  OwnGun.prototype.confirm = function (frame, changes, fired, reload) {
+    const confirmed = confirm.call(this, frame, changes, fired, reload);
     shells.fired += fired.length;
-    shells.confirmed += confirmed.length;
+    shells.confirmed += confirmed.size;
     return confirmed;
   };
 }"""

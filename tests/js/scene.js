@@ -1,9 +1,6 @@
 /** The browser's decoder of a scene's frames, as tests/js/test_scene_twins.py calls it. */
 
-import { OwnGun } from "../../static/games/scene/motion/own-gun.js";
 import { firedFrom } from "../../static/games/scene/motion/own-shells.js";
-import { NodeSet } from "../../static/games/scene/motion/solids.js";
-import { TileMaps } from "../../static/games/scene/motion/tile-maps.js";
 import { Shots } from "../../static/games/scene/shots.js";
 import { SceneView } from "../../static/games/scene/view.js";
 
@@ -73,36 +70,5 @@ export function ownShells(steps, { node, shells }) {
     const changes = apply(view, step, index);
     const body = view.poses.get(node)?.at(view.step);
     return body ? firedFrom(body, shells.guns, view, changes) : [];
-  });
-}
-
-/**
- * What a browser makes of its gun at each tick, with frames that come `delay` ticks late.
- * @param {Step[]} steps @param {any} control @param {number} rate @param {number} delay
- * @param {{held: boolean, presses: number, aim: number}[]} triggers One for each step but the first.
- */
-export function ownGun(steps, { node, shells, gun }, rate, delay, triggers) {
-  const view = new SceneView("1.4");
-  apply(view, steps[0], 0);
-  const [own, body] = [new OwnGun(view, rate), view.poses.get(node)?.at(view.step)];
-  const entry = view.entries.get(node);
-  if (!body || !entry) throw new Error("The body was not sent.");
-  const [solids, targets] = [shells.solid, shells.hits].map(
-    (roots) => new NodeSet(view, new TileMaps(), roots, node),
-  );
-  return triggers.map((trigger, index) => {
-    const moment = { now: (index * 1000) / rate, dt: 1 / rate, step: view.step, clock: 0 };
-    if (own.isDue(moment, trigger, gun.reload))
-      own.fire(moment, gun, entry, [body.x, body.y], trigger.aim);
-    own.advance({ ...moment, now: moment.now + 1e-6 }, solids, targets); // past any rounding
-    const drawn = own.entries.map(({ id }) => own.override(id, body)).filter((it) => it.opacity);
-    const late = index + 1 - delay;
-    const fired =
-      late > 0 ? firedFrom(body, shells.guns, view, apply(view, steps[late], late)) : [];
-    const frame = /** @type {any} */ ({ step: view.step, asOf: ((late - 1) * 1000) / rate });
-    const confirmed = own.confirm(frame, fired, undefined);
-    const ended = own.retire(frame);
-    const places = drawn.map(({ x, y }) => [x, y]);
-    return { places, played: own.takePlayed(), fired, confirmed, ended };
   });
 }

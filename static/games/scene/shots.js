@@ -5,7 +5,7 @@
  * @import {Frame} from "../contract.js"
  * @import {PoseTrack} from "./poses.js"
  * @import {Entry, SceneView} from "./view.js"
- * @typedef {{id: number, place: number[], sound?: string, sparks?: number[]}} Played
+ * @typedef {{place: number[], sound?: string, sparks?: number[]}} Played
  * @typedef {[ticks: number, sound: string | null, sparks: number[] | null]} Shot
  */
 
@@ -28,11 +28,10 @@ export class Shots {
 
   /**
    * @param {Frame} frame @param {ReturnType<SceneView["apply"]>} changes
-   * @returns {Played[]}
+   * @returns {(Played & {id: number})[]} Each with its shell.
    */
   follow({ step, keyframe }, changes) {
     const view = this.#view;
-    /** @type {Played[]} */
     const played = [];
     if (keyframe) this.#flying.clear();
     for (const [id, { track, sparks }] of this.#flying) {

@@ -63,6 +63,11 @@ export class BodyInput {
     this.#aiming.stick.onTap = () => [true, false].forEach((down) => this.#holdFire("tap", down));
   }
 
+  /** As the server will have it, which just after a press is not `aim`. */
+  get sentAim() {
+    return this.#sight.aim;
+  }
+
   /** @param {Abilities} abilities */
   offer(abilities) {
     if (JSON.stringify(abilities) === this.#abilities) return;

@@ -21,10 +21,9 @@
  */
 
 import { BodyInput } from "./body-input.js";
-import { OwnGun } from "./own-gun.js";
-import { firedFrom, OwnShells } from "./own-shells.js";
 import { Prediction } from "./prediction.js";
 import { Riding } from "./riding.js";
+import { Shooting } from "./shooting.js";
 import { NodeSet, worldEdges } from "./solids.js";
 import { TileMaps } from "./tile-maps.js";
 
@@ -40,11 +39,10 @@ export class Motion {
   #parts;
   #input;
   #prediction;
-  #shells;
-  #gun;
+  #shooting;
   #riding = new Riding();
   #tileMaps = new TileMaps();
-  /** @type {{control: Control, solids: NodeSet, shellSolids: NodeSet, targets: NodeSet} | null} */
+  /** @type {{control: Control, solids: NodeSet} | null} */
   #told = null;
   /** @type {Uint8Array | null} */
   #stateBytes = null;
@@ -70,8 +68,7 @@ export class Motion {
     this.#parts = parts;
     this.#input = new BodyInput(shell, parts.input);
     this.#prediction = new Prediction(shell.rules.stepRate);
-    this.#shells = new OwnShells(parts.view, shell.rules.stepRate);
-    this.#gun = new OwnGun(parts.view, shell.rules.stepRate);
+    this.#shooting = new Shooting(parts.view, shell.rules.stepRate);
     this.#tileMaps.follow(
       parts.view,
       parts.view.ordered.map((entry) => ({ entry })),
@@ -81,12 +78,14 @@ export class Motion {
   /** @param {Message} message A `control`, or a `state`. @param {Frame | null} newest */
   hear({ body }, newest) {
     if (body?.node !== this.#told?.control.node) this.#part();
-    this.#told = null;
-    if (!body) return this.#gun.reset();
+    this.#told = this.#shooting.shooter = null;
+    if (!body) return;
     const [solids, shellSolids, targets] = [body.solid, body.shells.solid, body.shells.hits].map(
       (roots) => new NodeSet(this.#parts.view, this.#tileMaps, roots, body.node),
     );
-    this.#told = { control: body, solids, shellSolids, targets };
+    this.#told = { control: body, solids };
+    const obstacles = { solids: shellSolids, targets };
+    this.#shooting.shooter = { node: body.node, obstacles, guns: body.shells.guns, gun: body.gun };
     this.#input.offer({ aims: body.aims, fires: body.fires, jumps: body.jumps });
     if (newest && !this.#drawn) this.follow(newest, []);
   }
@@ -106,15 +105,10 @@ export class Motion {
     const state = bytes.length ? readState(bytes) : null;
     const launched = bytes === this.#stateBytes ? [] : (state?.launched ?? []);
     this.#stateBytes = bytes;
-    const fired = control && pose ? firedFrom(pose, control.shells.guns, view, changes) : [];
-    const predicted = this.#gun.confirm(frame, fired, control?.gun?.reload);
-    const { x = 0, y = 0 } = this.#drawn ?? pose ?? {};
-    /** @type {Point} */
-    const offset = pose ? [x - pose.x, y - pose.y] : [0, 0];
-    this.#shells.follow(frame, [...launched, ...fired], offset, predicted);
+    const played = this.#shooting.follow(frame, changes, launched, this.#drawn);
     if (!control || !pose || !state) this.#part();
     else this.#prediction.confirm(frame, { ...control, ...state, x: pose.x, y: pose.y });
-    return [...predicted, ...this.#gun.retire(frame)];
+    return played;
   }
 
   /** Reads and sends the input, and predicts. @param {Moment} moment @returns {boolean} Whether to paint. */
@@ -130,13 +124,10 @@ export class Motion {
     this.#prediction.note(moment, this.#input.intent);
     if (parting && (parting.left -= moment.dt / PARTING_SECONDS) <= 0) this.#parting = null;
     if (this.#shell.lobby.phase === "FINISHED") this.#part();
-    this.#pullTrigger(moment);
-    if (!this.#told) return Boolean(parting);
+    const hasShells = this.#shooting.advance(moment, this.#input.trigger, this.#muzzle());
+    if (!this.#told) return hasShells || Boolean(parting);
 
-    const { control, solids, shellSolids, targets } = this.#told;
-    const hasShells = [this.#shells, this.#gun]
-      .map((each) => each.advance(moment, shellSolids, targets))
-      .includes(true);
+    const { control, solids } = this.#told;
     const edges = worldEdges(control.world);
     this.#prediction.carry(this.#riding.moved(solids, view.step));
     const predicted = this.#prediction.advance(moment, (x, y, reach) => [
@@ -152,26 +143,23 @@ export class Motion {
     return hasShells || Boolean(parting) || !isStill;
   }
 
-  /** The nodes that are predicted before any frame has them. */
   get entries() {
-    return this.#gun.entries;
+    return this.#shooting.entries;
   }
 
-  /** What their shots have played since the last call. */
   takePlayed() {
-    return this.#gun.takePlayed();
+    return this.#shooting.takePlayed();
   }
 
   /** Whether a node is drawn ahead of the frames. @param {number} id */
   has(id) {
     const { node, face, turret } = (this.#drawn && this.#told?.control) ?? {};
     const isPart = id === node || id === face || id === turret || id === this.#parting?.node;
-    return isPart || this.#shells.has(id) || this.#gun.has(id);
+    return isPart || this.#shooting.has(id);
   }
 
   /** @param {number} id @param {Pose} pose @returns {Pose} */
   override(id, pose) {
-    if (this.#gun.has(id)) return this.#gun.override(id, pose);
     const [drawn, control, parting] = [this.#drawn, this.#told?.control, this.#parting];
     if (id === parting?.node) {
       // One that has left the scene stays where it was last seen.
@@ -179,23 +167,21 @@ export class Motion {
       const [x, y] = [pose.x + (parting.x - pose.x) * share, pose.y + (parting.y - pose.y) * share];
       pose = { ...pose, x, y };
     }
-    if (!drawn || !control) return this.#shells.override(id, pose);
+    if (!drawn || !control) return this.#shooting.override(id, pose);
     const { node, face, turret } = control;
     if (id === node) pose = { ...pose, x: drawn.x, y: drawn.y };
     if (id === face) pose = { ...pose, angle: drawn.facing };
     if (id === turret) pose = { ...pose, angle: drawn.aim - this.#carried(control, drawn.facing) };
-    return this.#shells.override(id, pose);
+    return this.#shooting.override(id, pose);
   }
 
-  /** @param {Moment} moment */
-  #pullTrigger(moment) {
-    const [drawn, control] = [this.#drawn, this.#told?.control];
-    const [gun, body] = [control?.gun, drawn && this.#parts.view.entries.get(drawn.node)];
-    if (control) this.#went = bearing(this.#input.intent.heading, control) ?? this.#went;
-    const isDue = this.#gun.isDue(moment, this.#input.trigger, gun && body ? gun.reload : null);
-    const aim = this.#input.aim ?? this.#went ?? (control?.turret ? drawn?.aim : undefined);
-    if (isDue && gun && drawn && body && aim !== undefined)
-      this.#gun.fire(moment, gun, body, [drawn.x, drawn.y], aim);
+  /** With the aim that the server will fire along. */
+  #muzzle() {
+    const [drawn, control, { intent, sentAim }] = [this.#drawn, this.#told?.control, this.#input];
+    if (!drawn || !control) return null;
+    this.#went = bearing(intent.heading, control) ?? this.#went;
+    const atFirst = control.face && !control.turret ? drawn.facing : drawn.aim;
+    return { x: drawn.x, y: drawn.y, aim: sentAim ?? this.#went ?? atFirst };
   }
 
   #part() {

@@ -1,14 +1,14 @@
 /**
  * Fires the player's gun on their own screen at once, where the server's shell takes a round trip.
  *
- * A predicted shell stands in for the server's, which is then not drawn. One that the server turns
- * out not to have fired is taken back.
+ * A predicted shell flies until the server's takes over from it. One that the server turns out not
+ * to have fired is taken back.
  *
  * @import {Frame, Moment, Point} from "../../contract.js"
  * @import {Pose} from "../poses.js"
  * @import {Played, Shot} from "../shots.js"
  * @import {Entry, SceneView} from "../view.js"
- * @import {NodeSet} from "./solids.js"
+ * @import {Obstacles} from "./flight.js"
  *
  * @typedef {object} Gun As engine/scene/runtime/prediction.py describes it.
  * @property {string} order @property {number} speed @property {number} reload
@@ -19,42 +19,42 @@
  *
  * @typedef {object} Shell
  * @property {Entry} entry Its id is negative, as none of the server's is.
- * @property {Gun} gun
- * @property {number} firedAt
- * @property {Point} from @property {number} angle
- * @property {Point} at
- * @property {boolean} isOver
- * @property {number} [confirmedBy] The id of the server's shell.
+ * @property {Gun} gun @property {Flight} flight
+ * @property {number} firedAt @property {Point} from @property {number} angle
  */
 
+import { wasJustFired } from "../shots.js";
 import { Flag } from "../view.js";
+import { Flight } from "./flight.js";
 import { HORIZON_MS } from "./prediction.js";
 import { orderOf } from "./solids.js";
-import { MISS } from "./sweeps.js";
 
 const EARLY_SECONDS = 0.1; // as in engine/scene/motion/kernels/stepping.py
-// The server's shell is a predicted one if it left within this time and angle of it.
-const SAME_SHOT_MS = 150;
-const SAME_SHOT_DEGREES = 30;
+const JITTER_SECONDS = 0.05; // by which the server's shots may seem late, and change nothing
+const LATEST_MS = 200; // after a predicted shell, by when the server's must have left
+// A shell is on a predicted one's course within this angle, if it left within this many units.
+const [COURSE_DEGREES, COURSE_UNITS] = [10, 4];
 
 export class OwnGun {
   /** @type {Entry[]} A new list whenever a shell has come or gone. */
   entries = [];
-  /** @type {Map<number, Shell>} Oldest first. */
-  #shells = new Map();
-  /** @type {Played[]} */
-  #played = [];
+  /** @type {Shell[]} Oldest first. */
+  #shells = [];
   #fired = 0;
   #presses = 0;
   #reloading = 0; // seconds
   #isPulled = false;
+  #pulledAt = -Infinity;
+  #now = 0; // of the last drawn frame
   #view;
   #stepSeconds;
+  #played;
 
-  /** @param {SceneView} view @param {number} stepRate */
-  constructor(view, stepRate) {
+  /** @param {SceneView} view @param {number} stepRate @param {Played[]} played It adds its sounds and sparks. */
+  constructor(view, stepRate, played) {
     this.#view = view;
     this.#stepSeconds = 1 / stepRate;
+    this.#played = played;
   }
 
   /**
@@ -62,9 +62,10 @@ export class OwnGun {
    * @param {Moment} moment @param {Trigger} trigger
    * @param {number | null} reload Null while the body cannot fire, when its reload waits too.
    */
-  isDue({ dt }, { held, presses }, reload) {
+  isDue({ now, dt }, { held, presses }, reload) {
     const isPressed = presses !== this.#presses;
-    this.#presses = presses;
+    [this.#presses, this.#now] = [presses, now];
+    if (held || isPressed) this.#pulledAt = now;
     if (reload === null) return false;
     this.#reloading = this.#reloading > 0 ? this.#reloading - dt : 0;
     this.#isPulled ||= isPressed && this.#reloading <= EARLY_SECONDS;
@@ -74,105 +75,97 @@ export class OwnGun {
     return true;
   }
 
-  /** @param {Moment} moment @param {Gun} gun @param {Entry} body @param {Point} from @param {number} angle */
-  fire({ now }, gun, body, from, angle) {
-    if (this.#unconfirmed().some(({ firedAt }) => now - firedAt > HORIZON_MS)) return;
-    const id = -++this.#fired;
+  /** @param {Gun} gun @param {Obstacles} obstacles @param {Entry} body @param {Point} from @param {number} angle */
+  fire(gun, obstacles, body, from, angle) {
+    const firedAt = this.#now;
+    if (firedAt - this.#shells[0]?.firedAt > HORIZON_MS) return;
+    const { fields } = gun;
+    const [id, [, sound, sparks]] = [-++this.#fired, fields.shot];
     const order = `${orderOf(gun.order)}\xff${String.fromCharCode(this.#fired)}`;
-    const own = { id, order, flags: body.flags & Flag.WORLD, kind: "sprite", fields: gun.fields };
-    const entry = /** @type {Entry} */ (/** @type {unknown} */ ({ ...own, numbers: [] }));
-    this.#shells.set(id, { entry, gun, firedAt: now, from, angle, at: from, isOver: false });
-    this.entries = [...this.entries, entry];
-    const [, sound] = gun.fields.shot;
-    if (sound) this.#played.push({ id, place: from, sound });
+    const sprite = { id, order, flags: body.flags & Flag.WORLD, kind: "sprite", fields };
+    const entry = /** @type {Entry} */ (/** @type {unknown} */ (sprite));
+    const flight = new Flight(obstacles, from, (fields.size * gun.scale) / 2, sparks);
+    this.#keep([...this.#shells, { entry, gun, flight, firedAt, from, angle }]);
+    if (sound) this.#played.push({ place: from, sound });
   }
 
   /**
-   * @param {Frame} frame @param {number[]} fired The ids of the server's shells that have just left.
-   * @param {number | undefined} reload
-   * @returns {number[]} Those of them that were predicted.
+   * @param {Frame} frame @param {{entry: Entry, old?: Entry}[]} changes
+   * @param {number[]} own The shells that have left from the body's very place. A game may have
+   *   moved the body or changed its gun since, so one that is on a predicted course counts too.
+   * @param {number} reload
+   * @returns {Map<number, Flight>} By id, the flights that the server's shells take over.
    */
-  confirm({ step, asOf }, fired, reload) {
-    return fired.filter((id) => {
-      const angle = this.#view.poses.get(id)?.at(step).angle ?? 0;
-      const shell = this.#unconfirmed().find((each) => isSameShot(each, asOf, angle));
-      if (shell) shell.confirmedBy = id;
-      else if (reload) this.#reloading = reload - (((performance.now() - asOf) / 1000) % reload);
-      return shell;
-    });
+  confirm({ step, asOf, keyframe }, changes, own, reload) {
+    const flights = new Map();
+    for (const { entry, old } of keyframe ? [] : changes) {
+      const start =
+        !old && wasJustFired(entry, this.#view) && this.#view.poses.get(entry.id)?.at(step);
+      if (!start) continue;
+      const isOwn = own.includes(entry.id);
+      const [shell] = this.#shells
+        .filter(
+          (each) => each.firedAt < asOf + LATEST_MS && (isOwn || isOnCourse(each, entry, start)),
+        )
+        .sort((a, b) => Math.abs(a.firedAt - asOf) - Math.abs(b.firedAt - asOf));
+      if (shell) {
+        const { flight } = shell;
+        if (flight.isOver && !isOnCourse(shell, entry, start)) flight.restart(shell.from);
+        flights.set(entry.id, flight);
+        this.#keep(this.#shells.filter((each) => each !== shell));
+      }
+      if (shell || (isOwn && this.#pulledAt > asOf - LATEST_MS)) this.#reloadFrom(asOf, reload);
+    }
+    this.#keep(this.#shells.filter(({ firedAt }) => !keyframe && asOf < firedAt + LATEST_MS));
+    return flights;
   }
 
-  /**
-   * Drop those that the server has ended, or never fired. Call it after `confirm`.
-   * @param {Frame} frame
-   * @returns {number[]} The ids of the server's shells whose end has been shown already.
-   */
-  retire({ asOf }) {
-    const gone = [...this.#shells.values()].filter(({ confirmedBy, firedAt }) =>
-      confirmedBy ? !this.#view.entries.has(confirmedBy) : asOf > firedAt + SAME_SHOT_MS,
-    );
-    for (const { entry } of gone) this.#shells.delete(entry.id);
-    if (gone.length) this.entries = this.entries.filter(({ id }) => this.#shells.has(id));
-    return gone.flatMap(({ confirmedBy, isOver }) => (confirmedBy && isOver ? confirmedBy : []));
-  }
-
-  /**
-   * @param {Moment} moment @param {NodeSet} solids @param {NodeSet} targets
-   * @returns {boolean} Whether any shell has moved.
-   */
-  advance({ now, step }, solids, targets) {
-    const flying = [...this.#shells.values()].filter(({ isOver }) => !isOver);
-    for (const shell of flying) {
-      const { gun, from, at } = shell;
-      const [ticks, , sparks] = gun.fields.shot;
-      const [seconds, longest] = [(now - shell.firedAt) / 1000, ticks * this.#stepSeconds];
-      const [flown, turn] = [gun.speed * Math.min(seconds, longest), (shell.angle * Math.PI) / 180];
+  /** @param {Moment} moment @returns {boolean} Whether any shell has moved. */
+  advance({ now, step }) {
+    const flying = this.#shells.filter(({ flight }) => !flight.isOver);
+    for (const { entry, gun, flight, firedAt, from, angle } of flying) {
+      const [seconds, longest] = [(now - firedAt) / 1000, gun.fields.shot[0] * this.#stepSeconds];
+      const [flown, turn] = [gun.speed * Math.min(seconds, longest), (angle * Math.PI) / 180];
       /** @type {Point} */
       const to = [from[0] + Math.cos(turn) * flown, from[1] + Math.sin(turn) * flown];
-      const radius = (gun.fields.size * gun.scale) / 2;
-      const share = Math.min(
-        solids.sweep(at, to, 0, this.#view.step),
-        targets.sweep(at, to, radius, step),
-      );
-      [shell.at, shell.isOver] = [to, share !== MISS || seconds >= longest];
-      if (share === MISS || !sparks) continue;
-      const place = at.map((it, axis) => it + (to[axis] - it) * share);
-      this.#played.push({ id: shell.entry.id, place, sparks });
+      this.#played.push(...flight.moveTo(to, this.#view.step, step, entry.id));
+      flight.isOver ||= seconds >= longest;
     }
     return flying.length > 0;
   }
 
-  reset() {
-    this.#shells.clear();
-    this.entries = [];
+  /** @param {number} id @returns {Pose | undefined} */
+  pose(id) {
+    const shell = id < 0 ? this.#shells.find(({ entry }) => entry.id === id) : undefined;
+    if (!shell) return;
+    const { flight, angle, gun } = shell;
+    const [x, y] = flight.at;
+    return { x, y, angle, scale: gun.scale, opacity: flight.isOver ? 0 : gun.opacity };
   }
 
-  /** The sounds and sparks since the last call. */
-  takePlayed() {
-    return this.#played.splice(0);
+  /**
+   * The server fired then. It must reload after that shot, and after each later one that is predicted.
+   * @param {number} firedAt @param {number} reload
+   */
+  #reloadFrom(firedAt, reload) {
+    const later = this.#shells.filter((each) => each.firedAt > firedAt).length;
+    const least = (later + 1) * reload - (this.#now - firedAt) / 1000;
+    if (least > this.#reloading + JITTER_SECONDS) this.#reloading = least;
   }
 
-  /** @param {number} id */
-  has(id) {
-    return this.#shells.has(id);
-  }
-
-  /** @param {number} id @param {Pose} pose @returns {Pose} */
-  override(id, pose) {
-    const shell = this.#shells.get(id);
-    if (!shell) return pose;
-    const { at, angle, gun, isOver } = shell;
-    return { x: at[0], y: at[1], angle, scale: gun.scale, opacity: isOver ? 0 : gun.opacity };
-  }
-
-  #unconfirmed() {
-    return [...this.#shells.values()].filter(({ confirmedBy }) => !confirmedBy);
+  /** @param {Shell[]} shells The list with some added, or with some removed. */
+  #keep(shells) {
+    if (shells.length !== this.#shells.length) this.entries = shells.map(({ entry }) => entry);
+    this.#shells = shells;
   }
 }
 
-/** @param {Shell} shell @param {number} firedAt @param {number} angle */
-function isSameShot(shell, firedAt, angle) {
-  const turn = shell.angle - angle;
-  const isAligned = Math.abs(turn - 360 * Math.round(turn / 360)) <= SAME_SHOT_DEGREES;
-  return isAligned && Math.abs(shell.firedAt - firedAt) <= SAME_SHOT_MS;
+/** @param {Shell} predicted @param {Entry} entry The server's. @param {Pose} start */
+function isOnCourse({ gun, from, angle }, entry, start) {
+  const turn = angle - start.angle;
+  return (
+    entry.order.startsWith(orderOf(gun.order)) &&
+    Math.hypot(start.x - from[0], start.y - from[1]) <= COURSE_UNITS &&
+    Math.abs(turn - 360 * Math.round(turn / 360)) <= COURSE_DEGREES
+  );
 }

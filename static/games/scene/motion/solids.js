@@ -75,9 +75,9 @@ export class NodeSet {
   /**
    * The share of its way that a circle goes before it meets one of them, or `MISS`.
    * @param {Point} from @param {Point} to @param {number} radius @param {number} step
-   * @param {number} [own] The circle's id, if it may be among them.
+   * @param {number} own The circle's id, which may be among them.
    */
-  sweep([x, y], to, radius, step, own = 0) {
+  sweep([x, y], to, radius, step, own) {
     const [dx, dy] = [to[0] - x, to[1] - y];
     const near = this.near(x, y, Math.hypot(dx, dy) + radius, step).filter(({ id }) => id !== own);
     return Math.min(MISS, ...near.map((box) => sweep(x, y, dx, dy, [0, 0, radius], box)[0]));
