@@ -117,6 +117,15 @@ def test_taps_that_the_server_hears_a_little_differently_are_not_all_doubled(run
     assert len(sounds) == pytest.approx(shooter.fired, abs=1)
 
 
+def test_a_new_body_does_not_wait_for_the_last_ones_reload(run_js):
+    shooter = Shooter(reload=100)
+    shooter.tick(held=True)
+    shooter.ann.player.control(shooter.tank.parent.add(Sprite("tank", 40, 50)), gun=shooter.gun)
+    for tick in range(20):
+        shooter.tick(held=tick == 19)
+    assert played(shooter.in_browser(run_js)[20:21], "sound") == [[40, 50]]
+
+
 def test_a_shell_that_the_server_does_not_fire_is_taken_back(run_js):
     shooter = Shooter()
     shooter.body.gun = None

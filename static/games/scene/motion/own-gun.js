@@ -57,6 +57,11 @@ export class OwnGun {
     this.#played = played;
   }
 
+  /** A new body is ready to fire. */
+  load() {
+    [this.#reloading, this.#isPulled] = [0, false];
+  }
+
   /**
    * Whether a shot is due: the twin of `_fires` in stepping.py. Call it once per drawn frame.
    * @param {Moment} moment @param {Trigger} trigger

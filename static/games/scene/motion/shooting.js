@@ -23,6 +23,7 @@ export class Shooting {
   shooter = null;
   /** @type {Played[]} */
   #played = [];
+  #node = 0; // of the last shooter
   #view;
   #gun;
   #shells;
@@ -63,7 +64,9 @@ export class Shooting {
    * @returns {boolean} Whether any shell has moved.
    */
   advance(moment, trigger, muzzle) {
-    const { gun, obstacles, node = 0 } = this.shooter ?? {};
+    const { gun, obstacles, node = this.#node } = this.shooter ?? {};
+    if (node !== this.#node) this.#gun.load();
+    this.#node = node;
     const body = this.#view.entries.get(node);
     const canFire = gun && obstacles && body && muzzle;
     if (this.#gun.isDue(moment, trigger, canFire ? gun.reload : null) && canFire)
