@@ -119,11 +119,12 @@ def test_taps_that_the_server_hears_a_little_differently_are_not_all_doubled(run
 
 def test_a_new_body_does_not_wait_for_the_last_ones_reload(run_js):
     shooter = Shooter(reload=100)
-    shooter.tick(held=True)
+    for held in True, False:
+        shooter.tick(held)
     shooter.ann.player.control(shooter.tank.parent.add(Sprite("tank", 40, 50)), gun=shooter.gun)
     for tick in range(20):
         shooter.tick(held=tick == 19)
-    assert played(shooter.in_browser(run_js)[20:21], "sound") == [[40, 50]]
+    assert played(shooter.in_browser(run_js)[21:22], "sound") == [[40, 50]]
 
 
 def test_a_shell_that_the_server_does_not_fire_is_taken_back(run_js):
