@@ -149,7 +149,7 @@ def test_renames_in_a_lobby_of_250_do_not_send_its_results_again_each_time():
 
 
 def test_a_result_has_the_look_that_the_lobby_gave_even_if_its_player_has_left():
-    harness, ada, bob = party("Ada", "Bob")
+    harness, _, bob = party("Ada", "Bob")
     looks = {each["name"]: each["look"] for each in bob.players.values()}
     harness.start()
     bob.leave()
