@@ -23,6 +23,9 @@ export const EASES = [
   (share) => 1 + (1 - share) ** 2 * (OVERSHOOT - (OVERSHOOT + 1) * (1 - share)),
 ];
 
+/** The turn that ends at the same angle, and is at most 180° either way. @param {number} degrees */
+export const shorterTurn = (degrees) => degrees - 360 * Math.round(degrees / 360);
+
 /** @typedef {{step: number, values: number[], glides: (Glide | null)[]}} Sample */
 
 /** One node's recent poses. */
@@ -66,7 +69,7 @@ export class PoseTrack {
       if (glide && glide.start <= from.step) return value;
       const first = valueAt(from, channel, from.step);
       let way = valueAt(to, channel, to.step) - first;
-      if (channel === ANGLE) way -= 360 * Math.round(way / 360);
+      if (channel === ANGLE) way = shorterTurn(way);
       return first + (way * (step - from.step)) / (to.step - from.step);
     });
     return { x, y, angle, scale, opacity };

@@ -10,10 +10,21 @@
  */
 
 /** Whether a node that has just been shown is a shell that was fired in that frame. @param {Entry} entry @param {SceneView} view */
-export function wasJustFired({ id, fields }, view) {
+function wasJustFired({ id, fields }, view) {
   const left = (view.poses.get(id)?.movingUntil ?? 0) - view.step;
   // A server that has fallen behind takes two steps for one frame.
   return left >= (fields?.shot?.[0] ?? Infinity) - 1;
+}
+
+/**
+ * The shells that were fired in the newest frame, each with its pose as it left.
+ * @param {SceneView} view @param {{entry: Entry, old?: Entry}[]} changes
+ */
+export function justFired(view, changes) {
+  return changes.flatMap(({ entry, old }) => {
+    const start = !old && wasJustFired(entry, view) && view.poses.get(entry.id)?.at(view.step);
+    return start ? [{ entry, start }] : [];
+  });
 }
 
 export class Shots {

@@ -108,11 +108,14 @@ export class BodyInput {
     this.#holdFire("stick", this.#aiming.isPulled);
     let { jumping, jumps } = this.intent;
     const changes = this.#changes.splice(0);
-    for (const [key, down] of changes) if (key === JUMP) [jumping, jumps] = [down, jumps + +down];
-    for (const [key, held] of changes)
-      if (key === FIRE) this.trigger = { held, presses: this.trigger.presses + +held };
+    let { held, presses } = this.trigger;
+    for (const [key, down] of changes) {
+      if (key === JUMP) [jumping, jumps] = [down, jumps + +down];
+      if (key === FIRE) [held, presses] = [down, presses + +down];
+    }
+    const [now, shoots] = [performance.now(), presses > this.trigger.presses];
     this.intent = { heading: decodeDirection(direction), jumping, jumps };
-    const [now, shoots] = [performance.now(), changes.some(([key, down]) => key === FIRE && down)];
+    this.trigger = { held, presses };
     if (shoots || now > this.#shotAt + SHOT_MS) this.#sight = { aim: this.aim, seen, stance };
     if (shoots) this.#shotAt = now;
     this.#input.steerBody({ direction, ...this.#sight }, changes);

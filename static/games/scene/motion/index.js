@@ -20,6 +20,7 @@
  * @typedef {{node: number, x: number, y: number, facing: number, aim: number}} Drawn
  */
 
+import { shorterTurn } from "../poses.js";
 import { BodyInput } from "./body-input.js";
 import { Prediction } from "./prediction.js";
 import { Riding } from "./riding.js";
@@ -199,7 +200,7 @@ export class Motion {
     else if (this.#turn && isSettled && (this.#turn.left -= dt) <= 0) this.#turn = null;
     const wanted = this.#turn?.to ?? (isSettled ? sent : from);
     if (control.gravity) return wanted;
-    const turn = wanted - from - 360 * Math.round((wanted - from) / 360);
+    const turn = shorterTurn(wanted - from);
     return from + Math.min(Math.max(turn, -TURN_RATE * dt), TURN_RATE * dt);
   }
 

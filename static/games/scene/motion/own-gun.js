@@ -23,7 +23,8 @@
  * @property {number} firedAt @property {Point} from @property {number} angle
  */
 
-import { wasJustFired } from "../shots.js";
+import { shorterTurn } from "../poses.js";
+import { justFired } from "../shots.js";
 import { Flag } from "../view.js";
 import { Flight } from "./flight.js";
 import { HORIZON_MS } from "./prediction.js";
@@ -101,12 +102,9 @@ export class OwnGun {
    * @param {number} reload
    * @returns {Map<number, Flight>} By id, the flights that the server's shells take over.
    */
-  confirm({ step, asOf, keyframe }, changes, own, reload) {
+  confirm({ asOf, keyframe }, changes, own, reload) {
     const flights = new Map();
-    for (const { entry, old } of keyframe ? [] : changes) {
-      const start =
-        !old && wasJustFired(entry, this.#view) && this.#view.poses.get(entry.id)?.at(step);
-      if (!start) continue;
+    for (const { entry, start } of keyframe ? [] : justFired(this.#view, changes)) {
       const isOwn = own.includes(entry.id);
       const [shell] = this.#shells
         .filter(
@@ -167,10 +165,9 @@ export class OwnGun {
 
 /** @param {Shell} predicted @param {Entry} entry The server's. @param {Pose} start */
 function isOnCourse({ gun, from, angle }, entry, start) {
-  const turn = angle - start.angle;
   return (
     entry.order.startsWith(orderOf(gun.order)) &&
     Math.hypot(start.x - from[0], start.y - from[1]) <= COURSE_UNITS &&
-    Math.abs(turn - 360 * Math.round(turn / 360)) <= COURSE_DEGREES
+    Math.abs(shorterTurn(angle - start.angle)) <= COURSE_DEGREES
   );
 }

@@ -21,7 +21,7 @@
  * @property {number} [heardAt]
  */
 
-import { wasJustFired } from "../shots.js";
+import { justFired } from "../shots.js";
 import { Flight } from "./flight.js";
 import { orderOf, outline } from "./solids.js";
 
@@ -34,13 +34,9 @@ const ROUNDING = 0.05; // units: more than the wire's rounding of two places
  * @param {SceneView} view @param {{entry: Entry, old?: Entry}[]} changes
  */
 export function firedFrom(body, guns, view, changes) {
-  const isOwn = (/** @type {Entry} */ entry) => {
-    const start = view.poses.get(entry.id)?.at(view.step);
-    const isHere = start && Math.hypot(start.x - body.x, start.y - body.y) < ROUNDING;
-    return isHere && guns.some((gun) => entry.order.startsWith(orderOf(gun)));
-  };
-  return changes
-    .filter(({ entry, old }) => !old && wasJustFired(entry, view) && isOwn(entry))
+  return justFired(view, changes)
+    .filter(({ start }) => Math.hypot(start.x - body.x, start.y - body.y) < ROUNDING)
+    .filter(({ entry }) => guns.some((gun) => entry.order.startsWith(orderOf(gun))))
     .map(({ entry }) => entry.id);
 }
 
